@@ -1,0 +1,21 @@
+! ALLOCATE of a coarray reports a failed image in STAT= and ERRMSG=.
+! images: 2 3 4
+program failed_image_allocate
+  use, intrinsic :: iso_fortran_env, only: stat_failed_image
+  use checks, only: check, pass
+  implicit none (type, external)
+  integer, allocatable :: a(:)[:]
+  character(80) :: message
+  integer :: st, k
+  integer :: me, n
+
+  me = this_image()
+  n = num_images()
+
+  if (me == n) fail image
+  message = ""
+  allocate (a(10)[*], stat=st, errmsg=message)
+  call check(st == stat_failed_image .and. message /= "", "ALLOCATE")
+  sync images ([(k, k = 1, n - 1)])
+  call pass()
+end program failed_image_allocate
