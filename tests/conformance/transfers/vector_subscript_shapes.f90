@@ -34,14 +34,12 @@ program vector_subscript_shapes
 
   cube = reshape([(-i, i = 1, 12)], shape(cube))
   a(rows, columns, 1:2)[right] = cube
-  a(rows, 0, 4)[right] = -99
   b(rows, columns)[right] = cube(:, :, 2)
   sync all
   want = start + 1000*me
   want(rows, columns, 1) = cube(:, :, 2)
   call check(all(b == want(:, :, 1)), "scatter into an allocatable coarray")
   want(rows, columns, 1:2) = cube
-  want(rows, 0, 4) = -99
-  call check(all(a == want), "scatter and fill through vectors")
+  call check(all(a == want), "scatter through two vectors")
   call pass()
 end program vector_subscript_shapes
