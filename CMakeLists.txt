@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(Cafetto VERSION 0.1.0 DESCRIPTION "A Coarray Fortran runtime and toolkit"
+        LANGUAGES C CXX Fortran)
+
+option(CAFETTO_BUILD_TESTS "Build the unit tests, which need doctest and RapidCheck" OFF)
+option(CAFETTO_WERROR "Treat warnings as errors" OFF)
+set(CAFETTO_SANITIZE "" CACHE STRING "Sanitizers for the runtime, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+
+set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed")
+include(GNUInstallDirs)
+include(cmake/CompilerFlags.cmake)
+
+# The build folder is laid out like an installation, so its commands work where they are.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+set(CAFETTO_DATA_DIR "${CMAKE_INSTALL_DATADIR}/cafetto")
+
+add_subdirectory(src)
+add_subdirectory(tools)
+if(CAFETTO_BUILD_TESTS)
+  add_subdirectory(tests/unit)
+endif()
+
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/cafetto")

@@ -1,0 +1,28 @@
+# Flags for all of Cafetto's C and C++ code.
+include(CheckLinkerFlag)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_library(cafetto_flags INTERFACE)
+target_include_directories(cafetto_flags INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_compile_options(cafetto_flags INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+  $<$<BOOL:${CAFETTO_WERROR}>:-Werror>)
+target_link_options(cafetto_flags INTERFACE LINKER:--gc-sections)
+
+if(CAFETTO_SANITIZE)
+  target_compile_options(cafetto_flags INTERFACE
+    -fsanitize=${CAFETTO_SANITIZE} -fno-sanitize-recover=all -g)
+  target_link_options(cafetto_flags INTERFACE -fsanitize=${CAFETTO_SANITIZE})
+else()
+  # Fortran programs then need no C++ library, whichever compiler links them.
+  check_linker_flag(CXX -static-libstdc++ CAFETTO_HAS_STATIC_LIBSTDCXX)
+  if(CAFETTO_HAS_STATIC_LIBSTDCXX)
+    set(CAFETTO_STATIC_LIBSTDCXX -static-libstdc++)
+  endif()
+endif()

@@ -1,0 +1,33 @@
+find_package(Threads REQUIRED)
+
+# What the launcher shares with the runtime.
+add_library(cafetto_launch STATIC
+  support/settings.cpp
+  os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp os/process.cpp
+  os/signals.cpp os/source_lines.cpp os/topology.cpp
+  node/control_block.cpp node/line_merger.cpp node/output_relay.cpp node/supervisor.cpp)
+target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMAKE_DL_LIBS})
+
+# GCC ships libbacktrace among its own files.
+find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+find_file(CAFETTO_BACKTRACE_HEADER backtrace.h HINTS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+if(CAFETTO_BACKTRACE_LIBRARY AND CAFETTO_BACKTRACE_HEADER)
+  set_property(SOURCE os/source_lines.cpp PROPERTY
+    COMPILE_DEFINITIONS "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
+  target_link_libraries(cafetto_launch PRIVATE "${CAFETTO_BACKTRACE_LIBRARY}")
+  set(CAFETTO_SOURCE_LINES "yes, with -g" PARENT_SCOPE)
+else()
+  set(CAFETTO_SOURCE_LINES "no: libbacktrace was not found" PARENT_SCOPE)
+endif()
+
+# Everything that does not depend on the compiler.
+add_library(cafetto_runtime STATIC
+  node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
+  node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
+  node/wait.cpp
+  core/atomics.cpp core/coarray.cpp core/collectives.cpp core/copy.cpp core/copy_kernels.cpp
+  core/events.cpp core/job.cpp core/locks.cpp core/reduction.cpp core/remote.cpp core/section.cpp
+  core/sync.cpp core/team.cpp core/transfer.cpp)
+target_link_libraries(cafetto_runtime PUBLIC cafetto_launch)
+
+add_subdirectory(frontend/gfortran)

@@ -1,0 +1,32 @@
+// The atomic subroutines. All are sequentially consistent.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/coarray.hpp"
+
+namespace cafetto::core {
+
+enum class AtomicOp : std::uint8_t {
+  load,
+  exchange,
+  compare_exchange,
+  add,
+  bit_and,
+  bit_or,
+  bit_xor
+};
+
+struct AtomicAction {
+  AtomicOp op;
+  std::uint8_t bytes;  // 4 or 8
+  std::int64_t value = 0;
+  std::int64_t expected = 0;
+};
+
+// Returns what the variable held before.
+std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
+                          const AtomicAction& action);
+
+}  // namespace cafetto::core

@@ -1,0 +1,90 @@
+#include "core/coarray.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "core/collectives.hpp"
+#include "core/team.hpp"
+#include "node/node.hpp"
+
+namespace cafetto::core {
+namespace {
+
+node::Arena* arena = nullptr;
+
+std::size_t offset_of(const std::byte* own_address) {
+  return static_cast<std::size_t>(own_address - coarray_base(job.rank));
+}
+
+// An event has a second word, on other cache lines; see events.cpp.
+std::size_t storage_bytes(std::size_t bytes, Contents contents) {
+  return contents == Contents::events && bytes < SIZE_MAX / 4 ? 2 * round_up(bytes, cache_line)
+                                                              : bytes;
+}
+
+[[noreturn]] void raise_no_memory(std::size_t bytes) {
+  raise(Condition::no_memory, "there is not enough memory for a coarray of ", bytes, " bytes");
+}
+
+struct Release {
+  void operator()(std::byte* block) const { arena->release(block); }
+};
+
+}  // namespace
+
+void Coarray::fault_out_of_bounds(std::size_t first_byte, std::size_t bytes) const {
+  const auto first = static_cast<std::ptrdiff_t>(first_byte);
+  fault("the access is outside the coarray: it reaches from byte ", first, " to ",
+        first + static_cast<std::ptrdiff_t>(bytes) - 1, ", and the coarray has ", size, " bytes");
+}
+
+node::Arena& start_coarray_heap() {
+  arena = new node::Arena(node::here.coarray_region(node::here.index));
+  return *arena;
+}
+
+std::size_t reserve_symmetric(std::size_t bytes) {
+  const std::uintptr_t untouched = arena->used().end();
+  std::byte* block = arena->allocate(bytes, node::Commit::lazily);
+  if (block == nullptr) raise_no_memory(bytes);
+  // Fresh memory is left alone: other images may already be using it.
+  if (address_of(block) < untouched) {
+    std::memset(block, 0, std::min(bytes, untouched - address_of(block)));
+  }
+  return offset_of(block);
+}
+
+void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents contents) {
+  coarray = {.offset = reserve_symmetric(storage_bytes(bytes, contents)), .size = bytes};
+}
+
+void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents) {
+  const std::size_t storage = storage_bytes(bytes, contents);
+  std::unique_ptr<std::byte, Release> block(arena->allocate(storage, node::Commit::early));
+  if (block && contents != Contents::data) std::memset(block.get(), 0, storage);
+
+  const Agreement agreed = agree_on_allocation(current_team(), bytes, block != nullptr);
+  if (agreed.smallest != agreed.largest) {
+    fault("a coarray must have the same size on all images, but they ask for ", agreed.smallest,
+          " and ", agreed.largest, " bytes");
+  }
+  if (!agreed.all_succeeded) raise_no_memory(bytes);
+  coarray = {.offset = offset_of(block.release()), .size = bytes, .team = &current_team()};
+  current_team().coarrays.insert(&coarray);
+}
+
+void release_coarray(Coarray& coarray) {
+  if (coarray.team != &current_team()) {
+    fault("the coarray was allocated in another team, and only that one may deallocate it");
+  }
+  current_team().coarrays.erase(&coarray);
+  arena->release(coarray.address_on(job.rank));
+  coarray = {};
+}
+
+const std::byte* enclosing_coarray(const void* address) {
+  return pointer_to(arena->enclosing(address).start);
+}
+
+}  // namespace cafetto::core

@@ -1,0 +1,59 @@
+// The symmetric heap: a coarray lies at the same offset in every image's region.
+#pragma once
+
+#include <cstddef>
+
+#include "core/job.hpp"
+#include "core/section.hpp"
+#include "node/arena.hpp"
+
+namespace cafetto::core {
+
+struct Team;
+
+// The first two members are read by frontend/gfortran/scalar_access.c.
+struct Coarray {
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  Team* team = nullptr;  // the one that must deallocate it; null if static or deallocated
+
+  [[nodiscard]] std::byte* address_on(int rank) const { return coarray_base(rank) + offset; }
+
+  // Fault unless the bytes lie inside it. `place` has its offset in the coarray as its base.
+  void check_bounds(std::size_t first_byte, std::size_t bytes) const {
+    if (first_byte > size || bytes > size - first_byte) [[unlikely]] {
+      fault_out_of_bounds(first_byte, bytes);
+    }
+  }
+  void check_bounds(const Section& place) const {
+    if (place.count() == 0) return;
+    const AddressRange span = place.span();
+    check_bounds(span.start, span.size);
+  }
+
+ private:
+  [[noreturn]] void fault_out_of_bounds(std::size_t first_byte, std::size_t bytes) const;
+};
+
+enum class Contents { data, locks, events };
+
+// What a lock or an event takes up of a coarray's size.
+constexpr std::size_t sync_variable_bytes = 8;
+
+node::Arena& start_coarray_heap();
+
+// These need no communication, because all images make the same calls in the same order. The
+// memory holds zeros.
+std::size_t reserve_symmetric(std::size_t bytes);
+void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents contents);
+
+// Collective over the current team. If it raises, nothing was allocated.
+void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents);
+
+// The current team must have synchronized just before.
+void release_coarray(Coarray& coarray);
+
+// The start of this image's coarray that holds `address`.
+const std::byte* enclosing_coarray(const void* address);
+
+}  // namespace cafetto::core

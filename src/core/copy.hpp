@@ -1,0 +1,22 @@
+// The copy engine. Every transfer and every packing of a section goes through it.
+#pragma once
+
+#include <cstddef>
+
+#include "core/section.hpp"
+
+namespace cafetto::core {
+
+// Fortran's assignment: converts, spreads a scalar over an array, and allows overlap. The shapes
+// may differ, but not the numbers of elements.
+void assign(const Section& to, const Section& from);
+
+// Copy elements `first` to `first + count - 1`, in array element order, to or from packed bytes
+// that do not overlap the section.
+void pack(void* packed, const Section& from, std::size_t first, std::size_t count);
+void unpack(const Section& to, std::size_t first, std::size_t count, const void* packed);
+
+// Faults unless `from` can be assigned to `to`.
+void check_conformance(const Section& to, const Section& from);
+
+}  // namespace cafetto::core

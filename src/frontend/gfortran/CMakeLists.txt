@@ -1,0 +1,13 @@
+add_library(cafetto-gfortran12 SHARED
+  allocation.cpp collectives.cpp components.cpp descriptor.cpp designator.cpp
+  libgfortran_hooks.cpp lifecycle.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp
+  small_results.cpp statement.cpp synchronization.cpp teams.cpp user_reduction.cpp wide_reals.cpp)
+target_link_libraries(cafetto-gfortran12 PRIVATE cafetto_runtime)
+target_link_options(cafetto-gfortran12 PRIVATE ${CAFETTO_STATIC_LIBSTDCXX}
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)
+set_target_properties(cafetto-gfortran12 PROPERTIES SOVERSION 1
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+install(TARGETS cafetto-gfortran12)
+
+configure_file(scalar_access.c "${PROJECT_BINARY_DIR}/${CAFETTO_DATA_DIR}/scalar_access.c" COPYONLY)
+install(FILES scalar_access.c DESTINATION "${CAFETTO_DATA_DIR}")

@@ -1,0 +1,200 @@
+#include "frontend/gfortran/designator.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "frontend/gfortran/components.hpp"
+#include "node/node.hpp"
+
+namespace cafetto::gfortran {
+namespace {
+
+using Kind = Reference::Kind;
+using Mode = SubscriptMode;
+
+std::size_t dimensions_of(const Reference& link) {
+  const auto& modes = link.array.modes;
+  return static_cast<std::size_t>(std::ranges::find(modes, Mode::none) - modes.begin());
+}
+
+std::size_t used_bytes(const Reference& link) {
+  if (link.kind == Kind::component) return offsetof(Reference, component) + sizeof link.component;
+  return offsetof(Reference, array.indices) + dimensions_of(link) * sizeof(Reference::Index);
+}
+
+template <class Link, class Visit>
+void for_each_vector(Link& link, Visit visit) {
+  if (link.kind == Kind::component) return;
+  for (std::size_t d = 0; d < dimensions_of(link); ++d) {
+    if (link.array.modes[d] != Mode::vector) continue;
+    auto& vector = link.array.indices[d].vector;
+    visit(vector.values, vector.size * static_cast<std::size_t>(vector.kind));
+  }
+}
+
+bool is_whole(const Reference& link) {
+  for (std::size_t d = 0; d < dimensions_of(link); ++d) {
+    if (link.array.modes[d] != Mode::full || link.array.indices[d].triplet.step != 1) return false;
+  }
+  return link.next == nullptr;
+}
+
+void check_subscript(std::ptrdiff_t value, const Bounds& bounds, std::size_t dimension) {
+  if (value < bounds.lower || value > bounds.upper) [[unlikely]] {
+    core::fault("subscript ", value, " of dimension ", dimension + 1, " is outside the bounds ",
+                bounds.lower, ":", bounds.upper, " on that image");
+  }
+}
+
+}  // namespace
+
+void Designator::write_to(Buffer& message) const {
+  message.write(*this);
+  message.write_bytes(bounds.data(), bounds.size_bytes());
+  for (const Reference* link = references; link != nullptr; link = link->next) {
+    message.write(used_bytes(*link));
+    message.write_bytes(link, used_bytes(*link));
+    for_each_vector(*link,
+                    [&](const void* values, std::size_t n) { message.write_bytes(values, n); });
+  }
+}
+
+Designator Designator::read_from(Reader& message, std::vector<Reference>& links) {
+  auto designator = message.read<Designator>();
+  designator.bounds = {
+      reinterpret_cast<const Bounds*>(message.read_bytes(designator.bounds.size_bytes())),
+      designator.bounds.size()};
+  for (bool more = designator.references != nullptr; more; more = links.back().next != nullptr) {
+    const auto size = message.read<std::size_t>();
+    std::memcpy(&links.emplace_back(), message.read_bytes(size), size);
+    for_each_vector(links.back(),
+                    [&](const void*& values, std::size_t n) { values = message.read_bytes(n); });
+  }
+  for (std::size_t i = 1; i < links.size(); ++i) links[i - 1].next = &links[i];
+  designator.references = links.data();
+  return designator;
+}
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the bounds are set when they apply
+Resolution::Resolution(const Designator& designator, int rank)
+    : section(designator.coarray.address_on(rank),
+              element_type(designator.type, designator.kind, designator.coarray.size)),
+      rank_(rank) {
+  const std::byte* origin = section.base;
+  const auto check_inside = [&](AddressRange bytes) {
+    if (inside_coarray_)
+      designator.coarray.check_bounds(bytes.start - address_of(origin), bytes.size);
+  };
+  for (const Reference* link = designator.references; link != nullptr; link = link->next) {
+    section.type.bytes = link->item_bytes;
+    if (link->kind == Kind::fixed_array) {
+      subscript_fixed(*link);
+    } else if (link->kind == Kind::described_array) {
+      subscript_coarray(designator, *link);
+    } else {
+      std::byte* parent = std::exchange(section.base, section.base + link->component.offset);
+      if (link->component.token_offset == 0) continue;
+      check_inside({address_of(section.base), sizeof(void*)});
+      const bool is_array = link->next != nullptr && link->next->kind == Kind::described_array;
+      if (is_array) link = link->next;
+      if (!(is_array ? follow_array(*link) : follow_scalar(*link, parent))) return;
+    }
+  }
+  if (inside_coarray_ && section.count() != 0) check_inside(section.span());
+}
+
+bool Resolution::enter(void* data) {
+  if (data == nullptr) {
+    outcome = Outcome::unallocated;
+  } else if (!node::here.mapping.contains(data) && rank_ != core::job.rank) {
+    outcome = Outcome::out_of_reach;
+  }
+  section.base = static_cast<std::byte*>(data);
+  inside_coarray_ = false;
+  return outcome == Outcome::found;
+}
+
+bool Resolution::follow_scalar(const Reference& link, std::byte* parent) {
+  auto** pointer = reinterpret_cast<void**>(section.base);
+  if (link.next == nullptr) whole_scalar = pointer;
+  if (!enter(*pointer)) return false;
+  if (link.item_bytes == 0 && link.next == nullptr &&
+      section.type.category == core::Category::character) {
+    section.type.bytes = deferred_string_bytes(
+        pointer, reinterpret_cast<void**>(parent + link.component.token_offset), section.type.kind);
+  }
+  return true;
+}
+
+bool Resolution::follow_array(const Reference& link) {
+  Descriptor& array = *reinterpret_cast<Descriptor*>(section.base);
+  const std::span<const Bounds> bounds(array.bounds(), dimensions_of(link));
+  if (is_whole(link)) whole_array = &array;
+  section.type.bytes = link.item_bytes;
+  if (!enter(array.data)) return false;
+  if (link.item_bytes == 0) section.type.bytes = array.element_bytes;
+  subscript(link, bounds, element_spacing(array, section.type.bytes));
+  if (whole_array != nullptr) std::ranges::transform(bounds, lower_bounds_.begin(), &Bounds::lower);
+  return true;
+}
+
+void Resolution::subscript_coarray(const Designator& designator, const Reference& link) {
+  const auto spacing = static_cast<std::ptrdiff_t>(link.item_bytes);
+  if (designator.bounds.size() == dimensions_of(link)) {
+    return subscript(link, designator.bounds, spacing);
+  }
+  // A static coarray behind an assumed-shape dummy argument, whose bounds gfortran does not pass.
+  if (dimensions_of(link) != 1 || spacing == 0) {
+    core::fault(
+        "this gfortran does not pass the shape of the dummy coarray here; give the dummy "
+        "an explicit shape");
+  }
+  const Bounds whole{1, 1, static_cast<std::ptrdiff_t>(designator.coarray.size) / spacing};
+  subscript(link, {&whole, 1}, spacing);
+}
+
+void Resolution::subscript(const Reference& link, std::span<const Bounds> bounds,
+                           std::ptrdiff_t spacing) {
+  for (std::size_t d = 0; d < bounds.size(); ++d) {
+    const Bounds& range = bounds[d];
+    const std::ptrdiff_t stride = range.stride * spacing;
+    const Reference::Index& index = link.array.indices[d];
+    const Mode mode = link.array.modes[d];
+    if (mode == Mode::single) {
+      check_subscript(index.triplet.first, range, d);
+      section.base += (index.triplet.first - range.lower) * stride;
+    } else if (mode == Mode::vector) {
+      const auto [values, size, kind] = index.vector;
+      const std::ptrdiff_t* subscripts = vectors_.add(values, size, kind, 0, 1);
+      for (std::size_t i = 0; i < size; ++i) check_subscript(subscripts[i], range, d);
+      section.add(static_cast<std::ptrdiff_t>(size), 0,
+                  vectors_.add(values, size, kind, range.lower, stride));
+    } else {
+      const bool has_first = mode == Mode::range || mode == Mode::open_end;
+      const bool has_last = mode == Mode::range || mode == Mode::open_start;
+      const Triplet triplet{has_first ? index.triplet.first : range.lower,
+                            has_last ? index.triplet.last : range.upper, index.triplet.step};
+      const std::ptrdiff_t extent = extent_of(triplet);
+      section.add(extent, triplet.step * stride);
+      if (extent == 0) continue;
+      check_subscript(triplet.first, range, d);
+      check_subscript(triplet.first + (extent - 1) * triplet.step, range, d);
+      section.base += (triplet.first - range.lower) * stride;
+    }
+  }
+}
+
+void Resolution::subscript_fixed(const Reference& link) {
+  const auto size = static_cast<std::ptrdiff_t>(link.item_bytes);
+  const std::size_t dimensions = dimensions_of(link);
+  for (std::size_t d = 0; d < dimensions; ++d) {
+    const Mode mode = link.array.modes[d];
+    if (mode == Mode::vector)
+      core::fault("this gfortran passes too little for a vector subscript here");
+    const Triplet& triplet = link.array.indices[d].triplet;
+    section.base += triplet.first * size;
+    if (mode != Mode::single) section.add(extent_of(triplet), triplet.step * size);
+  }
+}
+
+}  // namespace cafetto::gfortran

@@ -1,0 +1,199 @@
+// The transfers of gfortran 12 to 14 that come as chains of references. A chain is followed here if
+// it stays in shared memory, and otherwise by the image that it belongs to.
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/copy.hpp"
+#include "core/remote.hpp"
+#include "frontend/gfortran/designator.hpp"
+#include "frontend/gfortran/statement.hpp"
+#include "frontend/gfortran/token.hpp"
+#include "node/shared_malloc.hpp"
+
+namespace cafetto::gfortran {
+namespace {
+
+using core::Section;
+using Outcome = Resolution::Outcome;
+
+Designator designator_of(const Token* token, const Reference* references, int type, int kind) {
+  return {allocated(token), token->bounds, references, static_cast<TypeCode>(type), kind};
+}
+
+int rank_of(int image, const int* stat) {
+  const int rank = core::current_team().rank_of(image);
+  if (stat != nullptr) core::require_not_failed(rank);
+  return rank;
+}
+
+const Section& found_section(const Resolution& resolution, int rank) {
+  if (resolution.outcome == Outcome::unallocated) {
+    core::fault("the component is not allocated or associated on image ", rank + 1);
+  }
+  return resolution.section;
+}
+
+// A value in a message: its type, its shape, and its packed elements.
+void write_value(Buffer& message, const Section& value) {
+  message.write(value.type);
+  message.write(value.ndims);
+  for (const core::Dim& dim : value) message.write(dim.extent);
+  core::pack(message.extend(value.bytes()), value, 0, value.count());
+}
+
+Section read_value(Reader& message) {
+  Section value(nullptr, message.read<core::ElementType>());
+  auto stride = static_cast<std::ptrdiff_t>(value.type.bytes);
+  for (int d = message.read<int>(); d > 0; --d) {
+    const auto extent = message.read<std::ptrdiff_t>();
+    value.add(extent, std::exchange(stride, stride * extent));
+  }
+  value.base = const_cast<std::byte*>(message.read_bytes(value.bytes()));
+  return value;
+}
+
+void get_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+  std::vector<Reference> links;
+  const Resolution source(Designator::read_from(arguments, links), core::job.rank);
+  write_value(results, found_section(source, core::job.rank));
+  if (source.lower_bounds() == nullptr) return;
+  results.write_bytes(source.lower_bounds(),
+                      static_cast<std::size_t>(source.section.ndims) * sizeof(std::ptrdiff_t));
+}
+
+void put_at_target(int /*caller*/, Reader& arguments, Buffer& /*results*/) {
+  std::vector<Reference> links;
+  const Resolution target(Designator::read_from(arguments, links), core::job.rank);
+  core::assign(found_section(target, core::job.rank), read_value(arguments));
+}
+
+void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+  std::vector<Reference> links;
+  results.write(Resolution(Designator::read_from(arguments, links), core::job.rank).outcome);
+}
+
+// Calls use(the value, its lower bounds or null).
+template <class Use>
+void with_value(const Designator& designator, int rank, Use use) {
+  const Resolution source(designator, rank);
+  if (source.outcome != Outcome::out_of_reach) [[likely]] {
+    return use(found_section(source, rank), source.lower_bounds());
+  }
+  core::RemoteCall get(get_at_target);
+  designator.write_to(get.arguments());
+  Reader results = get.call(rank);
+  const Section value = read_value(results);
+  use(value,
+      results.at_end() ? nullptr : reinterpret_cast<const std::ptrdiff_t*>(results.rest().data()));
+}
+
+bool has_shape_of(const Descriptor& array, const Section& value) {
+  return array.data != nullptr &&
+         std::ranges::equal(std::span(array.bounds(), static_cast<std::size_t>(value.ndims)), value,
+                            {}, &Bounds::extent, &core::Dim::extent);
+}
+
+void* allocate_for(const Section& value, std::size_t element_bytes) {
+  void* block = node::fortran_malloc(std::max<std::size_t>(value.count() * element_bytes, 1));
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+// The old block goes last, since the value may lie in it.
+void reallocate_and_assign(Descriptor& array, int kind, const Section& value,
+                           const std::ptrdiff_t* lower_bounds) {
+  void* old = array.data;
+  describe_packed(array, allocate_for(value, array.element_bytes), value, lower_bounds);
+  core::assign(section_of(array, kind), value);
+  std::free(old);
+}
+
+void store(const Designator& designator, int rank, const Section& value,
+           const std::ptrdiff_t* lower_bounds) {
+  const Resolution target(designator, rank);
+  if (target.outcome == Outcome::out_of_reach) {
+    core::RemoteCall put(put_at_target);
+    designator.write_to(put.arguments());
+    write_value(put.arguments(), value);
+    put.call(rank);
+    return;
+  }
+  // d%v = d[k]%v comes here as an assignment to this image, where allocation is automatic.
+  const core::ElementType& type = target.section.type;
+  if (rank == core::job.rank && type.bytes != 0) {
+    if (Descriptor* array = target.whole_array;
+        array != nullptr && value.ndims != 0 && !has_shape_of(*array, value)) {
+      *array = {array->data,     0, type.bytes, 0, static_cast<std::int8_t>(value.ndims),
+                designator.type, 0, 0};
+      return reallocate_and_assign(*array, designator.kind, value, lower_bounds);
+    }
+    if (target.whole_scalar != nullptr && *target.whole_scalar == nullptr) {
+      *target.whole_scalar = allocate_for(value, type.bytes);
+      return core::assign(Section(*target.whole_scalar, type), value);
+    }
+  }
+  core::assign(found_section(target, rank), value);
+}
+
+}  // namespace
+
+CAFETTO_EXPORT void _gfortran_caf_get_by_ref(const Token* token, int image, Descriptor* local,
+                                             const Reference* references, int local_kind,
+                                             int remote_kind, bool /*may_overlap*/,
+                                             bool may_reallocate, int* stat, int remote_type) {
+  statement("get", {stat}, [&] {
+    with_value(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
+               [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
+                 const bool may_allocate = may_reallocate || local->data == nullptr;
+                 if (may_allocate && value.ndims == local->ndims && !has_shape_of(*local, value)) {
+                   return reallocate_and_assign(*local, local_kind, value, lower_bounds);
+                 }
+                 core::assign(section_of(*local, local_kind), value);
+               });
+  });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_send_by_ref(const Token* token, int image,
+                                              const Descriptor* local, const Reference* references,
+                                              int remote_kind, int local_kind, bool /*may_overlap*/,
+                                              bool /*may_reallocate*/, int* stat, int remote_type) {
+  statement("put", {stat}, [&] {
+    store(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
+          section_of(*local, local_kind), nullptr);
+  });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_sendget_by_ref(const Token* to_token, int to_image,
+                                                 const Reference* to_references,
+                                                 const Token* from_token, int from_image,
+                                                 const Reference* from_references, int to_kind,
+                                                 int from_kind, bool /*may_overlap*/, int* to_stat,
+                                                 int* from_stat, int to_type, int from_type) {
+  int* stat = from_stat != nullptr ? from_stat : to_stat;
+  if (to_stat != nullptr) *to_stat = 0;
+  statement("copy between images", {stat}, [&] {
+    with_value(designator_of(from_token, from_references, from_type, from_kind),
+               rank_of(from_image, stat),
+               [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
+                 store(designator_of(to_token, to_references, to_type, to_kind),
+                       rank_of(to_image, stat), value, lower_bounds);
+               });
+  });
+}
+
+CAFETTO_EXPORT int _gfortran_caf_is_present(const Token* token, int image,
+                                            const Reference* references) {
+  Outcome outcome{};
+  statement("ALLOCATED", {}, [&] {
+    const Designator designator = designator_of(token, references, 0, 0);
+    const int rank = rank_of(image, nullptr);
+    outcome = Resolution(designator, rank).outcome;
+    if (outcome != Outcome::out_of_reach) return;
+    core::RemoteCall inquiry(inquire_at_target);
+    designator.write_to(inquiry.arguments());
+    outcome = inquiry.call(rank).read<Outcome>();
+  });
+  return outcome == Outcome::found ? 1 : 0;
+}
+
+}  // namespace cafetto::gfortran

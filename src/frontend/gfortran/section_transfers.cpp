@@ -1,0 +1,144 @@
+// The transfers of gfortran 12 to 14 that come with descriptors: all but those through components
+// that are allocatable or pointers.
+#include <algorithm>
+#include <span>
+
+#include "core/transfer.hpp"
+#include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/statement.hpp"
+#include "frontend/gfortran/token.hpp"
+
+namespace cafetto::gfortran {
+namespace {
+
+// The coindexed side of an assignment, as gfortran passes it.
+struct Operand {
+  const Token* token;
+  std::size_t offset;
+  int image;
+  const Descriptor& array;
+  const Subscript* subscripts;
+  int kind;
+};
+
+void refuse_miscompiled(const Token& token, const Operand& operand) {
+  const Descriptor& array = operand.array;
+  if (array.type == TypeCode::character && token.type == TypeCode::character &&
+      array.element_bytes == token.element_bytes && token.element_bytes != 0 &&
+      operand.offset % token.element_bytes != 0) {
+    core::fault(
+        "this gfortran passes a coindexed substring with the whole string's length; "
+        "transfer the whole string");
+  }
+  if (array.ndims != 0 && token.type == TypeCode::derived &&
+      array.element_bytes < token.element_bytes &&
+      array.span == static_cast<std::ptrdiff_t>(token.element_bytes) &&
+      operand.offset % token.element_bytes == 0) {
+    core::fault(
+        "this gfortran loses the component's place in y(:)[k]%i; transfer y(:)[k], or one "
+        "element at a time");
+  }
+}
+
+// With a vector subscript the descriptor gives the whole array's strides and lower bounds only.
+void add_subscripts(core::Section& section, const Operand& operand, VectorOffsets& vectors) {
+  const Descriptor& array = operand.array;
+  const std::span subscripts(operand.subscripts, static_cast<std::size_t>(array.ndims));
+  // An empty vector looks like a triplet, with whatever its memory held.
+  if (std::ranges::all_of(subscripts, [](const Subscript& s) { return s.vector_size == 0; })) {
+    return section.add(0, 0);
+  }
+  const Bounds* bounds = array.bounds();
+  const auto spacing = std::max(array.span, static_cast<std::ptrdiff_t>(array.element_bytes));
+  for (const Subscript& subscript : subscripts) {
+    const auto [element_stride, lower, upper] = *bounds++;
+    const std::ptrdiff_t stride = element_stride * spacing;
+    if (const std::size_t size = subscript.vector_size; size != 0) {
+      section.add(static_cast<std::ptrdiff_t>(size), 0,
+                  vectors.add(subscript.vector.values, size, subscript.vector.kind, lower, stride));
+    } else {
+      section.base =
+          pointer_to(address_of(section.base) + (subscript.triplet.first - lower) * stride);
+      section.add(extent_of(subscript.triplet), subscript.triplet.step * stride);
+    }
+  }
+}
+
+core::Place place_of(const Operand& operand, const core::Team& team, const int* stat,
+                     VectorOffsets& vectors) {
+  const Token& token = allocated(operand.token);
+  const Descriptor& array = operand.array;
+  refuse_miscompiled(token, operand);
+  // A complex scalar's offset is taken from a temporary.
+  const bool is_complex_scalar = array.type == TypeCode::complex && array.ndims == 0 &&
+                                 array.element_bytes == token.size && token.bounds.empty();
+  core::Place place{token,
+                    team.rank_of(operand.image),
+                    {pointer_to(is_complex_scalar ? 0 : operand.offset),
+                     element_type(array.type, operand.kind, array.element_bytes)}};
+  if (stat != nullptr) core::require_not_failed(place.rank);
+  if (operand.subscripts == nullptr) {
+    add_dimensions(place.section, array);
+  } else {
+    add_subscripts(place.section, operand, vectors);
+  }
+  return place;
+}
+
+// Spares us the subscripts of the other side, which may then be garbage.
+bool is_empty_beside_vector(const core::Section& section, const Subscript* other_subscripts) {
+  return other_subscripts != nullptr && section.count() == 0;
+}
+
+}  // namespace
+
+CAFETTO_EXPORT void cafetto_gfortran12_get(const Token* token, std::size_t offset, int image,
+                                           const Descriptor* remote, const Subscript* subscripts,
+                                           const Descriptor* local, int remote_kind, int local_kind,
+                                           bool /*may_overlap*/, int* stat) {
+  statement("get", {stat}, [&] {
+    const core::Section to = section_of(*local, local_kind);
+    if (is_empty_beside_vector(to, subscripts)) return;
+    VectorOffsets vectors;
+    core::Place from = place_of({token, offset, image, *remote, subscripts, remote_kind},
+                                core::current_team(), stat, vectors);
+    core::get(to, from);
+  });
+}
+
+CAFETTO_EXPORT void cafetto_gfortran12_put(const Token* token, std::size_t offset, int image,
+                                           const Descriptor* remote, const Subscript* subscripts,
+                                           const Descriptor* local, int remote_kind, int local_kind,
+                                           bool /*may_overlap*/, int* stat, void* const* team) {
+  statement("put", {stat}, [&] {
+    const core::Section from = section_of(*local, local_kind);
+    if (is_empty_beside_vector(from, subscripts)) return;
+    VectorOffsets vectors;
+    core::Place to = place_of(
+        {token, offset, image, *remote, subscripts, remote_kind},
+        team == nullptr ? core::current_team() : core::team_from_handle(*team), stat, vectors);
+    core::put(to, from);
+  });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_sendget(const Token* to_token, std::size_t to_offset,
+                                          int to_image, const Descriptor* to_array,
+                                          const Subscript* to_subscripts, const Token* from_token,
+                                          std::size_t from_offset, int from_image,
+                                          const Descriptor* from_array,
+                                          const Subscript* from_subscripts, int to_kind,
+                                          int from_kind, bool /*may_overlap*/, int* stat) {
+  statement("copy between images", {stat}, [&] {
+    const core::Team& team = core::current_team();
+    VectorOffsets vectors;
+    core::Place from =
+        place_of({from_token, from_offset, from_image, *from_array, from_subscripts, from_kind},
+                 team, stat, vectors);
+    if (is_empty_beside_vector(from.section, to_subscripts)) return;
+    core::Place to = place_of({to_token, to_offset, to_image, *to_array, to_subscripts, to_kind},
+                              team, stat, vectors);
+    core::copy(to, from);
+  });
+}
+
+}  // namespace cafetto::gfortran

@@ -1,0 +1,35 @@
+// The boundary that every entry point passes through: errors become STAT= or end the job.
+#pragma once
+
+#include <cstddef>
+#include <exception>
+
+#include "core/error.hpp"
+#include "core/job.hpp"
+
+namespace cafetto::gfortran {
+
+constexpr int stat_stopped_image = 6000;
+constexpr int stat_failed_image = 6001;
+
+// A statement's STAT= and ERRMSG=, each null if absent.
+struct Status {
+  int* code = nullptr;
+  char* message = nullptr;
+  std::size_t message_length = 0;
+};
+
+void report(const char* operation, const Status& status, const std::exception& error) noexcept;
+
+template <class Body>
+void statement(const char* operation, const Status& status, Body body) noexcept {
+  core::ensure_started();
+  try {
+    body();
+    if (status.code != nullptr) *status.code = 0;
+  } catch (const std::exception& error) {
+    report(operation, status, error);
+  }
+}
+
+}  // namespace cafetto::gfortran

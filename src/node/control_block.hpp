@@ -1,0 +1,63 @@
+// The start of a job's shared object: what the launcher and the images of one machine share.
+// All of it starts as zeros, and its pages exist only once they are touched.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "node/bell.hpp"
+#include "support/arithmetic.hpp"
+
+namespace cafetto::node {
+
+enum class ImageState : std::uint32_t { running, stopped, failed };
+
+struct Letter;
+
+struct ImageRecord {
+  // Read by everyone, written rarely.
+  alignas(cache_line) std::atomic<ImageState> state;
+  std::atomic<pid_t> pid;  // 0 before the image has joined, -1 after its process has ended
+  Bell own_bell;           // this image waits for a signal, an event or a reply
+  Bell group_bell;         // members of a group led by this image wait at its barrier
+  Bell lock_bell;          // images wait for a lock that lives on this one
+
+  alignas(cache_line) std::atomic<Letter*> mailbox;
+  Bell service_bell;
+  std::atomic<std::uint64_t> stall_mark;  // see wait.cpp
+};
+
+struct ControlBlock {
+  std::uint64_t layout;  // launcher and runtime must agree
+  int image_count;
+  bool oversubscribed;
+  bool output_is_relayed;
+  pid_t supervisor;  // 0: none
+  std::uint64_t seed;
+  std::atomic<std::size_t> heap_bytes;  // chosen by the first image to arrive
+
+  // Counts up after an image's state has left `running`.
+  alignas(cache_line) std::atomic<int> departures;
+  std::atomic<int> error_status;  // non-zero once error termination has begun
+  Bell end_bell;                  // stopped images wait for the others
+
+  alignas(cache_line) std::atomic<std::size_t> committed_early;  // see arena.cpp
+
+  static std::size_t size_for(int image_count);
+  static ControlBlock& create(int object, int image_count);
+  static ControlBlock& open(int object);
+
+  ImageRecord& image(int index) { return reinterpret_cast<ImageRecord*>(this + 1)[index]; }
+
+  // Wakes everyone who may be waiting for that image. Only its first departure counts.
+  void record_departure(int index, ImageState state);
+
+  // Returns true to the first caller alone, who then reports the error.
+  bool claim_error(int status);
+};
+
+}  // namespace cafetto::node

@@ -1,0 +1,213 @@
+#include "node/supervisor.hpp"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+#include "node/control_block.hpp"
+#include "node/output_relay.hpp"
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/memory.hpp"
+#include "os/signals.hpp"
+#include "support/settings.hpp"
+
+namespace cafetto::node {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int tick_ms = 25;
+constexpr auto grace_period = 6s;  // an image's own backstop comes first
+
+class Supervisor {
+ public:
+  explicit Supervisor(const Launch& launch);
+  int run();
+
+ private:
+  void start_images();
+  void start_image(int index, const os::Cpus& cpus, int no_input);
+  void wait_for_event();
+  void take_signals();
+  void reap();
+  void judge(int index, int wait_status);
+  void watch_for_errors();
+  void finish();
+  void announce(std::string_view message);
+
+  const Launch& launch_;
+  int signals_;
+  int object_;
+  ControlBlock& control_;
+  std::vector<OutputRelay> relays_;  // standard output, and standard error if it is another file
+  std::unordered_map<pid_t, int> running_;
+  std::optional<os::Clock::time_point> deadline_;  // set once the images have been told to end
+  int fatal_signal_ = 0;
+  int stop_code_ = 0;
+  int killed_status_ = 0;
+  int failed_images_ = 0;
+};
+
+Supervisor::Supervisor(const Launch& launch)
+    : launch_(launch),
+      signals_(os::open_signal_queue(
+          {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGUSR1, SIGUSR2})),
+      object_(os::create_shared_object()),
+      control_(ControlBlock::create(object_, launch.image_count)) {
+  control_.supervisor = getpid();
+  control_.output_is_relayed = launch.image_count > 1;
+  if (!control_.output_is_relayed) return;
+  const auto count = static_cast<std::size_t>(launch.image_count);
+  relays_.emplace_back(STDOUT_FILENO, count);
+  if (!os::is_same_file(STDOUT_FILENO, STDERR_FILENO)) relays_.emplace_back(STDERR_FILENO, count);
+  os::allow_descriptors(relays_.size() * count + 64);
+}
+
+int Supervisor::run() {
+  os::adopt_orphans();
+  start_images();
+  for (watch_for_errors(); !running_.empty(); watch_for_errors()) wait_for_event();
+  finish();
+  if (fatal_signal_ != 0) os::die_by_signal(fatal_signal_);
+  if (control_.error_status != 0) return control_.error_status;
+  if (killed_status_ != 0) return killed_status_;
+  return failed_images_ == launch_.image_count ? 1 : stop_code_;
+}
+
+void Supervisor::start_images() {
+  std::vector<os::Cpus> shares;
+  if (flag_setting(Setting::pin)) shares = os::share_out(os::allowed_cores(), launch_.image_count);
+  const int no_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  try {
+    for (int index = 0; index < launch_.image_count && control_.error_status == 0; ++index) {
+      start_image(index, shares.empty() ? os::Cpus{} : shares[static_cast<std::size_t>(index)],
+                  no_input);
+      take_signals();
+    }
+  } catch (const os::StartError& error) {
+    if (control_.claim_error(error.status)) announce(error.what());
+  } catch (const std::exception& error) {
+    if (control_.claim_error(1)) announce(error.what());
+  }
+  close(no_input);
+}
+
+void Supervisor::start_image(int index, const os::Cpus& cpus, int no_input) {
+  std::vector<int> pipes;
+  pipes.reserve(relays_.size());
+  for (OutputRelay& relay : relays_) pipes.push_back(relay.add_pipe());
+  const os::SpawnOptions options{
+      .standard_descriptors = {index == 0 ? -1 : no_input, pipes.empty() ? -1 : pipes.front(),
+                               pipes.empty() ? -1 : pipes.back()},
+      .extra_environment = {text(job_handle_variable, "=", object_, ":", index)},
+      .cpus = cpus,
+      .signal_when_orphaned = os::end_request_signal()};
+  running_[os::spawn(launch_.command, options)] = index;
+  for (const int pipe : pipes) close(pipe);
+}
+
+void Supervisor::wait_for_event() {
+  std::vector<pollfd> watched{{signals_, POLLIN, 0}};
+  for (const OutputRelay& relay : relays_) relay.watch(watched);
+  const bool timed = deadline_ || std::ranges::any_of(relays_, &OutputRelay::holds_text);
+  poll(watched.data(), watched.size(), timed ? tick_ms : -1);
+  for (std::size_t i = 0; i < relays_.size(); ++i) {
+    relays_[i].relay(&watched[1 + i * (watched.size() - 1) / relays_.size()]);
+  }
+  take_signals();
+}
+
+void Supervisor::take_signals() {
+  while (const int signal = os::next_signal(signals_)) {
+    if (signal == SIGCHLD) {
+      reap();
+    } else if (signal == SIGUSR1 || signal == SIGUSR2) {  // batch systems' warnings
+      for (const auto& [pid, index] : running_) kill(pid, signal);
+    } else if (control_.claim_error(128 + signal)) {
+      fatal_signal_ = signal;
+    }
+  }
+}
+
+void Supervisor::reap() {
+  int wait_status = 0;
+  for (pid_t pid = 0; (pid = waitpid(-1, &wait_status, WNOHANG)) > 0;) {
+    const auto image = running_.extract(pid);
+    if (!image) continue;
+    for (OutputRelay& relay : relays_) relay.catch_up(static_cast<std::size_t>(image.mapped()));
+    judge(image.mapped(), wait_status);
+  }
+}
+
+void Supervisor::judge(int index, int wait_status) {
+  if (control_.error_status != 0) return;
+  ImageRecord& record = control_.image(index);
+  record.pid = -1;
+  const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+  const int status = signal != 0 ? 128 + signal : WEXITSTATUS(wait_status);
+  const std::string image = text("image ", index + 1);
+  if (signal == SIGKILL || signal == SIGTERM) {
+    announce(text(image, " was killed by ", os::signal_name(signal)));
+    killed_status_ = status;
+    control_.record_departure(index, ImageState::failed);
+  } else if (signal != 0) {
+    if (control_.claim_error(status)) announce(text(image, " died of ", os::signal_name(signal)));
+  } else if (record.state == ImageState::failed) {
+    ++failed_images_;
+  } else if (record.state == ImageState::stopped || status == 0) {
+    stop_code_ = std::max(stop_code_, status);
+    control_.record_departure(index, ImageState::stopped);
+  } else if (control_.claim_error(status)) {
+    announce(text(image, " exited with status ", status));
+  }
+}
+
+void Supervisor::watch_for_errors() {
+  for (const OutputRelay& relay : relays_) {
+    if (relay.error() == 0 || !control_.claim_error(relay.error() == EPIPE ? 128 + SIGPIPE : 1)) {
+      continue;
+    }
+    if (relay.error() != EPIPE) announce(text("cannot write output: ", strerror(relay.error())));
+  }
+  if (control_.error_status == 0) return;
+  if (!deadline_) {
+    deadline_ = os::Clock::now() + grace_period;
+    for (const auto& [pid, index] : running_) kill(pid, os::end_request_signal());
+  } else if (os::Clock::now() > *deadline_) {
+    for (const auto& [pid, index] : running_) kill(pid, SIGKILL);
+  }
+}
+
+void Supervisor::finish() {
+  // Images that ran under a script have become our children, and are still flushing their files.
+  for (int index = 0; deadline_ && index < launch_.image_count; ++index) {
+    const pid_t pid = control_.image(index).pid;
+    while (pid > 0 && waitpid(pid, nullptr, WNOHANG) == 0 && os::Clock::now() < *deadline_) {
+      poll(nullptr, 0, 1);
+    }
+  }
+  // After a normal end, commands that the program left running in the background go on.
+  if (control_.error_status != 0 || killed_status_ != 0) os::kill_descendants();
+  for (OutputRelay& relay : relays_) relay.finish();
+  watch_for_errors();
+}
+
+void Supervisor::announce(std::string_view message) {
+  if (relays_.empty()) return os::print_notice(message);
+  relays_.back().announce(text("cafetto: ", message, "\n"));
+}
+
+}  // namespace
+
+int supervise(const Launch& launch) {
+  os::fill_standard_descriptors();
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if ignored, children leave no status
+  return Supervisor(launch).run();
+}
+
+}  // namespace cafetto::node

@@ -1,0 +1,84 @@
+// How images wait: spin while that is likely to pay, then sleep.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "node/bell.hpp"
+#include "os/futex.hpp"
+
+namespace cafetto::node {
+
+struct WaitPolicy {
+  int tight_spins = 0;
+  os::Clock::duration spin_time{};
+  // Does work for other images; returns true if there was any.
+  bool (*serve)() = nullptr;
+};
+
+extern constinit WaitPolicy wait_policy;
+
+void configure_waiting(bool (*serve)());
+
+// Whether only another image's own progress can end a wait. A reply comes regardless.
+enum class Awaiting : bool { image, reply };
+
+// One wait. The owner checks its condition, with acquire loads, before every pause().
+class Waiter {
+ public:
+  explicit Waiter(Bell& bell, Awaiting awaiting = Awaiting::image)
+      : bell_(bell), awaiting_(awaiting) {}
+  Waiter(const Waiter&) = delete;
+  Waiter& operator=(const Waiter&) = delete;
+  ~Waiter();
+
+  void pause();
+
+  // True once every running image is known to be in a wait that nothing will end.
+  [[nodiscard]] bool job_is_stalled() const { return stalled_; }
+
+ private:
+  bool spin();
+  void sleep();
+  void note_fruitless_sleep();
+
+  Bell& bell_;
+  Awaiting awaiting_;
+  unsigned pauses_ = 0;
+  os::Clock::time_point spin_until_{};
+  bool spinning_ = true;
+  bool armed_ = false;
+  bool timed_out_ = false;
+  bool stalled_ = false;
+  std::uint32_t ticket_ = 0;
+  std::uint64_t mark_ = 0;
+  std::vector<std::uint64_t> others_marks_;
+};
+
+template <class Condition>
+bool holds_soon(Condition& condition) {
+  for (int spins = wait_policy.tight_spins; spins >= 0; --spins) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
+// Whoever makes `condition` true must ring `bell` afterwards.
+template <class Condition>
+void wait_until(Bell& bell, Condition condition, Awaiting awaiting = Awaiting::image) {
+  if (holds_soon(condition)) return;
+  Waiter waiter(bell, awaiting);
+  while (!condition()) waiter.pause();
+}
+
+void give_way();
+
+// For calls that a program may be polling with: now and then, lets the other images get on.
+inline void note_poll() {
+  static constinit std::atomic<unsigned> polls{0};  // a lost count does no harm
+  const unsigned count = polls.load(std::memory_order_relaxed) + 1;
+  polls.store(count, std::memory_order_relaxed);
+  if (count % 64 == 0) give_way();
+}
+
+}  // namespace cafetto::node

@@ -1,0 +1,61 @@
+#include "os/files.hpp"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "os/error.hpp"
+
+namespace cafetto::os {
+
+std::string read_file(const std::string& path) {
+  std::string contents;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return contents;
+  std::array<char, 4096> block{};
+  for (ssize_t size = 0; (size = read(file, block.data(), block.size())) > 0;) {
+    contents.append(block.data(), static_cast<std::size_t>(size));
+  }
+  close(file);
+  return contents;
+}
+
+bool is_same_file(int descriptor, int other) {
+  struct stat a {};
+  struct stat b {};
+  return fstat(descriptor, &a) == 0 && fstat(other, &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
+bool is_pipe(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+std::size_t unread_bytes(int pipe) {
+  int bytes = 0;
+  return ioctl(pipe, FIONREAD, &bytes) == 0 ? static_cast<std::size_t>(bytes) : 0;
+}
+
+void fill_standard_descriptors() {
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
+void allow_descriptors(std::size_t count) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= count) return;
+  if (limit.rlim_max < count) {
+    throw std::runtime_error(text("this many images need ", count,
+                                  " open files, but the limit (ulimit -Hn) is ", limit.rlim_max));
+  }
+  limit.rlim_cur = count;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace cafetto::os

@@ -1,0 +1,24 @@
+// Small questions about files and descriptors.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace cafetto::os {
+
+// The contents, or nothing if the file cannot be read.
+std::string read_file(const std::string& path);
+
+bool is_same_file(int descriptor, int other);
+bool is_pipe(int descriptor);
+
+// Bytes written to a pipe that its reader has not taken yet.
+std::size_t unread_bytes(int pipe);
+
+// Opens /dev/null on any of descriptors 0 to 2 that is closed, so that no other file lands there.
+void fill_standard_descriptors();
+
+// Raises the limit on open descriptors to `count`; throws if the hard limit forbids it.
+void allow_descriptors(std::size_t count);
+
+}  // namespace cafetto::os

@@ -1,0 +1,26 @@
+// Sleeping on a word of shared memory, and the clock that waits use.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+namespace cafetto::os {
+
+using Clock = std::chrono::steady_clock;
+
+// Sleeps while `word` holds `expected`; may return early. Returns false if the time ran out.
+bool futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
+                std::chrono::nanoseconds timeout);
+void futex_wake_all(std::atomic<std::uint32_t>& word);
+
+// Tells the processor that this is a spin loop.
+inline void relax() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+}  // namespace cafetto::os

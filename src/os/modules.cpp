@@ -1,0 +1,86 @@
+#include "os/modules.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <span>
+
+namespace cafetto::os {
+namespace {
+
+AddressRange extent_of(const dl_phdr_info& info) {
+  std::uintptr_t start = UINTPTR_MAX;
+  std::uintptr_t end = 0;
+  for (const auto& header : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
+    if (header.p_type != PT_LOAD) continue;
+    start = std::min(start, info.dlpi_addr + header.p_vaddr);
+    end = std::max(end, info.dlpi_addr + header.p_vaddr + header.p_memsz);
+  }
+  return start < end ? AddressRange{start, end - start} : AddressRange{};
+}
+
+std::vector<std::string> libraries_needed_by(const dl_phdr_info& info) {
+  std::vector<std::string> needed;
+  const std::span headers(info.dlpi_phdr, info.dlpi_phnum);
+  const auto dynamic = std::ranges::find(headers, PT_DYNAMIC, &ElfW(Phdr)::p_type);
+  if (dynamic == headers.end()) return needed;
+  const auto* entries = pointer_to<const ElfW(Dyn)>(info.dlpi_addr + dynamic->p_vaddr);
+  std::uintptr_t strings = 0;
+  for (const auto* entry = entries; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
+  }
+  if (strings < info.dlpi_addr) strings += info.dlpi_addr;  // not every loader relocates it
+  for (const auto* entry = entries; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_NEEDED) {
+      needed.emplace_back(pointer_to<const char>(strings + entry->d_un.d_val));
+    }
+  }
+  return needed;
+}
+
+AddressRange own_stack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* start = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &start, &size);
+  pthread_attr_destroy(&attributes);
+  return {address_of(start), size};
+}
+
+}  // namespace
+
+bool Module::needs(std::string_view name_prefix) const {
+  return std::ranges::any_of(needed, [&](auto& name) { return name.starts_with(name_prefix); });
+}
+
+std::vector<Module> loaded_modules() {
+  std::vector<Module> modules;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t, void* list) {
+        const std::string_view path = info->dlpi_name;
+        static_cast<std::vector<Module>*>(list)->push_back(
+            {std::string(path.substr(path.rfind('/') + 1)), extent_of(*info),
+             libraries_needed_by(*info)});
+        return 0;
+      },
+      &modules);
+  return modules;
+}
+
+bool is_static_or_stack(const void* address) {
+  const auto holds = [](dl_phdr_info* info, std::size_t, void* wanted) {
+    return extent_of(*info).contains(wanted) ? 1 : 0;
+  };
+  if (dl_iterate_phdr(holds, const_cast<void*>(address)) != 0) return true;
+  // With no stack limit the main thread's stack seems to reach down to the heap, so only the part
+  // above the current frame counts.
+  thread_local const AddressRange stack = own_stack();
+  return stack.contains(address) && address_of(address) > address_of(__builtin_frame_address(0));
+}
+
+void* overridden_symbol(const char* name) { return dlsym(RTLD_NEXT, name); }
+
+}  // namespace cafetto::os

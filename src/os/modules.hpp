@@ -1,0 +1,28 @@
+// What is loaded into this process, and where.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/arithmetic.hpp"
+
+namespace cafetto::os {
+
+struct Module {
+  std::string name;  // the file's name without its folder; empty for the executable
+  AddressRange range;
+  std::vector<std::string> needed;  // the libraries that it was linked against
+
+  [[nodiscard]] bool needs(std::string_view name_prefix) const;
+};
+
+std::vector<Module> loaded_modules();
+
+// Whether `address` is in a module's static data or on the calling thread's stack.
+bool is_static_or_stack(const void* address);
+
+// The definition of a symbol that this library overrides.
+void* overridden_symbol(const char* name);
+
+}  // namespace cafetto::os

@@ -1,0 +1,158 @@
+#include "os/process.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+
+#include "os/error.hpp"
+#include "os/files.hpp"
+#include "os/futex.hpp"
+
+namespace cafetto::os {
+namespace {
+
+constexpr int status_not_executable = 126;
+constexpr int status_not_found = 127;
+
+void append_pointers(std::vector<char*>& pointers, const std::vector<std::string>& strings) {
+  for (const std::string& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
+}
+
+std::vector<char*> argument_vector(const Command& command) {
+  std::vector<char*> arguments;
+  append_pointers(arguments, command.arguments);
+  arguments.push_back(nullptr);
+  return arguments;
+}
+
+std::vector<char*> environment_vector(const std::vector<std::string>& extra) {
+  std::vector<char*> environment;
+  append_pointers(environment, extra);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
+    const auto overrides = [&](const std::string& added) { return added.starts_with(name); };
+    if (std::ranges::none_of(extra, overrides)) environment.push_back(*entry);
+  }
+  environment.push_back(nullptr);
+  return environment;
+}
+
+// Runs between fork and exec, so it must not allocate.
+void prepare_child(const SpawnOptions& options, pid_t parent) {
+  if (options.signal_when_orphaned != 0) {
+    signal_when_orphaned(options.signal_when_orphaned);
+    if (getppid() != parent) _exit(EXIT_FAILURE);
+  }
+  int target = 0;
+  for (const int descriptor : options.standard_descriptors) {
+    if (descriptor >= 0) dup2(descriptor, target);
+    ++target;
+  }
+  if (!options.cpus.empty()) pin_to(options.cpus);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+std::multimap<pid_t, pid_t> children_by_parent() {
+  std::multimap<pid_t, pid_t> children;
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry("/proc", ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const long pid = std::strtol(entry->path().filename().c_str(), nullptr, 10);
+    if (pid == 0) continue;
+    // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
+    const std::string status = read_file(entry->path() / "stat");
+    const std::size_t name_end = status.rfind(") ");
+    if (name_end == std::string::npos) continue;
+    children.emplace(std::strtol(&status[name_end + 3], nullptr, 10), pid);
+  }
+  return children;
+}
+
+}  // namespace
+
+StartError::StartError(const std::string& program, int error)
+    : std::runtime_error(text("cannot run '", program, "': ", std::strerror(error))),
+      status(error == ENOENT ? status_not_found : status_not_executable) {}
+
+pid_t spawn(const Command& command, const SpawnOptions& options) {
+  const std::vector<char*> arguments = argument_vector(command);
+  const std::vector<char*> environment = environment_vector(options.extra_environment);
+  std::array<int, 2> report{};  // closed by a successful exec, or given its errno
+  if (pipe2(report.data(), O_CLOEXEC) != 0) throw_errno("create a pipe");
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child == 0) {
+    prepare_child(options, parent);
+    execvpe(command.program.c_str(), arguments.data(), environment.data());
+    const int error = errno;
+    write_all(report[1], {reinterpret_cast<const char*>(&error), sizeof error});
+    _exit(status_not_found);
+  }
+  int error = child < 0 ? errno : 0;
+  close(report[1]);
+  while (read(report[0], &error, sizeof error) < 0 && errno == EINTR) continue;
+  close(report[0]);
+  if (error == 0) return child;
+  if (child > 0) wait_for(child);
+  throw StartError(command.program, error);
+}
+
+void execute(const Command& command) {
+  execvp(command.program.c_str(), argument_vector(command).data());
+  throw StartError(command.program, errno);
+}
+
+int wait_for(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) return EXIT_FAILURE;
+  }
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+Command own_command() {
+  // The link's target, not the link, so that the new process has the program's name.
+  std::error_code error;
+  Command command{std::filesystem::read_symlink("/proc/self/exe", error), {}};
+  if (error || access(command.program.c_str(), X_OK) != 0) command.program = "/proc/self/exe";
+  const std::string line = read_file("/proc/self/cmdline");
+  for (std::size_t start = 0; start < line.size(); start += command.arguments.back().size() + 1) {
+    command.arguments.emplace_back(&line[start]);
+  }
+  return command;
+}
+
+void signal_when_orphaned(int signal) { prctl(PR_SET_PDEATHSIG, signal); }
+
+void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+void kill_descendants() {
+  const auto children = children_by_parent();
+  std::vector<pid_t> parents{getpid()};
+  while (!parents.empty()) {
+    const auto [first, last] = children.equal_range(parents.back());
+    parents.pop_back();
+    for (auto child = first; child != last; ++child) {
+      kill(child->second, SIGKILL);
+      parents.push_back(child->second);
+    }
+  }
+}
+
+std::uint64_t random_seed() {
+  auto seed = static_cast<std::uint64_t>(Clock::now().time_since_epoch().count());
+  [[maybe_unused]] const ssize_t filled = getrandom(&seed, sizeof seed, GRND_NONBLOCK);
+  return seed;
+}
+
+}  // namespace cafetto::os

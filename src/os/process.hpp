@@ -1,0 +1,57 @@
+// Starting and ending processes.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "os/topology.hpp"
+
+namespace cafetto::os {
+
+struct Command {
+  std::string program;                 // searched in PATH unless it holds a slash
+  std::vector<std::string> arguments;  // including the zeroth
+};
+
+struct SpawnOptions {
+  std::array<int, 3> standard_descriptors{-1, -1, -1};  // -1: inherit
+  std::vector<std::string> extra_environment;           // NAME=value
+  Cpus cpus;                                            // empty: inherit
+  int signal_when_orphaned = 0;
+};
+
+// Thrown when a command could not be started. `status` is what a shell would exit with.
+struct StartError : std::runtime_error {
+  StartError(const std::string& program, int error);
+  int status;
+};
+
+// The child starts with no signal blocked.
+pid_t spawn(const Command& command, const SpawnOptions& options = {});
+
+// Replaces this process.
+[[noreturn]] void execute(const Command& command);
+
+// Waits for a child and returns its status as a shell would.
+int wait_for(pid_t child);
+
+// The command that started this process.
+Command own_command();
+
+// Has the kernel send `signal` to this process when its parent dies.
+void signal_when_orphaned(int signal);
+
+// Makes this process, not init, the parent of descendants that lose theirs.
+void adopt_orphans();
+
+// Sends SIGKILL to this process's children, theirs, and so on.
+void kill_descendants();
+
+std::uint64_t random_seed();
+
+}  // namespace cafetto::os
