@@ -53,18 +53,9 @@ void in_child_after_fork() {
 
 // If an allocator that is linked earlier, such as a sanitizer's, receives free, we must stay out.
 bool receives_free() {
-  void* (*volatile allocate)(std::size_t) = std::malloc;
-  const auto own = [](const os::Module& module) { return module.range.contains(&serving); };
-  const std::vector<os::Module> modules = os::loaded_modules();
-  const AddressRange library = std::ranges::find_if(modules, own)->range;
-  fortran_code[0] = library;
-  serving = true;
-  void* probe = allocate(1);
-  serving = false;
-  const bool served = own_heap.contains(probe);
-  std::free(probe);
-  fortran_code[0] = {};
-  return served;
+  return std::ranges::any_of(os::loaded_modules(), [](const os::Module& module) {
+    return module.range.contains(&serving) && module.range.contains(os::global_symbol("free"));
+  });
 }
 
 }  // namespace

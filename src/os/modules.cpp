@@ -81,6 +81,8 @@ bool is_static_or_stack(const void* address) {
   return stack.contains(address) && address_of(address) > address_of(__builtin_frame_address(0));
 }
 
+void* global_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+
 void* overridden_symbol(const char* name) { return dlsym(RTLD_NEXT, name); }
 
 }  // namespace cafetto::os

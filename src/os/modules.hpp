@@ -22,6 +22,9 @@ std::vector<Module> loaded_modules();
 // Whether `address` is in a module's static data or on the calling thread's stack.
 bool is_static_or_stack(const void* address);
 
+// The definition that the program uses, or null.
+void* global_symbol(const char* name);
+
 // The definition of a symbol that this library overrides.
 void* overridden_symbol(const char* name);
 

@@ -11,3 +11,8 @@ install(TARGETS cafetto-gfortran12)
 
 configure_file(scalar_access.c "${PROJECT_BINARY_DIR}/${CAFETTO_DATA_DIR}/scalar_access.c" COPYONLY)
 install(FILES scalar_access.c DESTINATION "${CAFETTO_DATA_DIR}")
+
+# For the project's own Fortran code.
+add_library(cafetto_coarrays INTERFACE)
+target_compile_options(cafetto_coarrays INTERFACE $<$<COMPILE_LANGUAGE:Fortran>:-fcoarray=lib>)
+target_link_libraries(cafetto_coarrays INTERFACE cafetto-gfortran12)

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import pytest
+from harness import ROOT, Installation
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--prefix", type=Path, default=ROOT / "build/test/install", help="the installation to test"
+    )
+
+
+@pytest.fixture(scope="session")
+def cafetto(request, tmp_path_factory):
+    prefix = request.config.getoption("--prefix").resolve()
+    if not (prefix / "bin/caf").exists():
+        pytest.exit(f"no Cafetto in {prefix}: run scripts/test, or pass --prefix", returncode=2)
+    return Installation(prefix, tmp_path_factory.mktemp("programs"))
