@@ -8,6 +8,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--prefix", type=Path, default=ROOT / "build/test/install", help="the installation to test"
     )
+    parser.addoption("--sanitize", help="the sanitizers that the installation was built with")
 
 
 @pytest.fixture(scope="session")
@@ -15,4 +16,6 @@ def cafetto(request, tmp_path_factory):
     prefix = request.config.getoption("--prefix").resolve()
     if not (prefix / "bin/caf").exists():
         pytest.exit(f"no Cafetto in {prefix}: run scripts/test, or pass --prefix", returncode=2)
-    return Installation(prefix, tmp_path_factory.mktemp("programs"))
+    sanitizers = request.config.getoption("--sanitize")
+    flags = (f"-fsanitize={sanitizers}",) if sanitizers else ()
+    return Installation(prefix, tmp_path_factory.mktemp("programs"), flags)

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -70,6 +71,7 @@ def succeed(command, **options):
 class Installation:
     prefix: Path
     scratch: Path
+    flags: tuple = ()  # for every program
     programs: dict = field(default_factory=dict)
 
     def tool(self, name):
@@ -82,7 +84,8 @@ class Installation:
             folder = self.scratch / str(len(list(self.scratch.iterdir())))
             folder.mkdir()
             program = folder / Path(sources[-1]).stem
-            succeed([self.tool("caf"), *sources, *flags, "-o", program], cwd=folder, env=env)
+            command = [self.tool("caf"), *sources, *flags, *self.flags, "-o", program]
+            succeed(command, cwd=folder, env=env)
             self.programs[key] = program
         return self.programs[key]
 
@@ -94,6 +97,19 @@ class Installation:
 
     def cafrun(self, images, *command, **options):
         return run([self.tool("cafrun"), "-n", images, *command], **options)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+def line_marked(program, mark):
+    """The number of the line of one of tests/programs that ends with the comment `mark`."""
+    lines = (TESTS / "programs" / f"{program}.f90").read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if line.endswith(f"! {mark}"))
 
 
 def assert_passed(done, status=0):

@@ -17,12 +17,8 @@ namespace {
 constexpr std::size_t window_bytes = mib;
 constexpr std::size_t block_bytes = 8 * kib;  // stays in the first-level cache
 
-// Up to this many images each reduce all contributions. With more, one does it for the others.
+// Up to this many images all read each other. With more, only as many do as the work calls for.
 constexpr int largest_redundant_team = 16;
-
-const std::byte* payload_of(const Team& team, int position) {
-  return team.barrier.incoming(position).payload.data();
-}
 
 // A run of elements, packed, where the other images can reach it: the data itself if it is packed
 // and shared, or else a copy.
@@ -97,7 +93,7 @@ void reduce_small(Team& team, const Section& data, const Reduction& reduction, P
     return position == own_position ? own.data() : payload_of(team, position);
   };
   pack(own.data(), data, 0, count);
-  std::memcpy(team.barrier.outgoing().payload.data(), own.data(), bytes);
+  move_bytes(team.barrier.outgoing().payload.data(), own.data(), bytes);
   synchronize(team, purpose, bytes);
 
   if (team.size() > largest_redundant_team) {
@@ -124,7 +120,9 @@ void reduce_large(Team& team, const Section& data, const Reduction& reduction, i
   for (Window window(data); window.advance();) {
     window.show(team, true);
     synchronize(team, Purpose::reduce, data.bytes());
-    const std::size_t members = team.ranks.size();
+    const std::size_t members = team.size() <= largest_redundant_team
+                                    ? team.ranks.size()
+                                    : std::min(team.ranks.size(), window.count() / block_count + 1);
     const std::size_t share = round_up((window.count() + members - 1) / members,
                                        std::max<std::size_t>(cache_line / size, 1));
     const std::size_t start = share * static_cast<std::size_t>(own_position);

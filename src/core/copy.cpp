@@ -149,7 +149,7 @@ void assign(const Section& to, const Section& from) {
   if (count == 0 || to.type.bytes == 0) return;
   if (to.type == from.type && (from.ndims != 0 || count == 1) && to.is_packed() &&
       from.is_packed()) {
-    std::memmove(to.base, from.base, count * to.type.bytes);
+    move_bytes(to.base, from.base, count * to.type.bytes);
   } else if (may_overlap(to, from)) {
     const Buffer saved(from.bytes());
     pack(saved.data(), from, 0, from.count());
@@ -163,7 +163,7 @@ void pack(void* packed, const Section& from, std::size_t first, std::size_t coun
   const std::size_t size = from.type.bytes;
   if (count == 0 || size == 0) return;
   if (from.is_packed()) {
-    std::memcpy(packed, from.base + first * size, count * size);
+    move_bytes(packed, from.base + first * size, count * size);
   } else {
     copy_elements(Section::packed(packed, from.type, count), 0, from, first, count);
   }
@@ -173,7 +173,7 @@ void unpack(const Section& to, std::size_t first, std::size_t count, const void*
   const std::size_t size = to.type.bytes;
   if (count == 0 || size == 0) return;
   if (to.is_packed()) {
-    std::memcpy(to.base + first * size, packed, count * size);
+    move_bytes(to.base + first * size, packed, count * size);
   } else {
     copy_elements(to, first, Section::packed(packed, to.type, count), 0, count);
   }

@@ -38,6 +38,17 @@ void move(const Row& to, const Row& from, std::ptrdiff_t count, const ElementTyp
     std::memcpy(target, source, static_cast<std::size_t>(count) * size);
     return;
   }
+  if constexpr (fixed_size == 4 || fixed_size == 8) {
+    // A packed source is read 16 bytes at a time.
+    constexpr std::ptrdiff_t group = 16 / fixed_size;
+    std::array<std::byte, 16> held;
+    for (; source_step == fixed_size && count >= group; count -= group, source += sizeof held) {
+      std::memcpy(held.data(), source, sizeof held);
+      for (std::size_t at = 0; at < sizeof held; at += size, target += target_step) {
+        std::memcpy(target, held.data() + at, size);
+      }
+    }
+  }
 #pragma GCC unroll 4
   for (std::ptrdiff_t i = 0; i < count; ++i) {
     std::memcpy(target + i * target_step, source + i * source_step, size);

@@ -52,21 +52,11 @@ void start() {
   }
 }
 
-std::byte* coarray_base(int rank) { return pointer_to(here.coarray_region(rank).start); }
-
-ImageState state_of(int rank) {
-  return here.anyone_departed() ? here.record(rank).state.load() : ImageState::running;
-}
-
 void raise_departed(int rank) {
   if (state_of(rank) == ImageState::failed) {
     raise(Condition::failed_image, "image ", rank + 1, " has failed");
   }
   raise(Condition::stopped_image, "image ", rank + 1, " has stopped");
-}
-
-void require_not_failed(int rank) {
-  if (state_of(rank) == ImageState::failed) raise_departed(rank);
 }
 
 void stop_image() {

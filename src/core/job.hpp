@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "node/control_block.hpp"
+#include "node/node.hpp"
 
 namespace cafetto::core {
 
@@ -31,13 +31,20 @@ inline void ensure_started() {
 }
 
 // Where that image's coarrays begin.
-std::byte* coarray_base(int rank);
+inline std::byte* coarray_base(int rank) {
+  return pointer_to(node::here.coarray_region(rank).start);
+}
 
-ImageState state_of(int rank);
+inline ImageState state_of(int rank) {
+  return node::here.anyone_departed() ? node::here.record(rank).state.load() : ImageState::running;
+}
 
 // Raises the condition that goes with the image's departure.
 [[noreturn]] void raise_departed(int rank);
-void require_not_failed(int rank);
+
+inline void require_not_failed(int rank) {
+  if (state_of(rank) == ImageState::failed) raise_departed(rank);
+}
 
 // Normal termination: returns when all images have begun it. Until then this one's data stays
 // within the others' reach.

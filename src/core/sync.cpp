@@ -25,16 +25,6 @@ std::string describe(std::uint64_t label) {
   }
 }
 
-void check_same_purpose(const Team& team, std::uint64_t label) {
-  for (int position = 0; position < team.size(); ++position) {
-    if (position == team.barrier.position()) continue;
-    const std::uint64_t other = team.barrier.incoming(position).label;
-    if (other == label) continue;
-    fault("this image is in ", describe(label), ", but image ", team.rank_of(position + 1) + 1,
-          " is in ", describe(other));
-  }
-}
-
 // Each image has a counter for every other, which that one alone writes: how often it has named
 // this image in SYNC IMAGES.
 struct alignas(64) Signal {
@@ -106,12 +96,15 @@ void exchange_signals(const Ranks& ranks) {
 
 int synchronize_survivors(Team& team, Purpose purpose, std::size_t bytes) {
   node::order_output();
-  const std::uint64_t label = label_for(purpose, bytes);
-  team.barrier.outgoing().label = label;
+  team.last_label = bytes << 8U | static_cast<std::uint8_t>(purpose);
+  team.barrier.outgoing().label = team.last_label;
   const int missing = team.barrier.synchronize();
-  if (missing >= 0) return team.rank_of(missing + 1);
-  if (purpose != Purpose::plain) check_same_purpose(team, label);
-  return -1;
+  return missing < 0 ? -1 : team.rank_of(missing + 1);
+}
+
+void fault_out_of_step(std::uint64_t own_label, int rank, std::uint64_t its_label) {
+  fault("this image is in ", describe(own_label), ", but image ", rank + 1, " is in ",
+        describe(its_label));
 }
 
 void start_image_synchronization() {

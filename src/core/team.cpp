@@ -51,7 +51,7 @@ std::vector<Application> exchange_applications(Team& parent, const Application& 
   std::vector<Application> all(parent.ranks.size());
   int position = 0;
   for (Application& application : all) {
-    std::memcpy(&application, parent.barrier.incoming(position++).payload.data(), sizeof own);
+    std::memcpy(&application, payload_of(parent, position++), sizeof own);
   }
   return all;
 }
@@ -93,12 +93,11 @@ Team::Team(Team* parent, std::int64_t number, std::vector<int> ranks,
 }
 
 void start_initial_team() {
-  const std::size_t seat_offset = reserve_symmetric(sizeof(node::BarrierSeat));
   std::vector<int> ranks;
   std::vector<node::BarrierSeat*> seats;
   for (int rank = 0; rank < job.size; ++rank) {
     ranks.push_back(rank);
-    seats.push_back(reinterpret_cast<node::BarrierSeat*>(coarray_base(rank) + seat_offset));
+    seats.push_back(&node::here.record(rank).initial_seat);
   }
   all_teams = new std::unordered_set<const void*>;
   initial = new Team(nullptr, -1, std::move(ranks), seats);

@@ -52,6 +52,7 @@ struct Team {
   int own_image;
   std::vector<std::byte*> coarray_bases;
   node::GroupBarrier barrier;
+  std::uint64_t last_label = 0;           // why this image last came to the barrier
   std::unordered_set<Coarray*> coarrays;  // allocated while it was current
   // By all members' requests, so that forming the same teams again takes no more memory.
   std::map<std::vector<TeamRequest>, std::unique_ptr<Team>> children;

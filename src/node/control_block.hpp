@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "node/barrier_seat.hpp"
 #include "node/bell.hpp"
 #include "support/arithmetic.hpp"
 
@@ -29,6 +30,9 @@ struct ImageRecord {
   alignas(cache_line) std::atomic<Letter*> mailbox;
   Bell service_bell;
   std::atomic<std::uint64_t> stall_mark;  // see wait.cpp
+
+  // Here rather than in the slices, each of which costs its visitors page tables.
+  BarrierSeat initial_seat;
 };
 
 struct ControlBlock {

@@ -46,7 +46,53 @@ void check_subscript(std::ptrdiff_t value, const Bounds& bounds, std::size_t dim
   }
 }
 
+// Null unless all subscripts are single and within bounds.
+std::byte* element_of(std::byte* first, const Reference& link, const Bounds* bounds,
+                      std::ptrdiff_t spacing) {
+  std::ptrdiff_t position = 0;
+  for (std::size_t d = 0; d < core::max_dims && link.array.modes[d] != Mode::none; ++d) {
+    const std::ptrdiff_t subscript = link.array.indices[d].triplet.first;
+    if (link.array.modes[d] != Mode::single) return nullptr;
+    if (bounds == nullptr) {
+      position += subscript;
+    } else if (subscript >= bounds[d].lower && subscript <= bounds[d].upper) {
+      position += (subscript - bounds[d].lower) * bounds[d].stride;
+    } else {
+      return nullptr;
+    }
+  }
+  return first + position * spacing;
+}
+
 }  // namespace
+
+std::byte* find_element(const Token& token, int rank, const Reference* references,
+                        std::size_t& bytes) {
+  std::byte* address = token.address_on(rank);
+  AddressRange allowed{address_of(address), token.size};
+  for (const Reference* link = references; link != nullptr; link = link->next) {
+    bytes = link->item_bytes;
+    const auto size = static_cast<std::ptrdiff_t>(bytes);
+    if (link->kind == Kind::fixed_array) {
+      address = element_of(address, *link, nullptr, size);
+    } else if (link->kind == Kind::described_array) {
+      if (token.bounds.size() != dimensions_of(*link)) return nullptr;
+      address = element_of(address, *link, token.bounds.data(), size);
+    } else if (address += link->component.offset; link->component.token_offset != 0) {
+      const auto* component = reinterpret_cast<const Descriptor*>(address);
+      address = *reinterpret_cast<std::byte**>(address);
+      allowed = node::here.mapping;
+      if (link->next != nullptr && link->next->kind == Kind::described_array &&
+          allowed.contains(address)) {
+        link = link->next;
+        address =
+            element_of(address, *link, component->bounds(), element_spacing(*component, bytes));
+      }
+    }
+    if (!allowed.contains(address)) return nullptr;
+  }
+  return address;
+}
 
 void Designator::write_to(Buffer& message) const {
   message.write(*this);

@@ -7,6 +7,7 @@
 
 #include "core/coarray.hpp"
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/token.hpp"
 #include "support/wire.hpp"
 
 namespace cafetto::gfortran {
@@ -22,6 +23,11 @@ struct Designator {
   // The result refers to the message's bytes and to `links`.
   static Designator read_from(Reader& message, std::vector<Reference>& links);
 };
+
+// The address of a single element in shared memory, for the common case that must be fast. Null
+// for anything else, valid or not. `bytes` is set to the element's size.
+std::byte* find_element(const Token& token, int rank, const Reference* references,
+                        std::size_t& bytes);
 
 class Resolution {
  public:

@@ -33,6 +33,18 @@ const Section& found_section(const Resolution& resolution, int rank) {
   return resolution.section;
 }
 
+// The element that `local` can be copied to or from as it is, if there is one.
+std::byte* like_scalar(const Token* token, int image, const Reference* references, int type,
+                       bool same_kind, const Descriptor& local, const int* stat) {
+  if (local.ndims != 0 || local.type != static_cast<TypeCode>(type) || !same_kind ||
+      local.data == nullptr || stat != nullptr) {
+    return nullptr;
+  }
+  std::size_t bytes = 0;
+  std::byte* element = find_element(allocated(token), rank_of(image, nullptr), references, bytes);
+  return bytes == local.element_bytes ? element : nullptr;
+}
+
 // A value in a message: its type, its shape, and its packed elements.
 void write_value(Buffer& message, const Section& value) {
   message.write(value.type);
@@ -142,6 +154,10 @@ CAFETTO_EXPORT void _gfortran_caf_get_by_ref(const Token* token, int image, Desc
                                              int remote_kind, bool /*may_overlap*/,
                                              bool may_reallocate, int* stat, int remote_type) {
   statement("get", {stat}, [&] {
+    if (const std::byte* element = like_scalar(token, image, references, remote_type,
+                                               local_kind == remote_kind, *local, stat)) {
+      return core::move_bytes(local->data, element, local->element_bytes);
+    }
     with_value(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
                [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
                  const bool may_allocate = may_reallocate || local->data == nullptr;
@@ -158,6 +174,10 @@ CAFETTO_EXPORT void _gfortran_caf_send_by_ref(const Token* token, int image,
                                               int remote_kind, int local_kind, bool /*may_overlap*/,
                                               bool /*may_reallocate*/, int* stat, int remote_type) {
   statement("put", {stat}, [&] {
+    if (std::byte* element = like_scalar(token, image, references, remote_type,
+                                         local_kind == remote_kind, *local, stat)) {
+      return core::move_bytes(element, local->data, local->element_bytes);
+    }
     store(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
           section_of(*local, local_kind), nullptr);
   });

@@ -6,6 +6,7 @@
 
 // The program declares these as other types, so all are read as raw memory.
 #define RAW __attribute__((may_alias))
+#define UNLIKELY(condition) __builtin_expect(condition, 0)
 
 struct RAW descriptor {
   void* data;
@@ -14,6 +15,8 @@ struct RAW descriptor {
   int version;
   signed char ndims;
   signed char type;
+  short attribute;
+  ptrdiff_t span;
 };
 
 struct RAW coarray {  // as in core/coarray.hpp
@@ -26,7 +29,7 @@ extern struct {  // as in core/team.hpp
   char* const* coarray_bases;
 } cafetto_direct_access;
 
-enum { last_numeric_type = 4 };
+enum { real_type = 3 };
 
 void cafetto_gfortran12_get(const struct coarray* token, size_t offset, int image,
                             const struct descriptor* remote, const void* subscripts,
@@ -37,58 +40,90 @@ void cafetto_gfortran12_put(const struct coarray* token, size_t offset, int imag
                             const struct descriptor* local, int remote_kind, int local_kind,
                             bool may_overlap, int* stat, void* const* team);
 
-// The scalar's address, or null if this is not the simple case or not a valid access.
-static inline char* locate_scalar(const struct coarray* token, size_t offset, int image,
-                                  const struct descriptor* remote, const struct descriptor* local) {
-  if (remote->ndims != 0 || local->ndims != 0 || remote->type != local->type ||
-      remote->type > last_numeric_type) {
-    return NULL;
-  }
+// The scalar's address, or null if it is not a valid one in shared memory.
+static inline char* locate(const struct coarray* token, size_t offset, int image, size_t bytes) {
   const size_t index = (size_t)image - 1;
   if (index >= cafetto_direct_access.image_count || token == NULL || offset >= token->size ||
-      remote->element_bytes > token->size - offset) {
+      bytes > token->size - offset) {
     return NULL;
   }
   char* base = cafetto_direct_access.coarray_bases[index];
   return base == NULL ? NULL : base + token->offset + offset;
 }
 
+// Integers, logicals and reals, whose size is their kind. The kinds are constants at every call, so
+// after inlining the move is a single instruction.
+static inline bool are_like_scalars(const struct descriptor* remote, const struct descriptor* local,
+                                    int remote_kind, int local_kind) {
+  return remote_kind == local_kind && (remote_kind == 8 || remote_kind == 4) &&
+         remote->ndims == 0 && local->ndims == 0 && remote->type == local->type &&
+         remote->type <= real_type;
+}
+
 static inline void move_scalar(void* to, const void* from, size_t bytes) {
   if (bytes == 8) {
     __builtin_memmove(to, from, 8);
-  } else if (bytes == 4) {
-    __builtin_memmove(to, from, 4);
-  } else if (bytes == 16) {
-    __builtin_memmove(to, from, 16);
   } else {
-    __builtin_memmove(to, from, bytes);
+    __builtin_memmove(to, from, 4);
   }
 }
 
-void _gfortran_caf_get(const struct coarray* token, size_t offset, int image,
-                       const struct descriptor* remote, const void* subscripts,
-                       const struct descriptor* local, int remote_kind, int local_kind,
-                       bool may_overlap, int* stat) {
-  const bool plain = remote_kind == local_kind && stat == NULL;
-  const char* address = plain ? locate_scalar(token, offset, image, remote, local) : NULL;
-  if (__builtin_expect(address != NULL, 1)) {
-    move_scalar(local->data, address, remote->element_bytes);
-  } else {
+// These make descriptors anew, so that the caller's need never be stored.
+
+__attribute__((noinline, cold)) static void get_scalar(const struct coarray* token, size_t offset,
+                                                       int image, void* value, signed char type,
+                                                       int kind) {
+  const struct descriptor scalar = {.data = value, .element_bytes = (size_t)kind, .type = type};
+  cafetto_gfortran12_get(token, offset, image, &scalar, NULL, &scalar, kind, kind, false, NULL);
+}
+
+__attribute__((noinline, cold)) static void put_scalar(const struct coarray* token, size_t offset,
+                                                       int image, void* value, signed char type,
+                                                       int kind) {
+  const struct descriptor scalar = {.data = value, .element_bytes = (size_t)kind, .type = type};
+  cafetto_gfortran12_put(token, offset, image, &scalar, NULL, &scalar, kind, kind, false, NULL,
+                         NULL);
+}
+
+// NOLINTBEGIN(clang-diagnostic-static-in-inline)
+// `inline` raises the size up to which GCC inlines, and `extern` keeps the definition.
+
+extern inline void _gfortran_caf_get(const struct coarray* token, size_t offset, int image,
+                                     const struct descriptor* remote, const void* subscripts,
+                                     const struct descriptor* local, int remote_kind,
+                                     int local_kind, bool may_overlap, int* stat) {
+  if (UNLIKELY(stat != NULL || !are_like_scalars(remote, local, remote_kind, local_kind))) {
     cafetto_gfortran12_get(token, offset, image, remote, subscripts, local, remote_kind, local_kind,
                            may_overlap, stat);
+    return;
+  }
+  const size_t bytes = (size_t)remote_kind;
+  const char* address = locate(token, offset, image, bytes);
+  if (address != NULL) {
+    move_scalar(local->data, address, bytes);
+  } else {
+    get_scalar(token, offset, image, local->data, remote->type, remote_kind);
   }
 }
 
-void _gfortran_caf_send(const struct coarray* token, size_t offset, int image,
-                        const struct descriptor* remote, const void* subscripts,
-                        const struct descriptor* local, int remote_kind, int local_kind,
-                        bool may_overlap, int* stat, void* const* team) {
-  const bool plain = remote_kind == local_kind && stat == NULL && team == NULL;
-  char* address = plain ? locate_scalar(token, offset, image, remote, local) : NULL;
-  if (__builtin_expect(address != NULL, 1)) {
-    move_scalar(address, local->data, remote->element_bytes);
-  } else {
+extern inline void _gfortran_caf_send(const struct coarray* token, size_t offset, int image,
+                                      const struct descriptor* remote, const void* subscripts,
+                                      const struct descriptor* local, int remote_kind,
+                                      int local_kind, bool may_overlap, int* stat,
+                                      void* const* team) {
+  if (UNLIKELY(stat != NULL || team != NULL ||
+               !are_like_scalars(remote, local, remote_kind, local_kind))) {
     cafetto_gfortran12_put(token, offset, image, remote, subscripts, local, remote_kind, local_kind,
                            may_overlap, stat, team);
+    return;
+  }
+  const size_t bytes = (size_t)remote_kind;
+  char* address = locate(token, offset, image, bytes);
+  if (address != NULL) {
+    move_scalar(address, local->data, bytes);
+  } else {
+    put_scalar(token, offset, image, local->data, remote->type, remote_kind);
   }
 }
+
+// NOLINTEND(clang-diagnostic-static-in-inline)

@@ -1,5 +1,4 @@
 ! A local allocatable coarray with an allocatable component is freed cleanly on every return.
-! compiler-defect: gfortran 12 13 14: the return frees part of the coarray's descriptor as a pointer
 program local_coarray_with_component_freed
   use, intrinsic :: iso_fortran_env, only: real32
   use checks, only: check, pass, right_image

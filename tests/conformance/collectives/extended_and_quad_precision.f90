@@ -1,6 +1,5 @@
 ! One program can sum both extended and quadruple precision reals.
 ! images: 2 3 4
-! compiler-defect: gfortran 12 13 14 15 16: real(10) and real(16) have identical descriptors
 program extended_and_quad_precision
   use, intrinsic :: iso_fortran_env, only: real128
   use checks, only: check, pass

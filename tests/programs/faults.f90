@@ -1,0 +1,61 @@
+! Makes the mistake that its argument names. Each is on a line that ends with that name.
+program faults
+  use, intrinsic :: iso_fortran_env, only: int64, lock_type, team_type
+  implicit none (type, external)
+  type :: box_t
+    integer, allocatable :: values(:)
+    integer, pointer :: view(:) => null()
+  end type box_t
+  type(box_t), save :: box[*]
+  type(lock_type), save :: door[*]
+  type(team_type), save :: unformed
+  integer, allocatable :: heap(:)[:], several(:)
+  integer, save :: fixed(10)[*]
+  integer :: x, far
+  character(32) :: mistake
+
+  call get_command_argument(1, mistake)
+  far = 98 + command_argument_count()
+  if (mistake == "component-bounds") allocate (box%values(3))
+  sync all
+  select case (mistake)
+  case ("get-image")
+    x = fixed(1)[far]  ! get-image
+  case ("put-image")
+    fixed(1)[far - 99] = 1  ! put-image
+  case ("put-outside")
+    fixed(far)[1] = 1  ! put-outside
+  case ("get-before")
+    several = fixed(-far:2)[1] + 1  ! get-before
+  case ("vector-outside")
+    several = [1, far]
+    fixed(several)[1] = [1, 2]  ! vector-outside
+  case ("atomic-outside")
+    call atomic_add(fixed(far)[1], 1)  ! atomic-outside
+  case ("unallocated-coarray")
+    x = heap(1)[1]  ! unallocated-coarray
+  case ("unallocated-component")
+    x = box[2]%values(1)  ! unallocated-component
+  case ("null-pointer")
+    box[2]%view(1) = 1  ! null-pointer
+  case ("component-bounds")
+    x = box[2]%values(far)  ! component-bounds
+  case ("sync-image")
+    sync images (far)  ! sync-image
+  case ("unlock")
+    unlock (door[1])  ! unlock
+  case ("source-image")
+    call co_broadcast(x, far)  ! source-image
+  case ("unequal-sizes")
+    allocate (heap(this_image())[*])  ! unequal-sizes
+  case ("too-large")
+    allocate (heap(2_int64**50)[*])  ! too-large
+  case ("unformed-team")
+    change team (unformed)  ! unformed-team
+    end team
+  case default
+    error stop "unknown mistake"
+  end select
+  sync all
+  print *, "survived", x
+end program faults
