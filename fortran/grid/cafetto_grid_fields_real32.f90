@@ -1,0 +1,5 @@
+!> Field sets of 32-bit reals.
+module cafetto_grid_fields_real32
+  use, intrinsic :: iso_fortran_env, only: wp => real32
+  include "field_set.inc"
+end module cafetto_grid_fields_real32
