@@ -1,0 +1,176 @@
+!> Moves boxes of one coarray into boxes of another, on any images, by the strategy in force.
+module cafetto_box_mover
+  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use cafetto_box_mpi, only: move_by_all_to_all, move_by_messages, move_by_window
+  use cafetto_box_plans, only: box_plan, build_box_plan
+  use cafetto_box_routes, only: box_move, box_routes, copy_moves, pack_message, unpack_message
+  use cafetto_grid_strategy, only: comm, comm_buffered, comm_mpi_rma, comm_sections, meet
+  use cafetto_grid_timers, only: communication_timer
+  implicit none (type, external)
+  private
+  public :: box_move, box_plan
+
+  !> Holds the coarray buffer of all its plans, so that plans can be kept in arrays.
+  type, public :: box_mover
+    private
+    real(real64), allocatable :: buffer(:)[:]
+    integer(int64) :: elements = 0
+  contains
+    procedure :: plan => make_plan
+    procedure :: move
+    procedure :: destroy
+  end type box_mover
+
+contains
+
+  !> Collective. Each image lists at least the moves that it sends or receives, in any order.
+  !> Target boxes must not overlap each other or a source box. The shapes are those of one slot.
+  !> With `all_to_all`, the strategy `mpi` uses MPI_Alltoallv instead of separate messages.
+  subroutine make_plan(self, plan, moves, source_shape, target_shape, all_to_all)
+    class(box_mover), intent(inout) :: self
+    type(box_plan), intent(out) :: plan
+    type(box_move), intent(in) :: moves(:)
+    integer, intent(in) :: source_shape(3), target_shape(3)
+    logical, intent(in), optional :: all_to_all
+    integer(int64) :: before
+    logical :: collective
+
+    collective = .false.
+    if (present(all_to_all)) collective = all_to_all
+    before = self%elements
+    call build_box_plan(plan, moves, source_shape, target_shape, collective, self%elements)
+    if (self%elements == before) return
+    if (allocated(self%buffer)) deallocate (self%buffer)
+    allocate (self%buffer(self%elements)[*])
+  end subroutine make_plan
+
+  !> Collective. Afterwards this image's target boxes are filled, and it may change its source.
+  !> `source` and `target` are whole coarrays, possibly the same one. `skip` is added to the slots
+  !> of every move, in the source and in the target.
+  !>
+  !> `target_idle` saves `sections` a synchronization. It promises that no image has touched its
+  !> target boxes since it began the previous move of this plan, and that this move filled others.
+  !>
+  !> `communication_timer` gets the time, except for the copies within this image.
+  subroutine move(self, plan, source, target, skip, target_idle)
+    class(box_mover), intent(inout) :: self
+    type(box_plan), intent(inout) :: plan
+    real(real64), intent(in) :: source(product(int(plan%routes%source_shape, int64)), 0:*)[*]
+    real(real64), intent(inout) :: target(product(int(plan%routes%target_shape, int64)), 0:*)[*]
+    integer, intent(in), optional :: skip(2)
+    logical, intent(in), optional :: target_idle
+    integer :: slots(2)
+    logical :: idle
+
+    slots = 0
+    if (present(skip)) slots = skip
+    idle = .false.
+    if (present(target_idle)) idle = target_idle
+    if (.not. plan%remote) then
+      call copy_moves(plan%routes, source(1, slots(1)), target(1, slots(2)))
+      return
+    end if
+
+    call communication_timer%start()
+    select case (comm%strategy)
+    case (comm_sections)
+      if (comm%get .or. .not. idle) call meet(plan%routes%peers)
+      call move_sections(plan%routes, source, target, slots)
+      call communication_timer%stop()
+      call copy_moves(plan%routes, source(1, slots(1)), target(1, slots(2)))
+      call communication_timer%start()
+      call meet(plan%routes%peers)
+    case (comm_buffered)
+      call move_buffered(plan, source(1, slots(1)), target(1, slots(2)), self%buffer)
+    case (comm_mpi_rma)
+      call move_by_window(plan, source(1, slots(1)), target(1, slots(2)))
+    case default
+      if (plan%all_to_all) then
+        call move_by_all_to_all(plan, source(1, slots(1)), target(1, slots(2)))
+      else
+        call move_by_messages(plan, source(1, slots(1)), target(1, slots(2)))
+      end if
+    end select
+    call communication_timer%stop()
+  end subroutine move
+
+  !> One assignment for each box. Every image starts with the next one round the ring, so that
+  !> they do not all turn to the same image at once.
+  subroutine move_sections(routes, source, target, skip)
+    type(box_routes), intent(in) :: routes
+    real(real64), intent(in) :: source(routes%source_shape(1), routes%source_shape(2), &
+                                       routes%source_shape(3), *)[*]
+    real(real64), intent(inout) :: target(routes%target_shape(1), routes%target_shape(2), &
+                                          routes%target_shape(3), *)[*]
+    integer, intent(in) :: skip(2)
+    integer :: p, m, peer, a(4), b(3), c(4), d(3)
+
+    do p = 1, size(routes%peers)
+      peer = routes%peers(p)
+      if (comm%get) then
+        do m = 1, size(routes%receives(p)%moves)
+          call corners(routes%receives(p)%moves(m), skip, a, b, c, d)
+          target(c(1):d(1), c(2):d(2), c(3):d(3), c(4)) = &
+            source(a(1):b(1), a(2):b(2), a(3):b(3), a(4))[peer]
+        end do
+      else
+        do m = 1, size(routes%sends(p)%moves)
+          call corners(routes%sends(p)%moves(m), skip, a, b, c, d)
+          target(c(1):d(1), c(2):d(2), c(3):d(3), c(4))[peer] = &
+            source(a(1):b(1), a(2):b(2), a(3):b(3), a(4))
+        end do
+      end if
+    end do
+  end subroutine move_sections
+
+  pure subroutine corners(box, skip, from, from_end, to, to_end)
+    type(box_move), intent(in) :: box
+    integer, intent(in) :: skip(2)
+    integer, intent(out) :: from(4), from_end(3), to(4), to_end(3)
+    from = box%from + [0, 0, 0, skip(1)]
+    to = box%to + [0, 0, 0, skip(2)]
+    from_end = from(:3) + box%extent - 1
+    to_end = to(:3) + box%extent - 1
+  end subroutine corners
+
+  subroutine move_buffered(plan, source, target, buffer)
+    type(box_plan), intent(inout) :: plan
+    real(real64), intent(in) :: source(*)
+    real(real64), intent(inout) :: target(*), buffer(0:*)[*]
+    integer(int64) :: here, there, last
+    integer :: p, peer
+
+    plan%turn = mod(plan%turn + 1, plan%turns)
+    if (plan%turns == 1) call meet(plan%routes%peers)
+    do p = 1, size(plan%routes%peers)
+      call pack_message(plan%routes%sends(p), source, plan%routes%source_shape, &
+                        buffer(plan%outbox()))
+      peer = plan%routes%peers(p)
+      here = plan%outbox() + plan%routes%sends(p)%offset
+      there = plan%inbox() + plan%routes%sends(p)%peer_offset
+      last = plan%routes%sends(p)%length - 1
+      if (.not. comm%get .and. last >= 0) buffer(there:there + last)[peer] = buffer(here:here + last)
+    end do
+    call communication_timer%stop()
+    call copy_moves(plan%routes, source, target)
+    call communication_timer%start()
+    call meet(plan%routes%peers)
+    do p = 1, size(plan%routes%peers)
+      peer = plan%routes%peers(p)
+      here = plan%inbox() + plan%routes%receives(p)%offset
+      there = plan%outbox() + plan%routes%receives(p)%peer_offset
+      last = plan%routes%receives(p)%length - 1
+      if (comm%get .and. last >= 0) buffer(here:here + last) = buffer(there:there + last)[peer]
+      call unpack_message(plan%routes%receives(p), buffer(plan%inbox()), target, &
+                          plan%routes%target_shape)
+    end do
+  end subroutine move_buffered
+
+  !> Collective. The mover's plans can no longer be used.
+  subroutine destroy(self)
+    class(box_mover), intent(inout) :: self
+    if (allocated(self%buffer)) deallocate (self%buffer)
+    self%elements = 0
+  end subroutine destroy
+
+end module cafetto_box_mover
