@@ -1,7 +1,7 @@
 !> Named results, printed as a table and saved as one flat JSON object.
 module app_report
   use, intrinsic :: iso_fortran_env, only: int64, real64
-  use cafetto_grid_files, only: commit_replacement, open_replacement
+  use cafetto_grid_files, only: output_file
   use app_text, only: joined, text
   implicit none (type, external)
   private
@@ -125,11 +125,11 @@ contains
     class(report), intent(in) :: self
     character(*), intent(in) :: path
     character(:), allocatable, intent(out) :: error
-    integer :: unit, status
-    call open_replacement(path, unit, error)
+    type(output_file) :: file
+    call file%create(path, error)
     if (allocated(error)) return
-    write (unit, iostat=status) "{", newline, self%members, newline, "}", newline
-    call commit_replacement(path, unit, status, error)
+    call file%write("{" // newline // self%members // newline // "}" // newline)
+    call file%commit(error)
   end subroutine write_json
 
 end module app_report

@@ -5,17 +5,18 @@
 !>     call app%results%add(...);  if (app%verifying) call app%check(...);  call app%conclude()
 module app_run
   use, intrinsic :: iso_fortran_env, only: real64
-  use cafetto_grid, only: barrier, communication_timer, stopwatch, vtk_snapshot
-  use cafetto_grid_files, only: make_directory, open_replacement
+  use cafetto_grid, only: barrier, communication_timer, stop_communication, stopwatch, vtk_snapshot
+  use cafetto_grid_files, only: check_writable, make_directory
   use app_comm_options, only: add_comm_options, all_halo_options, all_strategies, &
                               start_chosen_communication
   use app_command_line, only: command_line
-  use app_failure, only: fail, fail_on, leave, say, set_program_name, status_mismatch
+  use app_failure, only: fail, fail_on, say, set_program_name, status_mismatch
   use app_progress, only: begin_progress, clear_progress
   use app_report, only: report
   use app_text, only: text
   implicit none (type, external)
   private
+  public :: probe_file
 
   type, extends(command_line), public :: application
     type(report) :: results
@@ -72,17 +73,15 @@ contains
     character(*), intent(in) :: path
     character(:), allocatable :: error
     call make_directory(path, error)
+    if (.not. allocated(error)) call check_writable(path // "/probe", error)
     call fail_on(error)
   end subroutine prepare_folder
 
+  !> Fails unless image 1 can write the file.
   subroutine probe_file(path)
     character(*), intent(in) :: path
     character(:), allocatable :: error
-    integer :: unit
-    if (this_image() == 1) then
-      call open_replacement(path, unit, error)
-      if (.not. allocated(error)) close (unit, status="delete")
-    end if
+    if (this_image() == 1) call check_writable(path, error)
     call fail_on(error)
   end subroutine probe_file
 
@@ -149,7 +148,7 @@ contains
     call say(merge("ok        ", "MISMATCH  ", holds) // what)
   end subroutine check_that
 
-  !> Prints and saves the results, and ends the program. --verify fails if nothing was checked.
+  !> Prints and saves the results, as the program's last act. --verify fails if nothing was checked.
   subroutine conclude(self)
     class(application), intent(inout) :: self
     character(:), allocatable :: error
@@ -165,7 +164,7 @@ contains
     call fail_on(error)
     if (self%verifying .and. self%checks == 0) call fail("this problem has no reference to verify")
     if (self%mismatches > 0) call fail("verification failed", status_mismatch)
-    call leave(0)
+    call stop_communication()
   end subroutine conclude
 
 end module app_run

@@ -2,7 +2,7 @@
 module cafetto_grid_vtk
   use, intrinsic :: iso_fortran_env, only: int8, int32, int64, real64
   use cafetto_grid_decomposition, only: grid
-  use cafetto_grid_files, only: commit_replacement, make_directory, open_replacement, share_error
+  use cafetto_grid_files, only: make_directory, output_file, share_error
   use cafetto_grid_text, only: joined, text
   implicit none (type, external)
   private
@@ -115,29 +115,32 @@ contains
     character(*), intent(in) :: path
     character(:), allocatable, intent(out) :: error
     character(:), allocatable :: extent, head
-    integer :: unit, status, a
+    type(output_file) :: file
+    integer :: a
 
     extent = extent_text(self%mesh%offset, self%mesh%n, self%mesh%ndims)
     head = heading(self, "ImageData", extent) // '<Piece Extent="' // extent // '">' // newline &
            // declarations(self, "") // "</Piece>" // newline // "</ImageData>" // newline &
            // '<AppendedData encoding="raw">_'
-    call open_replacement(path, unit, error)
+    call file%create(path, error)
     if (allocated(error)) return
-    write (unit, iostat=status) head
+    call file%write(head)
     do a = 1, size(self%arrays)
-      if (status == 0) write (unit, iostat=status) bytes(self%arrays(a)), self%arrays(a)%values
+      call file%write(bytes(self%arrays(a)))
+      call file%write(self%arrays(a)%values)
     end do
-    if (status == 0) write (unit, iostat=status) newline, "</AppendedData></VTKFile>", newline
-    call commit_replacement(path, unit, status, error)
+    call file%write(newline // "</AppendedData></VTKFile>" // newline)
+    call file%commit(error)
   end subroutine write_piece
 
   subroutine write_index(self, directory, stem, error)
     type(vtk_snapshot), intent(in) :: self
     character(*), intent(in) :: directory, stem
     character(:), allocatable, intent(out) :: error
-    character(:), allocatable :: path, xml
+    character(:), allocatable :: xml
     type(grid) :: theirs
-    integer :: unit, status, image
+    type(output_file) :: file
+    integer :: image
 
     xml = heading(self, "PImageData", extent_text([0, 0, 0], self%mesh%cells, self%mesh%ndims)) &
           // declarations(self, "P")
@@ -146,11 +149,10 @@ contains
       xml = xml // '<Piece Extent="' // extent_text(theirs%offset, theirs%n, theirs%ndims) &
             // '" Source="' // piece_name(stem, image) // '"/>' // newline
     end do
-    path = directory // "/" // stem // ".pvti"
-    call open_replacement(path, unit, error)
+    call file%create(directory // "/" // stem // ".pvti", error)
     if (allocated(error)) return
-    write (unit, iostat=status) xml, "</PImageData></VTKFile>", newline
-    call commit_replacement(path, unit, status, error)
+    call file%write(xml // "</PImageData></VTKFile>" // newline)
+    call file%commit(error)
   end subroutine write_index
 
   function heading(self, kind, extent) result(xml)

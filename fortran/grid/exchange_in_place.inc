@@ -27,10 +27,7 @@ subroutine move_patches(self, patches, image)
     c = patches(m)%from
     d = c + patches(m)%extent - 1
     if (comm%strategy == comm_shmem_sections) then
-      call grid_shmem_copy_patch(c_loc(self%values(a(1), a(2), a(3), a(4))), &
-                                 c_loc(self%values(c(1), c(2), c(3), c(4))), patches(m)%extent, &
-                                 shape(self%values), element_bytes, image, &
-                                 logical(.not. comm%get, c_bool))
+      call move_symmetric_patch(self, patches(m), image)
     else if (comm%derived_type .and. comm%get) then
       self%values(a(1):b(1), a(2):b(2), a(3):b(3), a(4):b(4)) = &
         self%whole[image]%fields(c(1):d(1), c(2):d(2), c(3):d(3), c(4):d(4))
@@ -46,3 +43,15 @@ subroutine move_patches(self, patches, image)
     end if
   end do
 end subroutine move_patches
+
+subroutine move_symmetric_patch(self, piece, image)
+  type(field_set), intent(in) :: self
+  type(patch), intent(in) :: piece
+  integer, intent(in) :: image
+  associate (a => piece%to, c => piece%from)
+    call grid_shmem_copy_patch(address_of(self%values(a(1), a(2), a(3), a(4))), &
+                               address_of(self%values(c(1), c(2), c(3), c(4))), piece%extent, &
+                               shape(self%values), element_bytes, image, &
+                               logical(.not. comm%get, c_bool))
+  end associate
+end subroutine move_symmetric_patch

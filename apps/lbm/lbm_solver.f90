@@ -1,0 +1,143 @@
+!> Two lattices, each computed from the other.
+module lbm_solver
+  use, intrinsic :: iso_fortran_env, only: real64
+  use cafetto_grid, only: barrier, box, field_set, grid, halo_plan
+  use app_memory, only: require_memory
+  use lbm_cases, only: flow_case
+  use lbm_d3q19, only: directions, equilibrium, velocities
+  use lbm_kernel, only: stream_and_collide
+  use lbm_links, only: find_links, region
+  implicit none (type, external)
+  private
+
+  !> This image's cells, without halo. Solid cells have density and velocity 0.
+  type, public :: flow_state
+    real(real64), allocatable :: density(:, :, :), velocity(:, :, :, :)
+    logical, allocatable :: solid(:, :, :)
+  end type flow_state
+
+  type, public :: solver
+    private
+    type(flow_case) :: flow
+    type(field_set) :: populations
+    type(halo_plan) :: halos(0:1)
+    integer :: current = 0
+    logical, allocatable :: solid(:, :, :)
+    type(region) :: interior               !< computed while the halo travels; may be empty
+    type(region), allocatable :: shell(:)
+  contains
+    procedure :: create, advance, measure
+  end type solver
+
+  !> Two lattices, the measured state and its copy for output.
+  real(real64), parameter :: bytes_per_cell = 8 * (2 * directions + 11)
+
+contains
+
+  subroutine create(self, mesh, flow, overlap)
+    class(solver), target, intent(inout) :: self
+    type(grid), intent(in) :: mesh
+    type(flow_case), intent(in) :: flow
+    logical, intent(in) :: overlap
+    integer :: lattice, q
+
+    call require_memory(bytes_per_cell * product(mesh%largest_block() + 2.0_real64))
+    self%flow = flow
+    call self%populations%create(mesh, 2 * directions, halo=1)
+    do lattice = 0, 1
+      call self%populations%plan(self%halos(lattice), velocities=velocities, alternating=.true., &
+                                 components=[(lattice * directions + q, q = 1, directions)])
+    end do
+    call initialize(self, mesh)
+    call find_regions(self, mesh, overlap)
+  end subroutine create
+
+  !> A collision leaves the momentum half a step's force ahead of the velocity.
+  subroutine initialize(self, mesh)
+    type(solver), intent(inout) :: self
+    type(grid), intent(in) :: mesh
+    real(real64) :: density, u(3)
+    integer :: i, j, k
+
+    allocate (self%solid(0:mesh%n(1) + 1, 0:mesh%n(2) + 1, 0:mesh%n(3) + 1))
+    do k = 0, mesh%n(3) + 1
+      do j = 0, mesh%n(2) + 1
+        do i = 0, mesh%n(1) + 1
+          self%solid(i, j, k) = self%flow%is_solid(mesh%offset + [i, j, k])
+          call self%flow%initial_state(mesh%offset + [i, j, k], density, u)
+          self%populations%values(i, j, k, :directions) = &
+            equilibrium(density, u + self%flow%acceleration / 2)
+        end do
+      end do
+    end do
+    call barrier()  ! No halo may arrive before this image has written its own.
+  end subroutine initialize
+
+  subroutine find_regions(self, mesh, overlap)
+    type(solver), intent(inout) :: self
+    type(grid), intent(in) :: mesh
+    logical, intent(in) :: overlap
+    type(box) :: interior
+    type(box), allocatable :: shell(:)
+    integer :: s
+
+    if (overlap) then
+      call mesh%split_for_overlap(1, interior, shell)
+    else
+      allocate (shell(1), source=box([1, 1, 1], mesh%n))
+    end if
+    call find_links(self%interior, interior, self%populations, self%flow, self%solid)
+    allocate (self%shell(size(shell)))
+    do s = 1, size(shell)
+      call find_links(self%shell(s), shell(s), self%populations, self%flow, self%solid)
+    end do
+  end subroutine find_regions
+
+  subroutine advance(self)
+    class(solver), target, intent(inout) :: self
+    integer :: s
+    call self%populations%start(self%halos(self%current))
+    call update(self, self%interior)
+    call self%populations%finish(self%halos(self%current))
+    do s = 1, size(self%shell)
+      call update(self, self%shell(s))
+    end do
+    self%current = 1 - self%current
+  end subroutine advance
+
+  subroutine update(self, part)
+    type(solver), intent(in) :: self
+    type(region), intent(in) :: part
+    integer :: old, new
+    old = self%current * directions
+    new = directions - old
+    call stream_and_collide(self%populations%upper, &
+                            self%populations%values(:, :, :, old + 1:old + directions), &
+                            self%populations%values(:, :, :, new + 1:new + directions), &
+                            part, 1 / self%flow%tau, self%flow%acceleration)
+  end subroutine update
+
+  subroutine measure(self, state)
+    class(solver), intent(in) :: self
+    type(flow_state), intent(out) :: state
+    real(real64) :: f(directions)
+    integer :: n(3), i, j, k, first
+
+    n = self%populations%mesh%n
+    first = self%current * directions + 1
+    state%solid = self%solid(1:n(1), 1:n(2), 1:n(3))
+    allocate (state%density(n(1), n(2), n(3)), source=0.0_real64)
+    allocate (state%velocity(n(1), n(2), n(3), 3), source=0.0_real64)
+    do k = 1, n(3)
+      do j = 1, n(2)
+        do i = 1, n(1)
+          if (state%solid(i, j, k)) cycle
+          f = self%populations%values(i, j, k, first:first + directions - 1)
+          state%density(i, j, k) = sum(f)
+          state%velocity(i, j, k, :) = matmul(velocities, f) / sum(f) - self%flow%acceleration / 2
+        end do
+      end do
+    end do
+  end subroutine measure
+
+end module lbm_solver
