@@ -136,7 +136,8 @@ contains
     checksum = 0
     do j = 1, 1024
       at = mod([1, 3, 5] * j, block%cells) + 1 - block%offset
-      if (all(at >= 1 .and. at <= block%n)) checksum = checksum + sum(values(at(1), at(2), at(3), :))
+      if (any(at < 1 .or. at > block%n)) cycle
+      checksum = checksum + sum(values(at(1), at(2), at(3), :))
     end do
     parts = [real(checksum), aimag(checksum)]
     call global_sum(parts)

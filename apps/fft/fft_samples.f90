@@ -120,9 +120,9 @@ contains
     end do
   end subroutine wave_row
 
-  pure integer(int64) function values_before(points, at, field)
+  pure integer(int64) function values_before(points, at, field) result(values)
     integer, intent(in) :: points(3), at(3), field
-    values_before = at(1) + points(1) * (at(2) + points(2) * (at(3) + points(3) * (field - 1_int64)))
+    values = at(1) + points(1) * (at(2) + points(2) * (at(3) + points(3) * (field - 1_int64)))
   end function values_before
 
 end module fft_samples

@@ -94,21 +94,21 @@ contains
     type(grid) :: blocks
     type(box_plan) :: plan
     type(vtk_snapshot) :: snapshot
-    real(real64), allocatable :: block(:, :, :)[:]
+    real(real64), allocatable :: block(:, :, :, :)[:]
     character(:), allocatable :: error
     integer :: room(3), finest
 
     call blocks%create(cells, error)
     call fail_on(error)
     room = blocks%largest_block()
-    allocate (block(room(1), room(2), room(3))[*])
+    allocate (block(room(1), room(2), room(3), 1)[*])
     finest = solver%tree%levels
     call solver%mover%plan(plan, gathering_moves(solver%tree, finest, blocks), &
                            spread(solver%tree%width + 2, 1, 3), room)
     call solver%mover%move(plan, solver%patches, block, skip=[solver%levels(finest)%u, 0])
     call plan%destroy()
     call snapshot%create(blocks, spacing=spread(1.0_real64 / cells(1), 1, 3))
-    call snapshot%add_scalar("solution", block(:blocks%n(1), :blocks%n(2), :blocks%n(3)))
+    call snapshot%add_scalar("solution", block(:blocks%n(1), :blocks%n(2), :blocks%n(3), 1))
     call app%write_vtk(snapshot, cycles)
   end subroutine save_solution
 

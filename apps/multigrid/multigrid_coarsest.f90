@@ -18,7 +18,7 @@ module multigrid_coarsest
     type(box_mover) :: mover
     type(box_plan) :: gather, scatter
     type(hartley_t) :: hartley(3)
-    real(real64), allocatable :: x(:, :, :)[:], yz(:, :, :)[:]
+    real(real64), allocatable :: x(:, :, :, :)[:], yz(:, :, :, :)[:]
     !> For each mode in `x`: 1 / (eigenvalue * cells), but 0 for the constant.
     real(real64), allocatable :: factors(:, :, :)
   contains
@@ -44,7 +44,7 @@ contains
     associate (x => self%layout%x_shape, yz => self%layout%yz_shape)
       call self%mover%plan(self%gather, moves, patch_shape, yz)
       call self%mover%plan(self%scatter, reversed(moves), yz, patch_shape)
-      allocate (self%x(x(1), x(2), x(3))[*], self%yz(yz(1), yz(2), yz(3))[*])
+      allocate (self%x(x(1), x(2), x(3), 1)[*], self%yz(yz(1), yz(2), yz(3), 1)[*])
       allocate (self%factors(x(1), x(2), x(3)), source=0.0_real64)
     end associate
     self%x = 0
@@ -76,14 +76,14 @@ contains
   !> Puts the solution with mean zero, for the right-hand side after slot `f`, after slot `u`.
   subroutine solve(self, patches, f, u)
     class(direct_solver_t), intent(inout) :: self
-    real(real64), intent(inout) :: patches(*)[*]
+    real(real64), allocatable, intent(inout) :: patches(:, :, :, :)[:]
     integer, intent(in) :: f, u
 
     call self%mover%move(self%gather, patches, self%yz, skip=[f, 0])
     call self%hartley(1)%transform(self%yz, self%layout%yz_shape, axis=1)
     call self%layout%to_x(self%yz, self%x, field=1)
     call transform_along_yz()
-    self%x = self%x * self%factors
+    self%x(:, :, :, 1) = self%x(:, :, :, 1) * self%factors
     call transform_along_yz()
     call self%layout%to_yz(self%x, self%yz, field=1)
     call self%hartley(1)%transform(self%yz, self%layout%yz_shape, axis=1)

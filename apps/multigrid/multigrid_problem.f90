@@ -60,7 +60,8 @@ contains
     allocate (errors(n, n, n))
     associate (finest => solver%levels(solver%tree%levels))
       do p = 1, finest%held
-        errors = abs(solver%patches(1:n, 1:n, 1:n, finest%u + p) - amplitude * waves(solver%tree, p))
+        errors = abs(solver%patches(1:n, 1:n, 1:n, finest%u + p) &
+                     - amplitude * waves(solver%tree, p))
         largest = max(largest, maxval(merge(errors, huge(largest), errors <= huge(largest))))
       end do
     end associate

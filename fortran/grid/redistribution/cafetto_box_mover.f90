@@ -1,10 +1,10 @@
 !> Moves boxes of one coarray into boxes of another, on any images, by the strategy in force.
 module cafetto_box_mover
   use, intrinsic :: iso_fortran_env, only: int64, real64
-  use cafetto_box_mpi, only: move_by_all_to_all, move_by_messages, move_by_window
+  use cafetto_box_mpi, only: move_by_mpi
   use cafetto_box_plans, only: box_plan, build_box_plan
-  use cafetto_box_routes, only: box_move, box_routes, copy_moves, pack_message, unpack_message
-  use cafetto_grid_strategy, only: comm, comm_buffered, comm_mpi_rma, comm_sections, meet
+  use cafetto_box_routes, only: box_move, box_routes, copy_locally, pack_message, unpack_message
+  use cafetto_grid_strategy, only: comm, comm_buffered, comm_sections, meet
   use cafetto_grid_timers, only: communication_timer
   implicit none (type, external)
   private
@@ -41,12 +41,12 @@ contains
     call build_box_plan(plan, moves, source_shape, target_shape, collective, self%elements)
     if (self%elements == before) return
     if (allocated(self%buffer)) deallocate (self%buffer)
-    allocate (self%buffer(self%elements)[*])
+    allocate (self%buffer(0:self%elements - 1)[*])
   end subroutine make_plan
 
   !> Collective. Afterwards this image's target boxes are filled, and it may change its source.
-  !> `source` and `target` are whole coarrays, possibly the same one. `skip` is added to the slots
-  !> of every move, in the source and in the target.
+  !> `source` and `target` may be the same coarray, and have any lower bounds. `skip` is added to
+  !> the slots of every move, in the source and in the target.
   !>
   !> `target_idle` saves `sections` a synchronization. It promises that no image has touched its
   !> target boxes since it began the previous move of this plan, and that this move filled others.
@@ -55,8 +55,8 @@ contains
   subroutine move(self, plan, source, target, skip, target_idle)
     class(box_mover), intent(inout) :: self
     type(box_plan), intent(inout) :: plan
-    real(real64), intent(in) :: source(product(int(plan%routes%source_shape, int64)), 0:*)[*]
-    real(real64), intent(inout) :: target(product(int(plan%routes%target_shape, int64)), 0:*)[*]
+    real(real64), allocatable, intent(in) :: source(:, :, :, :)[:]
+    real(real64), allocatable, intent(inout) :: target(:, :, :, :)[:]
     integer, intent(in), optional :: skip(2)
     logical, intent(in), optional :: target_idle
     integer :: slots(2)
@@ -66,77 +66,88 @@ contains
     if (present(skip)) slots = skip
     idle = .false.
     if (present(target_idle)) idle = target_idle
-    if (.not. plan%remote) then
-      call copy_moves(plan%routes, source(1, slots(1)), target(1, slots(2)))
-      return
-    end if
+    call check_arrays(plan%routes, shape(source), shape(target), slots)
 
     call communication_timer%start()
-    select case (comm%strategy)
-    case (comm_sections)
+    if (plan%remote .and. comm%strategy == comm_sections) then
       if (comm%get .or. .not. idle) call meet(plan%routes%peers)
-      call move_sections(plan%routes, source, target, slots)
-      call communication_timer%stop()
-      call copy_moves(plan%routes, source(1, slots(1)), target(1, slots(2)))
-      call communication_timer%start()
-      call meet(plan%routes%peers)
-    case (comm_buffered)
-      call move_buffered(plan, source(1, slots(1)), target(1, slots(2)), self%buffer)
-    case (comm_mpi_rma)
-      call move_by_window(plan, source(1, slots(1)), target(1, slots(2)))
-    case default
-      if (plan%all_to_all) then
-        call move_by_all_to_all(plan, source(1, slots(1)), target(1, slots(2)))
-      else
-        call move_by_messages(plan, source(1, slots(1)), target(1, slots(2)))
-      end if
-    end select
+      call move_sections(plan%routes, source, lbound(source) + [0, 0, 0, slots(1)], &
+                         target, lbound(target) + [0, 0, 0, slots(2)])
+    end if
+    call move_the_rest(self, plan, source, target, slots)
     call communication_timer%stop()
   end subroutine move
 
-  !> One assignment for each box. Every image starts with the next one round the ring, so that
-  !> they do not all turn to the same image at once.
-  subroutine move_sections(routes, source, target, skip)
-    type(box_routes), intent(in) :: routes
-    real(real64), intent(in) :: source(routes%source_shape(1), routes%source_shape(2), &
-                                       routes%source_shape(3), *)[*]
-    real(real64), intent(inout) :: target(routes%target_shape(1), routes%target_shape(2), &
-                                          routes%target_shape(3), *)[*]
+  !> What needs no coindex on the arrays. gfortran 16 crashes on passing sections of the coarrays.
+  subroutine move_the_rest(self, plan, source, target, skip)
+    class(box_mover), intent(inout) :: self
+    type(box_plan), intent(inout) :: plan
     integer, intent(in) :: skip(2)
+    real(real64), contiguous, intent(in) :: source(:, :, :, 1 - skip(1):)
+    real(real64), contiguous, intent(inout) :: target(:, :, :, 1 - skip(2):)
+
+    if (.not. plan%remote .or. comm%strategy == comm_sections) then
+      call copy_locally(plan%routes, source(:, :, :, 1:), target(:, :, :, 1:))
+      if (plan%remote) call meet(plan%routes%peers)
+    else if (comm%strategy == comm_buffered) then
+      call move_buffered(plan, source(:, :, :, 1:), target(:, :, :, 1:), self%buffer)
+    else
+      call move_by_mpi(plan, source(:, :, :, 1:), target(:, :, :, 1:))
+    end if
+  end subroutine move_the_rest
+
+  subroutine check_arrays(routes, source_shape, target_shape, skip)
+    type(box_routes), intent(in) :: routes
+    integer, intent(in) :: source_shape(4), target_shape(4), skip(2)
+    if (any(source_shape(:3) /= routes%source_shape) &
+        .or. any(target_shape(:3) /= routes%target_shape)) then
+      error stop "box_mover: an array does not have the shape that was planned"
+    end if
+    if (any(skip < 0 .or. skip + routes%slots > [source_shape(4), target_shape(4)])) then
+      error stop "box_mover: a slot lies outside its array"
+    end if
+  end subroutine check_arrays
+
+  !> One assignment for each box. Every image starts with the next one round the ring, so that
+  !> they do not all turn to the same image at once. A move's (1, 1, 1, 1) is `from` or `to`.
+  subroutine move_sections(routes, source, from, target, to)
+    type(box_routes), intent(in) :: routes
+    real(real64), allocatable, intent(in) :: source(:, :, :, :)[:]
+    real(real64), allocatable, intent(inout) :: target(:, :, :, :)[:]
+    integer, intent(in) :: from(4), to(4)
     integer :: p, m, peer, a(4), b(3), c(4), d(3)
 
     do p = 1, size(routes%peers)
       peer = routes%peers(p)
       if (comm%get) then
         do m = 1, size(routes%receives(p)%moves)
-          call corners(routes%receives(p)%moves(m), skip, a, b, c, d)
+          call find_corners(routes%receives(p)%moves(m))
           target(c(1):d(1), c(2):d(2), c(3):d(3), c(4)) = &
             source(a(1):b(1), a(2):b(2), a(3):b(3), a(4))[peer]
         end do
       else
         do m = 1, size(routes%sends(p)%moves)
-          call corners(routes%sends(p)%moves(m), skip, a, b, c, d)
+          call find_corners(routes%sends(p)%moves(m))
           target(c(1):d(1), c(2):d(2), c(3):d(3), c(4))[peer] = &
             source(a(1):b(1), a(2):b(2), a(3):b(3), a(4))
         end do
       end if
     end do
+  contains
+    subroutine find_corners(box)
+      type(box_move), intent(in) :: box
+      a = from + box%from - 1
+      b = a(:3) + box%extent - 1
+      c = to + box%to - 1
+      d = c(:3) + box%extent - 1
+    end subroutine find_corners
   end subroutine move_sections
-
-  pure subroutine corners(box, skip, from, from_end, to, to_end)
-    type(box_move), intent(in) :: box
-    integer, intent(in) :: skip(2)
-    integer, intent(out) :: from(4), from_end(3), to(4), to_end(3)
-    from = box%from + [0, 0, 0, skip(1)]
-    to = box%to + [0, 0, 0, skip(2)]
-    from_end = from(:3) + box%extent - 1
-    to_end = to(:3) + box%extent - 1
-  end subroutine corners
 
   subroutine move_buffered(plan, source, target, buffer)
     type(box_plan), intent(inout) :: plan
-    real(real64), intent(in) :: source(*)
-    real(real64), intent(inout) :: target(*), buffer(0:*)[*]
+    real(real64), contiguous, intent(in) :: source(:, :, :, :)
+    real(real64), contiguous, intent(inout) :: target(:, :, :, :)
+    real(real64), allocatable, intent(inout) :: buffer(:)[:]
     integer(int64) :: here, there, last
     integer :: p, peer
 
@@ -149,11 +160,10 @@ contains
       here = plan%outbox() + plan%routes%sends(p)%offset
       there = plan%inbox() + plan%routes%sends(p)%peer_offset
       last = plan%routes%sends(p)%length - 1
-      if (.not. comm%get .and. last >= 0) buffer(there:there + last)[peer] = buffer(here:here + last)
+      if (comm%get .or. last < 0) cycle
+      buffer(there:there + last)[peer] = buffer(here:here + last)
     end do
-    call communication_timer%stop()
-    call copy_moves(plan%routes, source, target)
-    call communication_timer%start()
+    call copy_locally(plan%routes, source, target)
     call meet(plan%routes%peers)
     do p = 1, size(plan%routes%peers)
       peer = plan%routes%peers(p)

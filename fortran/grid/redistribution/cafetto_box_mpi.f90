@@ -1,18 +1,18 @@
-!> A box plan's moves by MPI. Each procedure is called with `communication_timer` running, and
-!> makes this image's own copies, off the clock, while the others are under way where it can.
+!> A box plan's moves by MPI. An image makes its own copies while the others are under way.
+! Arrays are addressed by offset, whatever their shape.
+! allow(assumed-size)
 module cafetto_box_mpi
   use, intrinsic :: iso_c_binding, only: c_f_pointer, c_int, c_int64_t, c_loc, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64, real64
   use cafetto_box_plans, only: box_plan, element_bytes
-  use cafetto_box_routes, only: box_message, copy_moves, pack_message, unpack_message
+  use cafetto_box_routes, only: box_message, copy_locally, pack_message, unpack_message
   use cafetto_grid_mpi, only: grid_mpi_receive, grid_mpi_send, grid_mpi_wait, grid_window_close, &
                               grid_window_get, grid_window_open, grid_window_put, &
                               grid_window_release
-  use cafetto_grid_strategy, only: comm
-  use cafetto_grid_timers, only: communication_timer
+  use cafetto_grid_strategy, only: comm, comm_mpi_rma
   implicit none (type, external)
   private
-  public :: move_by_messages, move_by_all_to_all, move_by_window
+  public :: move_by_mpi
 
   integer, parameter :: tag = 32767  !< No halo plan has it.
 
@@ -27,6 +27,19 @@ module cafetto_box_mpi
   end interface
 
 contains
+
+  subroutine move_by_mpi(plan, source, target)
+    type(box_plan), intent(in) :: plan
+    real(real64), intent(in) :: source(*)
+    real(real64), intent(inout) :: target(*)
+    if (comm%strategy == comm_mpi_rma) then
+      call move_by_window(plan, source, target)
+    else if (plan%all_to_all) then
+      call move_by_all_to_all(plan, source, target)
+    else
+      call move_by_messages(plan, source, target)
+    end if
+  end subroutine move_by_mpi
 
   !> Receives are posted first, and each message leaves as soon as it is packed.
   subroutine move_by_messages(plan, source, target)
@@ -49,7 +62,7 @@ contains
         sending(p) = grid_mpi_send(outgoing(plan, source, sends(p)%offset), &
                                    sends(p)%length * element_bytes, peers(p), tag)
       end do
-      call copy_locally(plan, source, target)
+      call copy_locally(plan%routes, source, target)
       do p = size(peers), 1, -1
         if (receives(p)%length == 0) cycle
         call grid_mpi_wait(receiving(p))
@@ -77,7 +90,7 @@ contains
     do p = 1, size(plan%routes%peers)
       call unpack_from(plan, p, target)
     end do
-    call copy_locally(plan, source, target)
+    call copy_locally(plan%routes, source, target)
   end subroutine move_by_all_to_all
 
   subroutine move_by_window(plan, source, target)
@@ -103,22 +116,13 @@ contains
         end if
       end associate
     end do
-    call copy_locally(plan, source, target)
+    call copy_locally(plan%routes, source, target)
     call grid_window_close(plan%window)
     do p = 1, size(plan%routes%peers)
       call unpack_from(plan, p, target)
     end do
     call grid_window_release(plan%window)
   end subroutine move_by_window
-
-  subroutine copy_locally(plan, source, target)
-    type(box_plan), intent(in) :: plan
-    real(real64), intent(in) :: source(*)
-    real(real64), intent(inout) :: target(*)
-    call communication_timer%stop()
-    call copy_moves(plan%routes, source, target)
-    call communication_timer%start()
-  end subroutine copy_locally
 
   subroutine pack_for(plan, p, source)
     type(box_plan), intent(in) :: plan

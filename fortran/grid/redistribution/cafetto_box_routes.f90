@@ -1,9 +1,12 @@
 !> Sorts a list of box moves into local copies and one message to and from each peer.
+! Arrays are addressed by offset, whatever their shape.
+! allow(assumed-size)
 module cafetto_box_routes
   use, intrinsic :: iso_fortran_env, only: int64, real64
+  use cafetto_grid_timers, only: communication_timer
   implicit none (type, external)
   private
-  public :: sort_moves, address_in_place, copy_moves, pack_message, unpack_message
+  public :: sort_moves, address_in_place, copy_locally, pack_message, unpack_message
 
   !> A box of `extent` elements that goes from one image's source array to another's (or the same
   !> image's) target array. `from` and `to` are its first element there, counted from 1: three
@@ -23,6 +26,7 @@ module cafetto_box_routes
 
   type, public :: box_routes
     integer :: source_shape(3), target_shape(3)  !< of one slot
+    integer :: slots(2)  !< the last of the source and of the target that a move names
     type(box_move), allocatable :: local(:)
     integer, allocatable :: peers(:)  !< in ring order, from the next image on
     type(box_message), allocatable :: sends(:), receives(:)  !< one for each peer, maybe empty
@@ -48,6 +52,7 @@ contains
     do m = 1, size(mine)
       call check_move(mine(m), routes)
     end do
+    routes%slots = [maxval([0, mine%from(4)]), maxval([0, mine%to(4)])]
     mine = mine(stable_order([(position(mine(m)%to, target_shape), m = 1, size(mine))]))
     mine = mine(stable_order(int(ring_distance(mine), int64)))
     distance = ring_distance(mine)
@@ -128,11 +133,13 @@ contains
     messages%offset = offsets
   end subroutine address_in_place
 
-  pure subroutine copy_moves(routes, source, target)
+  !> To be called while `communication_timer` runs, which does not count these copies.
+  subroutine copy_locally(routes, source, target)
     type(box_routes), intent(in) :: routes
     real(real64), intent(in) :: source(0:*)
     real(real64), intent(inout) :: target(0:*)
     integer :: m
+    call communication_timer%stop()
     do m = 1, size(routes%local)
       associate (move => routes%local(m))
         call copy_box(move%extent, source(position(move%from, routes%source_shape)), &
@@ -140,7 +147,8 @@ contains
                       routes%target_shape)
       end associate
     end do
-  end subroutine copy_moves
+    call communication_timer%start()
+  end subroutine copy_locally
 
   pure subroutine pack_message(message, source, source_shape, buffer)
     type(box_message), intent(in) :: message

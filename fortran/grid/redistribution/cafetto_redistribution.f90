@@ -12,8 +12,8 @@ module cafetto_redistribution
   private
   public :: box_move, box_mover, box_plan, as_complex, overlap_move
 
-  !> The fields live in two coarrays of the caller, of shapes [x_shape, fields] and
-  !> [yz_shape, fields]. Each image's block starts at element (1, 1, 1).
+  !> The fields live in two allocatable coarrays of the caller, of shapes [x_shape, fields] and
+  !> [yz_shape, fields]. Each image's block starts at their first element.
   type, public :: redistribution
     type(grid) :: x, yz                   !< this image's blocks: `n` points after `offset`
     integer :: x_shape(3), yz_shape(3)
@@ -124,8 +124,8 @@ contains
   !> Collective. Copies one field from the coarray `x` to the coarray `yz`.
   subroutine to_yz(self, x, yz, field)
     class(redistribution), intent(inout) :: self
-    real(real64), intent(in) :: x(*)[*]
-    real(real64), intent(inout) :: yz(*)[*]
+    real(real64), allocatable, intent(in) :: x(:, :, :, :)[:]
+    real(real64), allocatable, intent(inout) :: yz(:, :, :, :)[:]
     integer, intent(in) :: field
     call self%mover%move(self%towards_yz, x, yz, skip=[field, field] - 1)
   end subroutine to_yz
@@ -133,8 +133,8 @@ contains
   !> Collective. Copies one field from the coarray `yz` to the coarray `x`.
   subroutine to_x(self, yz, x, field)
     class(redistribution), intent(inout) :: self
-    real(real64), intent(in) :: yz(*)[*]
-    real(real64), intent(inout) :: x(*)[*]
+    real(real64), allocatable, intent(in) :: yz(:, :, :, :)[:]
+    real(real64), allocatable, intent(inout) :: x(:, :, :, :)[:]
     integer, intent(in) :: field
     call self%mover%move(self%towards_x, yz, x, skip=[field, field] - 1)
   end subroutine to_x
