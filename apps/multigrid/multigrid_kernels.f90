@@ -40,7 +40,7 @@ contains
     integer, intent(in) :: n
     real(real64), intent(in), dimension(0:n + 1, 0:n + 1, 0:n + 1) :: u, f
     real(real64), intent(inout) :: relaxed(0:n + 1, 0:n + 1, 0:n + 1)
-    real(real64) :: r(n, n), factors(n, 0:1)
+    real(real64) :: r(0:n + 1, n), factors(n, 0:1)
     integer :: i, j, k
 
     do concurrent (j = 0:1, i = 1:n)
@@ -49,7 +49,7 @@ contains
     do k = 1, n
       call plane_residual(stencil, n, u(:, :, k - 1:k + 1), f(:, :, k), r)
       do j = 1, n
-        relaxed(1:n, j, k) = u(1:n, j, k) + factors(:, mod(j + k, 2)) * r(:, j)
+        relaxed(1:n, j, k) = u(1:n, j, k) + factors(:, mod(j + k, 2)) * r(1:n, j)
       end do
     end do
   end subroutine relax
@@ -58,14 +58,14 @@ contains
     type(stencil_t), intent(in) :: stencil
     integer, intent(in) :: n
     real(real64), intent(in), dimension(0:n + 1, 0:n + 1, 0:n + 1) :: u, f
-    real(real64) :: r(n, n), columns(n)
+    real(real64) :: r(0:n + 1, n), columns(n)
     integer :: j, k
 
     columns = 0
     do k = 1, n
       call plane_residual(stencil, n, u(:, :, k - 1:k + 1), f(:, :, k), r)
       do j = 1, n
-        columns = columns + r(:, j)**2
+        columns = columns + r(1:n, j)**2
       end do
     end do
     total = sum(columns)
@@ -78,7 +78,7 @@ contains
     integer, intent(in) :: n
     real(real64), intent(in), dimension(0:n + 1, 0:n + 1, 0:n + 1) :: u, f
     real(real64), intent(inout) :: coarse(0:n + 1, 0:n + 1, 0:n + 1)
-    real(real64) :: lower(n, n), upper(n, n), row(n)
+    real(real64) :: lower(0:n + 1, n), upper(0:n + 1, n), row(0:n + 1)
     integer :: j, k
 
     do k = 2, n, 2
@@ -86,7 +86,7 @@ contains
       call plane_residual(stencil, n, u(:, :, k - 1:k + 1), f(:, :, k), upper)
       do j = 2, n, 2
         row = lower(:, j - 1) + lower(:, j) + upper(:, j - 1) + upper(:, j)
-        coarse(1:n / 2, j / 2, k / 2) = (row(1::2) + row(2::2)) / 2
+        coarse(1:n / 2, j / 2, k / 2) = (row(1:n:2) + row(2:n:2)) / 2
       end do
     end do
   end subroutine restrict_residual
@@ -127,32 +127,35 @@ contains
     second_cell = nearest_cell(fine) + 1 - 2 * mod(fine, 2)
   end function second_cell
 
-  !> f - A u on the middle one of three planes.
+  !> f - A u on rows 1 to n of the middle one of three planes. The rows are treated as one long
+  !> vector, so the halo columns of r get meaningless values.
   pure subroutine plane_residual(stencil, n, u, f, r)
     type(stencil_t), intent(in) :: stencil
     integer, intent(in) :: n
-    real(real64), intent(in) :: u(0:n + 1, 0:n + 1, -1:1), f(0:n + 1, 0:n + 1)
-    real(real64), intent(out) :: r(n, n)
-    real(real64) :: sides, diagonals, own(0:n + 1, n), beside(0:n + 1, n)
-    integer :: i, j
+    real(real64), intent(in) :: u(0:(n + 2)**2 - 1, -1:1), f(0:(n + 2)**2 - 1)
+    real(real64), intent(out) :: r(n + 2:(n + 2) * (n + 1) - 1)
+    real(real64) :: sides, diagonals, beside(lbound(r, 1):ubound(r, 1))
+    integer :: i, row
 
+    row = n + 2
     if (stencil%points == 7) then
-      r = f(1:n, 1:n) - stencil%centre * u(1:n, 1:n, 0) + stencil%face * ( &
-        (u(:n - 1, 1:n, 0) + u(2:, 1:n, 0)) + (u(1:n, :n - 1, 0) + u(1:n, 2:, 0)) &
-        + (u(1:n, 1:n, -1) + u(1:n, 1:n, 1)))
+      do i = lbound(r, 1), ubound(r, 1)
+        sides = (u(i - row, 0) + u(i + row, 0)) + (u(i, -1) + u(i, 1))
+        r(i) = f(i) - stencil%centre * u(i, 0) + stencil%face * (sides + u(i - 1, 0) + u(i + 1, 0))
+      end do
       return
     end if
 
     ! Each cross-section of nine cells is summed once, for its own cell and the two beside it.
-    do j = 1, n
-      do i = 0, n + 1
-        sides = (u(i, j - 1, 0) + u(i, j + 1, 0)) + (u(i, j, -1) + u(i, j, 1))
-        diagonals = (u(i, j - 1, -1) + u(i, j + 1, -1)) + (u(i, j - 1, 1) + u(i, j + 1, 1))
-        own(i, j) = stencil%face * sides + stencil%edge * diagonals - stencil%centre * u(i, j, 0)
-        beside(i, j) = stencil%edge * sides + stencil%corner * diagonals + stencil%face * u(i, j, 0)
-      end do
+    do i = lbound(r, 1), ubound(r, 1)
+      sides = (u(i - row, 0) + u(i + row, 0)) + (u(i, -1) + u(i, 1))
+      diagonals = (u(i - row, -1) + u(i + row, -1)) + (u(i - row, 1) + u(i + row, 1))
+      r(i) = f(i) - stencil%centre * u(i, 0) + stencil%face * sides + stencil%edge * diagonals
+      beside(i) = stencil%face * u(i, 0) + stencil%edge * sides + stencil%corner * diagonals
     end do
-    r = f(1:n, 1:n) + own(1:n, :) + (beside(:n - 1, :) + beside(2:, :))
+    do i = lbound(r, 1) + 1, ubound(r, 1) - 1
+      r(i) = r(i) + (beside(i - 1) + beside(i + 1))
+    end do
   end subroutine plane_residual
 
 end module multigrid_kernels
