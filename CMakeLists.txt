@@ -21,6 +21,7 @@ set(CAFETTO_DATA_DIR "${CMAKE_INSTALL_DATADIR}/cafetto")
 
 add_subdirectory(src)
 add_subdirectory(tools)
+add_subdirectory(fortran)
 if(CAFETTO_BUILD_TESTS)
   add_subdirectory(tests/unit)
 endif()

@@ -62,9 +62,17 @@ bool optimizes_at_link_time(const Arguments& arguments) {
   return enabled && std::ranges::find(arguments, "-shared") == arguments.end();
 }
 
+// These go before the user's libraries, so that our MPI_Init is found before MPI's.
 Arguments link_flags() {
   const std::string folder = library_folder();
-  return {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lcafetto-gfortran12"};
+  return {"-L" + folder,
+          "-Xlinker",
+          "-rpath",
+          "-Xlinker",
+          folder,
+          "-Wl,--push-state,--no-as-needed",
+          "-lcafetto-gfortran12",
+          "-Wl,--pop-state"};
 }
 
 // The scalar fast path as an object for link-time optimization. GCC inlines only between objects
@@ -128,20 +136,16 @@ int run(const Arguments& given) {
   const Arguments user(given.begin() + (show ? 1 : 0), given.end());
 
   Arguments arguments{"-fcoarray=lib"};
+  if (links(user) || user.empty()) append(arguments, link_flags());
   append(arguments, user);
+  arguments.push_back("-I" + (library_folder() / "cafetto/modules").string());
   if (show) {
-    if (user.empty() || links(user)) append(arguments, link_flags());
     std::cout << quoted(compiler_command(arguments).arguments) << '\n';
     return 0;
   }
-  if (!links(user)) os::execute(compiler_command(arguments));
-  if (!optimizes_at_link_time(user)) {
-    append(arguments, link_flags());
-    os::execute(compiler_command(arguments));
-  }
+  if (!links(user) || !optimizes_at_link_time(user)) os::execute(compiler_command(arguments));
   const InlinedAccess inlined(user);
   append(arguments, inlined.link_arguments());
-  append(arguments, link_flags());
   return os::wait_for(os::spawn(compiler_command(arguments)));
 }
 

@@ -4,6 +4,7 @@
 
 #include "build_info.hpp"
 #include "installation.hpp"
+#include "network/mpi_families.hpp"
 #include "os/memory.hpp"
 #include "os/topology.hpp"
 #include "support/settings.hpp"
@@ -20,7 +21,7 @@ constexpr std::string_view usage = R"(Usage: cafetto COMMAND
 )";
 
 void print_row(std::string_view name, std::string_view value) {
-  std::cout << "  " << std::left << std::setw(26) << name << value << '\n';
+  std::cout << "  " << std::left << std::setw(28) << name << value << '\n';
 }
 
 void print_settings() {
@@ -42,6 +43,12 @@ void print_info() {
   print_row("libraries", library_folder().string());
   print_row("source lines in faults", build::source_lines);
   print_row("sanitizers", *build::sanitizers == '\0' ? "none" : build::sanitizers);
+  std::cout << "\nTransports\n";
+  for (const network::MpiFamily& family : network::mpi_families()) {
+    print_row(text("mpi (", family.title, ")"),
+              family.is_built() ? text("built with ", family.built_library)
+                                : "not built: its development files were not found");
+  }
   std::cout << "\nThis machine\n";
   print_row("usable cores", text(os::allowed_cores().size()));
   print_row("usable hardware threads", text(os::allowed_cpu_count()));

@@ -1,12 +1,11 @@
 // cafrun: starts the images of a coarray program.
-#include <unistd.h>
-
 #include <cstdlib>
 #include <iostream>
 #include <optional>
 #include <utility>
 
 #include "installation.hpp"
+#include "mpi_launch.hpp"
 #include "node/supervisor.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
@@ -18,13 +17,17 @@ constexpr std::string_view usage = R"(Usage: cafrun -n N [OPTIONS] PROGRAM [ARGU
 
 Runs N images of a coarray program. Standard input goes to image 1.
 
-  -n N, -np N        the number of images
-  -x NAME[=VALUE]    set an environment variable for the images
-  --bind-to none     do not pin images to cores
-  -s, --show         print what would run instead of running it
-  -h, --help         print this text
-  -v, --version      print the version
-  -w, --wraps        print what starts the images
+  -n N, -np N            the number of images
+  --hosts A,B:4          the machines to run on, each with a number of images if you like
+  --hostfile FILE        the same from a file, with lines such as "a" or "b slots=4"
+  --images-per-node K    split each machine into nodes of K images, joined by the network
+  --transport NAME       mpi, or none for one machine without MPI (default: as needed)
+  -x NAME[=VALUE]        set an environment variable for the images
+  --bind-to none         do not pin images to cores
+  -s, --show             print what would run instead of running it
+  -h, --help             print this text
+  -v, --version          print the version
+  -w, --wraps            print what starts the images
 
 Options that MPI launchers need and Cafetto does not, such as --oversubscribe,
 --use-hwthread-cpus, --allow-run-as-root and --mca KEY VALUE, are accepted.
@@ -33,6 +36,9 @@ Options that MPI launchers need and Cafetto does not, such as --oversubscribe,
 struct Options {
   std::optional<int> image_count;
   bool show = false;
+  std::vector<Host> hosts;
+  std::string transport;
+  Arguments passed_variables;
   Arguments command;
 };
 
@@ -66,33 +72,55 @@ class Words {
   std::optional<std::string> attached_;
 };
 
-int parse_image_count(std::string_view value) {
+int parse_count(std::string_view value, std::string_view what) {
   try {
-    return static_cast<int>(parse_number(value, "the number of images", 1, max_images));
+    return static_cast<int>(parse_number(value, what, 1, max_images));
   } catch (const std::runtime_error& error) {
     throw UsageError(error.what());
   }
 }
 
-void export_variable(const std::string& assignment) {
+void export_variable(const std::string& assignment, Options& options) {
   const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos) return;  // images inherit the whole environment anyway
-  setenv(assignment.substr(0, equals).c_str(), assignment.substr(equals + 1).c_str(), 1);
+  const std::string name = assignment.substr(0, equals);
+  if (equals != std::string::npos) setenv(name.c_str(), assignment.substr(equals + 1).c_str(), 1);
+  if (std::getenv(name.c_str()) != nullptr) options.passed_variables.push_back(name);
+}
+
+// Returns false if the option does not say where or how to run.
+bool take_placement_option(std::string_view option, Words& words, Options& options) {
+  if (is_any_of(option, {"--hosts", "-hosts", "--host", "-host", "-H"})) {
+    options.hosts = parse_host_list(words.value());
+  } else if (is_any_of(option,
+                       {"--hostfile", "-hostfile", "--machinefile", "-machinefile", "-f"})) {
+    options.hosts = read_host_file(words.value());
+  } else if (option == "--images-per-node") {
+    const int count = parse_count(words.value(), "the number of images per node");
+    setenv("CAFETTO_IMAGES_PER_NODE", text(count).c_str(), 1);
+  } else if (option == "--transport") {
+    options.transport = words.value();
+    if (!is_any_of(options.transport, {"mpi", "none"})) {
+      throw UsageError(text("unknown transport '", options.transport, "'; there are mpi and none"));
+    }
+  } else {
+    return false;
+  }
+  return true;
 }
 
 // Returns false if the option is none of those that scripts written for mpiexec commonly pass.
-bool take_mpi_option(std::string_view option, Words& words) {
+bool take_mpi_option(std::string_view option, Words& words, Options& options) {
   const std::string_view name = option.substr(option.starts_with("--") ? 2 : 1);
   if (name == "x") {
-    export_variable(words.value());
+    export_variable(words.value(), options);
   } else if (is_any_of(name, {"env", "genv"})) {
     const std::string variable = words.value();
-    export_variable(text(variable, "=", words.value()));
+    export_variable(text(variable, "=", words.value()), options);
   } else if (name == "bind-to") {
     if (words.value() == "none") setenv("CAFETTO_PIN", "off", 1);
   } else if (is_any_of(name, {"mca", "gmca"})) {
     const std::string key = words.value();
-    export_variable(text("OMPI_MCA_", key, "=", words.value()));
+    export_variable(text("OMPI_MCA_", key, "=", words.value()), options);
   } else if (is_any_of(name, {"wdir", "wd"})) {
     std::filesystem::current_path(words.value());
   } else if (is_any_of(name, {"map-by", "rank-by"})) {
@@ -112,7 +140,7 @@ std::optional<Options> parse(const Arguments& arguments) {
     const std::string option = words.option();
     if (option == "--") break;
     if (is_any_of(option, {"-n", "-np", "--n", "--np", "-c"})) {
-      options.image_count = parse_image_count(words.value());
+      options.image_count = parse_count(words.value(), "the number of images");
     } else if (is_any_of(option, {"-s", "--show"})) {
       options.show = true;
     } else if (is_any_of(option, {"-h", "--help"})) {
@@ -122,9 +150,11 @@ std::optional<Options> parse(const Arguments& arguments) {
       std::cout << "cafrun (Cafetto) " << version() << '\n';
       return std::nullopt;
     } else if (is_any_of(option, {"-w", "--wraps"})) {
-      std::cout << "cafrun starts the images of one machine itself\n";
+      std::cout
+          << "cafrun starts the images of one machine itself, and wraps mpiexec for the rest\n";
       return std::nullopt;
-    } else if (!take_mpi_option(option, words)) {
+    } else if (!take_placement_option(option, words, options) &&
+               !take_mpi_option(option, words, options)) {
       throw UsageError(text("unknown option ", option));
     }
   }
@@ -135,27 +165,52 @@ std::optional<Options> parse(const Arguments& arguments) {
 
 // As with mpiexec, a program in the current folder needs no "./".
 std::string locate(const std::string& program) {
-  std::error_code ignored;
-  const bool is_here = program.find('/') == std::string::npos &&
-                       std::filesystem::is_regular_file(program, ignored) &&
-                       access(program.c_str(), X_OK) == 0;
+  const bool is_here =
+      program.find('/') == std::string::npos && !find_program("./" + program).empty();
   return is_here ? "./" + program : program;
 }
 
+// Nothing if our own supervisor can run the job.
+std::optional<Arguments> plan_mpiexec(const Options& options, int count) {
+  const bool needs_network =
+      !options.hosts.empty() || number_setting(Setting::images_per_node) != 0;
+  if (options.transport == "none") {
+    if (needs_network) throw UsageError("several nodes need a transport");
+    return std::nullopt;
+  }
+  const std::optional<LinkedMpi> linked = mpi_linked_to(options.command[0]);
+  if (!needs_network && options.transport.empty() && !(linked && linked->family->is_built())) {
+    return std::nullopt;
+  }
+  // On other hosts the program need not exist here.
+  if (options.hosts.empty() && find_program(options.command[0]).empty()) {
+    throw os::StartError(options.command[0], ENOENT);
+  }
+  return mpiexec_command({count, options.hosts, options.passed_variables, options.command, linked});
+}
+
 int run(const Arguments& arguments) {
-  const std::optional<Options> options = parse(arguments);
+  std::optional<Options> options = parse(arguments);
   if (!options) return 0;
   const std::optional<int> count =
       options->image_count ? options->image_count : requested_image_count();
-  if (options->show) {
-    std::cout << "CAFETTO_NUM_IMAGES=" << (count ? text(*count) : "N") << ' '
-              << (options->command.empty() ? "PROGRAM" : quoted(options->command)) << '\n';
+  Arguments& command = options->command;
+  if (options->show && (!count || command.empty())) {
+    std::cout << "CAFETTO_NUM_IMAGES=N PROGRAM\n";
     return 0;
   }
   if (!count) throw UsageError("the number of images is missing; give it with -n N");
-  if (options->command.empty()) throw UsageError("the program to run is missing");
-  return node::supervise(
-      {.command = {locate(options->command[0]), options->command}, .image_count = *count});
+  if (command.empty()) throw UsageError("the program to run is missing");
+  command[0] = locate(command[0]);
+  const std::optional<Arguments> mpiexec = plan_mpiexec(*options, *count);
+  if (options->show) {
+    std::cout << (mpiexec ? quoted(*mpiexec)
+                          : text("CAFETTO_NUM_IMAGES=", *count, " ", quoted(command)))
+              << '\n';
+    return 0;
+  }
+  if (mpiexec) os::execute({mpiexec->front(), *mpiexec});
+  return node::supervise({.command = {command[0], command}, .image_count = *count});
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "installation.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cctype>
 #include <iostream>
@@ -35,6 +37,21 @@ Arguments fortran_compiler() {
   if (std::filesystem::exists(chosen, ignored)) return {chosen};
   std::istringstream words(chosen);
   return {std::istream_iterator<std::string>(words), {}};
+}
+
+std::string find_program(const std::string& name) {
+  const auto is_executable = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+  };
+  if (name.find('/') != std::string::npos) return is_executable(name) ? name : "";
+  const char* search_path = std::getenv("PATH");
+  std::istringstream folders(search_path == nullptr ? "" : search_path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::string path = std::filesystem::path(folder.empty() ? "." : folder) / name;
+    if (is_executable(path)) return path;
+  }
+  return {};
 }
 
 bool is_any_of(std::string_view word, std::initializer_list<std::string_view> choices) {

@@ -19,6 +19,9 @@ std::string_view version();
 // CAFETTO_FC, split at blanks unless it names a file, or else the compiler of the build.
 Arguments fortran_compiler();
 
+// The executable that a shell would run for `name`; empty if there is none.
+std::string find_program(const std::string& name);
+
 bool is_any_of(std::string_view word, std::initializer_list<std::string_view> choices);
 
 // The words as a shell would have to be given them.

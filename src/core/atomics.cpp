@@ -2,7 +2,9 @@
 
 #include <atomic>
 
-#include "node/wait.hpp"
+#include "core/departures.hpp"
+#include "core/remote.hpp"
+#include "core/segment.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -18,13 +20,31 @@ Word apply(std::byte* address, const AtomicAction& action) {
     case AtomicOp::bit_and: return word.fetch_and(value);
     case AtomicOp::bit_or: return word.fetch_or(value);
     case AtomicOp::bit_xor: return word.fetch_xor(value);
-    case AtomicOp::compare_exchange:
-      if (!word.compare_exchange_strong(expected, value)) node::note_poll();
-      return expected;
+    case AtomicOp::compare_exchange: word.compare_exchange_strong(expected, value); return expected;
     case AtomicOp::load: break;
   }
-  node::note_poll();
   return word.load();
+}
+
+std::int64_t apply_at(std::byte* address, const AtomicAction& action) {
+  return action.bytes == 8 ? apply<std::int64_t>(address, action)
+                           : apply<std::int32_t>(address, action);
+}
+
+void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
+  auto* address = arguments.read<std::byte*>();
+  results.write(apply_at(address, arguments.read<AtomicAction>()));
+}
+
+[[gnu::noinline]] std::int64_t apply_across_nodes(int rank, std::byte* address,
+                                                  const AtomicAction& action) {
+  // An earlier SYNC IMAGES or event may have left puts unconfirmed, and this may be a signal.
+  if (action.op != AtomicOp::load) end_segment(rank, Effect::data);
+  if (is_on_node(rank)) return apply_at(address, action);
+  RemoteCall call(apply_for_caller);
+  call.arguments().write(address);
+  call.arguments().write(action);
+  return call.call(rank).read<std::int64_t>();
 }
 
 }  // namespace
@@ -33,9 +53,9 @@ std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
                           const AtomicAction& action) {
   coarray.check_bounds(offset, action.bytes);
   require_not_failed(rank);
+  if (action.op == AtomicOp::load || action.op == AtomicOp::compare_exchange) node::note_poll();
   std::byte* address = coarray.address_on(rank) + offset;
-  if (action.bytes == 8) return apply<std::int64_t>(address, action);
-  return apply<std::int32_t>(address, action);
+  return job.spans_nodes ? apply_across_nodes(rank, address, action) : apply_at(address, action);
 }
 
 }  // namespace cafetto::core

@@ -27,6 +27,20 @@ std::size_t storage_bytes(std::size_t bytes, Contents contents) {
   raise(Condition::no_memory, "there is not enough memory for a coarray of ", bytes, " bytes");
 }
 
+struct Agreement {
+  std::size_t smallest;
+  std::size_t largest;
+  bool all_succeeded;
+};
+
+void combine_agreements(const Reduction& /*self*/, std::byte* result, const std::byte* left,
+                        const std::byte* right, std::size_t /*count*/) {
+  const Agreement a = *reinterpret_cast<const Agreement*>(left);
+  const Agreement b = *reinterpret_cast<const Agreement*>(right);
+  new (result) Agreement{std::min(a.smallest, b.smallest), std::max(a.largest, b.largest),
+                         a.all_succeeded && b.all_succeeded};
+}
+
 struct Release {
   void operator()(std::byte* block) const { arena->release(block); }
 };
@@ -64,7 +78,10 @@ void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents) {
   std::unique_ptr<std::byte, Release> block(arena->allocate(storage, node::Commit::early));
   if (block && contents != Contents::data) std::memset(block.get(), 0, storage);
 
-  const Agreement agreed = agree_on_allocation(current_team(), bytes, block != nullptr);
+  Agreement agreed{bytes, bytes, block != nullptr};
+  const ElementType type{.bytes = sizeof agreed};
+  reduce(current_team(), Section(&agreed, type), {combine_agreements, type}, every_image,
+         Purpose::allocate);
   if (agreed.smallest != agreed.largest) {
     fault("a coarray must have the same size on all images, but they ask for ", agreed.smallest,
           " and ", agreed.largest, " bytes");

@@ -16,6 +16,7 @@ struct Coarray {
   std::size_t offset = 0;
   std::size_t size = 0;
   Team* team = nullptr;  // the one that must deallocate it; null if static or deallocated
+  bool belongs_to_runtime = false;  // and not to a front end
 
   [[nodiscard]] std::byte* address_on(int rank) const { return coarray_base(rank) + offset; }
 

@@ -1,7 +1,5 @@
-// The collective subroutines.
+// What a whole team does together: first on each node, then between nodes, then on each again.
 #pragma once
-
-#include <cstddef>
 
 #include "core/reduction.hpp"
 #include "core/section.hpp"
@@ -9,18 +7,17 @@
 
 namespace cafetto::core {
 
+// Returns the rank of a stopped or failed member, or -1.
+int synchronize_survivors(Team& team);
+void synchronize(Team& team);
+
 constexpr int every_image = 0;
 
-// Combines in the order of the image indices, so all images and all runs get the same bits.
-void reduce(Team& team, const Section& data, const Reduction& reduction, int result_image);
+// The order of combination depends only on which images share a node, so all images and all runs
+// get the same bits.
+void reduce(Team& team, const Section& data, const Reduction& reduction, int result_image,
+            Purpose purpose = Purpose::reduce);
 
 void broadcast(Team& team, const Section& data, int source_image);
-
-struct Agreement {
-  std::size_t smallest;
-  std::size_t largest;
-  bool all_succeeded;
-};
-Agreement agree_on_allocation(Team& team, std::size_t bytes, bool succeeded);
 
 }  // namespace cafetto::core

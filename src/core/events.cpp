@@ -3,68 +3,64 @@
 #include <algorithm>
 #include <atomic>
 
-#include "node/node.hpp"
-#include "node/output_order.hpp"
-#include "node/wait.hpp"
+#include "core/departures.hpp"
+#include "core/segment.hpp"
 
 namespace cafetto::core {
 namespace {
 
-using node::here;
-
-// The count is posts minus consumed. Keeping the two apart saves the waiter from taking the
-// posters' cache line for writing.
-struct Event {
-  std::atomic<std::int64_t>& posts;
-  std::atomic<std::int64_t>& consumed;
-};
-
-Event event_on(int rank, const Coarray& events, std::size_t index) {
-  events.check_bounds(index * sync_variable_bytes, sync_variable_bytes);
-  auto* words = reinterpret_cast<std::atomic<std::int64_t>*>(events.address_on(rank));
-  return {words[index], words[index + round_up(events.size, cache_line) / sizeof *words]};
+std::atomic<std::int64_t>& word(int rank, std::size_t offset) {
+  return *reinterpret_cast<std::atomic<std::int64_t>*>(coarray_base(rank) + offset);
 }
 
-bool try_consume(const Event& event, std::int64_t count) {
-  std::int64_t consumed = event.consumed.load(std::memory_order_relaxed);
-  while (event.posts.load(std::memory_order_acquire) - consumed >= count) {
-    if (event.consumed.compare_exchange_weak(consumed, consumed + count,
-                                             std::memory_order_relaxed)) {
-      return true;
-    }
-  }
-  return false;
-}
+void on_post(int /*sender*/, Reader& payload) { ++word(job.rank, payload.read<std::size_t>()); }
 
 }  // namespace
 
-void post_event(const Coarray& events, std::size_t index, int rank) {
-  const Event event = event_on(rank, events, index);
-  require_not_failed(rank);
-  node::order_output();
-  event.posts.fetch_add(1);
-  here.record(rank).own_bell.ring_after_seq_cst_write();
+Counter event_counter(const Coarray& events, std::size_t index) {
+  const std::size_t place = index * sync_variable_bytes;
+  events.check_bounds(place, sync_variable_bytes);
+  return {events.offset + place, events.offset + round_up(events.size, cache_line) + place};
 }
 
-void wait_for_event(const Coarray& events, std::size_t index, std::int64_t count) {
-  const Event event = event_on(job.rank, events, index);
-  const auto consumed = [&] { return try_consume(event, std::max<std::int64_t>(count, 1)); };
-  if (node::holds_soon(consumed)) return;
-  node::Waiter waiter(here.own_record().own_bell);
-  while (!consumed()) {
-    if (waiter.job_is_stalled() && here.anyone_departed()) {
+void notify(const Counter& counter, int rank) {
+  require_not_failed(rank);
+  if (!is_on_node(rank)) return network::send(rank, Effect::count, on_post, counter.posts_offset);
+  ++word(rank, counter.posts_offset);
+  record_of(rank).own_bell.ring_after_seq_cst_write();
+}
+
+void post_event(const Counter& counter, int rank) {
+  end_segment(rank, Effect::data);  // posts need not be ordered among themselves
+  notify(counter, rank);
+}
+
+void wait_for_event(const Counter& counter, std::int64_t count) {
+  auto& posts = word(job.rank, counter.posts_offset);
+  auto& consumed = word(job.rank, counter.consumed_offset);
+  const auto try_consume = [&, wanted = std::max<std::int64_t>(count, 1)] {
+    std::int64_t before = consumed.load(std::memory_order_relaxed);
+    while (posts.load(std::memory_order_acquire) - before >= wanted) {
+      if (consumed.compare_exchange_weak(before, before + wanted, std::memory_order_relaxed))
+        return true;
+    }
+    return false;
+  };
+  if (node::holds_soon(try_consume)) return;
+  node::Waiter waiter(node::here.own_record().own_bell);
+  StallDetector detector;
+  while (!try_consume()) {
+    if (anyone_departed() && detector.is_stalled(waiter)) {
       raise(Condition::other, "no image can post the event: all have stopped, failed or wait too");
     }
     waiter.pause();
   }
 }
 
-std::int64_t query_event(const Coarray& events, std::size_t index, int rank) {
-  const Event event = event_on(rank, events, index);
-  const std::int64_t consumed = event.consumed.load(std::memory_order_acquire);
-  const std::int64_t count = event.posts.load(std::memory_order_acquire) - consumed;
+std::int64_t query_event(const Counter& counter) {
   node::note_poll();
-  return count;
+  const std::int64_t consumed = word(job.rank, counter.consumed_offset).load();
+  return word(job.rank, counter.posts_offset).load() - consumed;
 }
 
 }  // namespace cafetto::core

@@ -1,21 +1,30 @@
 #include "core/job.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
+#include <numeric>
 
 #include "core/coarray.hpp"
-#include "core/error.hpp"
+#include "core/departures.hpp"
+#include "core/output_forwarding.hpp"
 #include "core/remote.hpp"
 #include "core/sync.hpp"
 #include "core/team.hpp"
+#include "core/termination.hpp"
+#include "network/endpoint.hpp"
+#include "network/helper_thread.hpp"
+#include "network/placement.hpp"
+#include "network/plugins.hpp"
 #include "node/ending.hpp"
 #include "node/local_heap.hpp"
 #include "node/mailbox.hpp"
-#include "node/node.hpp"
-#include "node/output_order.hpp"
 #include "node/shared_malloc.hpp"
+#include "node/supervisor.hpp"
 #include "node/wait.hpp"
 #include "os/error.hpp"
-#include "os/source_lines.hpp"
+#include "os/modules.hpp"
+#include "support/settings.hpp"
 
 namespace cafetto::core {
 
@@ -23,7 +32,12 @@ constinit Job job;
 
 namespace {
 
+using network::Placement;
 using node::here;
+
+// The job handle's value once an image has taken it. What the image runs is then a job of its own,
+// although it inherits the launcher's variables.
+constexpr const char* handle_taken = "taken";
 
 node::Arena* coarray_arena = nullptr;
 node::Arena* heap_arena = nullptr;
@@ -32,53 +46,110 @@ bool promote_to_huge_pages() {
   return coarray_arena->promote_to_huge_pages() || heap_arena->promote_to_huge_pages();
 }
 
+bool serve_node_and_network() {
+  const bool served = node::serve_mailbox();
+  return network::poll() || served;
+}
+
+void warn_of_unknown_settings(bool aloud) {
+  for (const std::string& warning : check_settings()) {
+    if (aloud) os::print_notice(warning);
+  }
+}
+
+Placement single_node_placement() {
+  const auto size = static_cast<std::size_t>(here.size);
+  Placement placement{std::vector<int>(size), std::vector<int>(size), {}, here.control->seed};
+  std::iota(placement.indices.begin(), placement.indices.end(), 0);
+  for (const int index : placement.indices) {
+    placement.coarray_bases.push_back(here.coarray_region(index).start);
+  }
+  job.rank = here.index;
+  return placement;
+}
+
+// Returns only if the job has a single image.
+void launch_own_images() {
+  const int count = requested_image_count().value_or(static_cast<int>(os::allowed_cores().size()));
+  os::Command self = os::own_command();
+  const network::MpiFamily* mpi = network::programs_mpi();
+  if ((mpi != nullptr && mpi->is_built()) || number_setting(Setting::images_per_node) != 0) {
+    os::Command cafrun{os::own_library_folder() / CAFETTO_LIB_TO_BIN / "cafrun",
+                       {"cafrun", "-n", text(count), "--", self.program}};
+    cafrun.arguments.insert(cafrun.arguments.end(), self.arguments.begin() + 1,
+                            self.arguments.end());
+    os::execute(cafrun);
+  }
+  warn_of_unknown_settings(true);
+  // No exit handlers: this process has run only part of the program's constructors.
+  if (count > 1) _exit(node::supervise({.command = std::move(self), .image_count = count}));
+  node::run_alone();
+}
+
+Placement join_job() {
+  const char* variable = std::getenv(job_handle_variable);
+  const std::string handle = variable == nullptr ? "" : variable;
+  const auto launcher = handle == handle_taken ? std::nullopt : network::find_launcher();
+  if (handle.find(':') != std::string::npos) {
+    node::join_supervised_job(handle);
+  } else if (launcher) {
+    job.transport = &network::open_transport(
+        *launcher,
+        {network::programs_mpi() != nullptr, end_job_for_transport, close_transport_early});
+    job.rank = job.transport->rank();
+    warn_of_unknown_settings(job.rank == 0 && handle.empty());  // else cafrun has warned
+    return network::join_nodes(*job.transport);
+  } else {
+    launch_own_images();
+  }
+  return single_node_placement();
+}
+
+void adopt(const Placement& placement) {
+  job.spans_nodes = placement.spans_nodes;
+  job.size = static_cast<int>(placement.leaders.size());
+  job.seed = placement.seed;
+  job.node_leaders = placement.leaders.data();
+  job.node_indices = placement.indices.data();
+  job.coarray_bases = placement.coarray_bases.data();
+  job.started = true;
+}
+
+// Node leaders form a ring, which any cut between machines crosses.
+int next_node_leader() {
+  if (job.node_leaders[job.rank] != job.rank) return network::no_rank;
+  int next = (job.rank + 1) % job.size;
+  while (job.node_leaders[next] != next) next = (next + 1) % job.size;
+  return next;
+}
+
 }  // namespace
 
 void start() {
   try {
-    node::attach();
-    job = {.started = true, .rank = here.index, .size = here.size, .seed = here.control->seed};
+    adopt(*new Placement(join_job()));
+    setenv(job_handle_variable, handle_taken, 1);
     node::handle_end_requests(job.rank + 1);
     node::handle_crashes();
-    node::configure_waiting(node::serve_mailbox);
+    node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
+                            job.spans_nodes);
+    if (job.spans_nodes) network::start_endpoint(*job.transport);
     coarray_arena = &start_coarray_heap();
     heap_arena = &node::start_local_heap();
+    start_departures();
     start_initial_team();
     start_image_synchronization();
     node::start_shared_malloc(*heap_arena, *coarray_arena);
+    if (job.transport != nullptr) {
+      start_unsupervised_termination();
+      if (job.size > 1) start_output_forwarding();
+    }
+    // From here on, other images' requests may run.
     node::start_service(run_requested_procedure, promote_to_huge_pages);
+    if (job.spans_nodes) network::start_helper_thread(next_node_leader(), end_job_for_silence);
   } catch (const std::exception& error) {
     node::end_job(EXIT_FAILURE, text("cafetto: ", error.what(), "\n"));
   }
-}
-
-void raise_departed(int rank) {
-  if (state_of(rank) == ImageState::failed) {
-    raise(Condition::failed_image, "image ", rank + 1, " has failed");
-  }
-  raise(Condition::stopped_image, "image ", rank + 1, " has stopped");
-}
-
-void stop_image() {
-  if (!job.started || here.forked) return;
-  node::order_output();
-  node::ControlBlock& control = *here.control;
-  control.record_departure(here.index, ImageState::stopped);
-  node::wait_until(
-      control.end_bell, [&] { return control.departures == here.size; }, node::Awaiting::reply);
-}
-
-void fail_image() {
-  os::print_notice(text("image ", job.rank + 1, " has failed: it executed FAIL IMAGE"));
-  node::wait_for_output_relay();
-  if (!here.forked) here.control->record_departure(here.index, ImageState::failed);
-  node::exit_image(job.size == 1 ? EXIT_FAILURE : EXIT_SUCCESS);
-}
-
-void end_job_with_fault(std::string_view operation, std::string_view cause) {
-  const std::string line = os::fortran_source_line();
-  node::end_job(EXIT_FAILURE, text("cafetto: image ", job.rank + 1, ": ", operation,
-                                   line.empty() ? "" : " at ", line, ": ", cause, "\n"));
 }
 
 }  // namespace cafetto::core

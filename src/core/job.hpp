@@ -1,13 +1,13 @@
-// This image's life: start-up, the states of the other images, and the ways to end.
+// This image's place in the job, and what it knows of the others.
 // A `rank` counts the images of the whole job from 0. An `image` counts those of a team from 1.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 #include "node/node.hpp"
+#include "transport/transport.hpp"
 
 namespace cafetto::core {
 
@@ -15,14 +15,21 @@ using node::ImageState;
 
 struct Job {
   bool started = false;
+  bool spans_nodes = false;
   int rank = 0;
   int size = 0;
   std::uint64_t seed = 0;  // the same on all images, and new in every run
+  // By rank.
+  const int* node_leaders = nullptr;
+  const int* node_indices = nullptr;
+  const std::uintptr_t* coarray_bases = nullptr;  // in that image's own address space
+  transport::Transport* transport = nullptr;      // null under our own supervisor
 };
 
 extern constinit Job job;
 
 // Static coarrays are registered before the main program, so whoever comes first starts the image.
+// If no launcher has started this process, it becomes one, and does not return.
 void start();
 inline void ensure_started() {
   if (!job.started) [[unlikely]] {
@@ -30,29 +37,13 @@ inline void ensure_started() {
   }
 }
 
-// Where that image's coarrays begin.
-inline std::byte* coarray_base(int rank) {
-  return pointer_to(node::here.coarray_region(rank).start);
+inline bool is_on_node(int rank) {
+  return !job.spans_nodes || job.node_leaders[rank] == job.node_leaders[job.rank];
 }
 
-inline ImageState state_of(int rank) {
-  return node::here.anyone_departed() ? node::here.record(rank).state.load() : ImageState::running;
-}
+inline std::byte* coarray_base(int rank) { return pointer_to(job.coarray_bases[rank]); }
 
-// Raises the condition that goes with the image's departure.
-[[noreturn]] void raise_departed(int rank);
-
-inline void require_not_failed(int rank) {
-  if (state_of(rank) == ImageState::failed) raise_departed(rank);
-}
-
-// Normal termination: returns when all images have begun it. Until then this one's data stays
-// within the others' reach.
-void stop_image();
-
-[[noreturn]] void fail_image();
-
-// Ends the job with one message that names this image, the operation, the cause and the line.
-[[noreturn]] void end_job_with_fault(std::string_view operation, std::string_view cause);
+// For an image on this node.
+inline node::ImageRecord& record_of(int rank) { return node::here.record(job.node_indices[rank]); }
 
 }  // namespace cafetto::core

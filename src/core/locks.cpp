@@ -2,69 +2,86 @@
 
 #include <atomic>
 
-#include "node/node.hpp"
-#include "node/output_order.hpp"
-#include "node/wait.hpp"
+#include "core/departures.hpp"
+#include "core/remote.hpp"
+#include "core/segment.hpp"
 
 namespace cafetto::core {
 namespace {
 
-using node::here;
-
 constexpr int nobody = -1;
 
-// Holds its owner's rank plus one, so that zeroed memory is unlocked.
+// A lock holds its owner's rank plus one, so that zeroed memory is unlocked.
+struct Handover {
+  std::size_t offset;
+  int from;
+  int to;
+
+  // Returns the owner before, which is `from` if it took place.
+  [[nodiscard]] int apply_on(int rank) const {
+    auto& word = *reinterpret_cast<std::atomic<std::int64_t>*>(coarray_base(rank) + offset);
+    std::int64_t seen = word.load(std::memory_order_relaxed);  // waiters only read the line
+    if (seen == from + 1 && word.compare_exchange_strong(seen, to + 1) && to == nobody) {
+      record_of(rank).lock_bell.ring_after_seq_cst_write();
+    }
+    return static_cast<int>(seen) - 1;
+  }
+};
+
+void hand_over_here(int /*caller*/, Reader& arguments, Buffer& results) {
+  results.write(arguments.read<Handover>().apply_on(job.rank));
+}
+
 class Lock {
  public:
   Lock(const Coarray& locks, std::size_t index, int rank)
-      : word_(reinterpret_cast<std::atomic<std::int64_t>*>(locks.address_on(rank))[index]),
-        bell_(here.record(rank).lock_bell) {
+      : offset_(locks.offset + index * sync_variable_bytes), rank_(rank) {
     locks.check_bounds(index * sync_variable_bytes, sync_variable_bytes);
   }
 
-  [[nodiscard]] int owner() const {
-    return static_cast<int>(word_.load(std::memory_order_relaxed)) - 1;
-  }
-
-  bool take_from(int owner) {
-    std::int64_t expected = owner + 1;
-    return word_.compare_exchange_strong(expected, job.rank + 1, std::memory_order_acquire);
-  }
+  [[nodiscard]] int owner_last_seen() const { return owner_; }
 
   LockResult try_acquire() {
-    const int holder = owner();
-    if (holder == nobody) return take_from(nobody) ? LockResult::acquired : LockResult::busy;
-    const bool taken = state_of(holder) == ImageState::failed && take_from(holder);
+    owner_ = hand_over(nobody, job.rank);
+    if (owner_ == nobody) return LockResult::acquired;
+    const bool taken =
+        state_of(owner_) == ImageState::failed && hand_over(owner_, job.rank) == owner_;
     return taken ? LockResult::acquired_from_failed_image : LockResult::busy;
   }
 
   LockResult acquire() {
-    LockResult result = LockResult::busy;
-    node::wait_until(bell_, [&] {
-      result = try_acquire();
-      if (result == LockResult::busy && here.anyone_departed()) check_owner_can_release();
-      return result != LockResult::busy;
-    });
-    return result;
-  }
-
-  void release() {
-    node::order_output();
-    word_.store(0);
-    bell_.ring_after_seq_cst_write();
-  }
-
- private:
-  void check_owner_can_release() const {
-    const int holder = owner();
-    // Read the owner again: it may have released the lock and then stopped.
-    if (holder != nobody && state_of(holder) == ImageState::stopped && owner() == holder) {
-      raise(Condition::stopped_image, "image ", holder + 1, " has stopped while holding the lock");
+    node::Waiter waiter(record_of(is_on_node(rank_) ? rank_ : job.rank).lock_bell);
+    while (true) {
+      waiter.pause();
+      // The state comes first: an owner may release the lock and then stop.
+      const int stopped = inquire_state(owner_) == ImageState::stopped ? owner_ : nobody;
+      const LockResult result = try_acquire();
+      if (result != LockResult::busy) return result;
+      if (owner_ == stopped) {
+        raise(Condition::stopped_image, "image ", owner_ + 1,
+              " has stopped while holding the lock");
+      }
     }
   }
 
-  std::atomic<std::int64_t>& word_;
-  node::Bell& bell_;
+  // Returns the owner before.
+  int release() {
+    end_segment(rank_);
+    return hand_over(job.rank, nobody);
+  }
+
+ private:
+  int hand_over(int from, int to) {
+    const Handover handover{offset_, from, to};
+    if (is_on_node(rank_)) return handover.apply_on(rank_);
+    RemoteCall call(hand_over_here);
+    call.arguments().write(handover);
+    return call.call(rank_).read<int>();
+  }
+
+  std::size_t offset_;
+  int rank_;
+  int owner_ = nobody;
 };
 
 }  // namespace
@@ -72,23 +89,27 @@ class Lock {
 LockResult acquire_lock(const Coarray& locks, std::size_t index, int rank, bool wait) {
   Lock lock(locks, index, rank);
   require_not_failed(rank);
-  if (lock.owner() == job.rank) raise(Condition::locked, "this image already holds the lock");
-  if (wait) return lock.acquire();
   const LockResult result = lock.try_acquire();
-  if (result == LockResult::busy) node::note_poll();
+  if (result != LockResult::busy) return result;
+  if (lock.owner_last_seen() == job.rank)
+    raise(Condition::locked, "this image already holds the lock");
+  if (wait) return lock.acquire();
+  node::note_poll();
   return result;
 }
 
 void release_lock(const Coarray& locks, std::size_t index, int rank) {
   Lock lock(locks, index, rank);
   require_not_failed(rank);
-  const int owner = lock.owner();
+  const int owner = lock.release();
   if (owner == nobody) raise(Condition::unlocked, "the lock is not locked");
   if (owner != job.rank) raise(Condition::locked_by_other, "image ", owner + 1, " holds the lock");
-  lock.release();
 }
 
-void enter_critical(const Coarray& lock) { Lock(lock, 0, 0).acquire(); }
+void enter_critical(const Coarray& lock) {
+  Lock section(lock, 0, 0);
+  if (section.try_acquire() == LockResult::busy) section.acquire();
+}
 
 void leave_critical(const Coarray& lock) { Lock(lock, 0, 0).release(); }
 

@@ -8,7 +8,7 @@
 namespace cafetto::core {
 
 struct Reduction {
-  // Sets result[i] to left[i] combined with right[i]. `result` may be `left`.
+  // Sets result[i] to left[i] combined with right[i]. `result` may be either of them.
   using Combine = void (*)(const Reduction& self, std::byte* result, const std::byte* left,
                            const std::byte* right, std::size_t count);
   Combine combine;

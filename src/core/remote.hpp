@@ -8,7 +8,7 @@ namespace cafetto::core {
 // It may run on any thread of the target, at any time, and may raise an Error.
 using Procedure = void (*)(int caller, Reader& arguments, Buffer& results);
 
-// Write the arguments to it, then call().
+// Write the arguments to it, then call() or post().
 class RemoteCall {
  public:
   explicit RemoteCall(Procedure procedure);
@@ -18,12 +18,16 @@ class RemoteCall {
   // Raises what the procedure raised. The results live as long as this object.
   Reader call(int rank);
 
+  // Like a put: it has run by the time that this segment's end is seen. If it raises after this
+  // has returned, the job ends with a message that points to `call_site`.
+  void post(int rank, const void* call_site);
+
  private:
   Buffer request_;
   Buffer reply_;
 };
 
 // The target's side.
-void run_requested_procedure(int caller, Bytes request, Buffer& reply);
+void run_requested_procedure(Bytes request, Buffer& reply);
 
 }  // namespace cafetto::core

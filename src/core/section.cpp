@@ -4,6 +4,16 @@
 
 namespace cafetto::core {
 
+Section Section::packed_at(void* address) const {
+  Section result(address, type);
+  auto stride = static_cast<std::ptrdiff_t>(type.bytes);
+  for (const Dim& dim : *this) {
+    result.add(dim.extent, stride);
+    stride *= dim.extent;
+  }
+  return result;
+}
+
 AddressRange Section::span() const {
   std::ptrdiff_t lowest = 0;
   std::ptrdiff_t highest = 0;

@@ -55,6 +55,9 @@ struct Section {
     return true;
   }
 
+  // The same type and shape, packed.
+  [[nodiscard]] Section packed_at(void* address) const;
+
   // From the lowest byte to the highest. The section must not be empty.
   [[nodiscard]] AddressRange span() const;
 

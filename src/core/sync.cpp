@@ -1,115 +1,127 @@
 #include "core/sync.hpp"
 
+#include <array>
 #include <atomic>
 #include <ranges>
 #include <vector>
 
 #include "core/coarray.hpp"
-#include "node/node.hpp"
-#include "node/output_order.hpp"
-#include "node/wait.hpp"
+#include "core/departures.hpp"
+#include "core/segment.hpp"
+#include "core/team.hpp"
 
 namespace cafetto::core {
 namespace {
 
-using node::here;
+using namespace std::chrono_literals;
 
-std::string describe(std::uint64_t label) {
-  const std::size_t bytes = label >> 8U;
-  switch (static_cast<Purpose>(label & 0xFFU)) {
-    case Purpose::form_team: return "FORM TEAM";
-    case Purpose::allocate: return "ALLOCATE";
-    case Purpose::reduce: return text("a reduction of ", bytes, " bytes");
-    case Purpose::broadcast: return text("a broadcast of ", bytes, " bytes");
-    default: return "a synchronization";
-  }
-}
+enum Kind : std::uint8_t { statement, notification };
 
-// Each image has a counter for every other, which that one alone writes: how often it has named
-// this image in SYNC IMAGES.
-struct alignas(64) Signal {
-  std::atomic<std::uint64_t> count;
+// Each image has counters for every other, which that one alone raises.
+struct alignas(64) Signals {
+  std::array<std::atomic<std::uint64_t>, 2> by_kind;
 };
 
 struct Partner {
-  std::uint64_t signals_sent = 0;
+  std::array<std::uint64_t, 2> sent{};
+  std::uint64_t notifications_taken = 0;
   std::uint64_t last_statement = 0;  // to notice an image that is named twice
 };
 
 std::size_t signals_offset = 0;
 std::vector<Partner>* partners = nullptr;
 
-std::atomic<std::uint64_t>& signal(int from, int to) {
-  return reinterpret_cast<Signal*>(coarray_base(to) + signals_offset)[from].count;
+std::atomic<std::uint64_t>& signal(Kind kind, int from, int to) {
+  return reinterpret_cast<Signals*>(coarray_base(to) + signals_offset)[from].by_kind[kind];
 }
 
 Partner& partner(int rank) { return (*partners)[static_cast<std::size_t>(rank)]; }
 
+void on_signal(int sender, Reader& payload) {
+  signal(payload.read<Kind>(), sender, job.rank).fetch_add(1, std::memory_order_release);
+}
+
+template <class Ranks>
+void send_signals(Kind kind, const Ranks& ranks) {
+  for (const int rank : ranks) {
+    const std::uint64_t count = ++partner(rank).sent[kind];
+    if (is_on_node(rank)) {
+      signal(kind, job.rank, rank).store(count, std::memory_order_release);
+    } else {
+      network::send(rank, Effect::none, on_signal, kind);
+    }
+  }
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  for (const int rank : ranks) {
+    if (is_on_node(rank)) record_of(rank).own_bell.ring_after_seq_cst_write();
+  }
+}
+
+// A stopped image ends the wait at once. Failed ones are left out, and reported at the end.
+template <class Ranks, class Answered>
+void await_signals(const Ranks& ranks, Answered has_answered) {
+  int missing = -1;
+  os::Clock::time_point next_inquiry{};
+  const auto settled_despite_departures = [&] {
+    const bool inquires = job.spans_nodes && os::Clock::now() >= next_inquiry;
+    bool waiting = false;
+    for (const int rank : ranks) {
+      if (has_answered(rank)) continue;
+      const ImageState state = inquires ? inquire_state(rank) : state_of(rank);
+      if (has_answered(rank)) continue;  // again, for it may answer and then depart
+      if (state != ImageState::running) missing = rank;
+      if (state == ImageState::stopped) return true;
+      waiting = waiting || state == ImageState::running;
+    }
+    if (inquires) next_inquiry = os::Clock::now() + 5ms;
+    return !waiting;
+  };
+  auto awaited = ranks.begin();
+  node::wait_until(node::here.own_record().own_bell, [&] {
+    while (awaited != ranks.end() && has_answered(*awaited)) ++awaited;
+    return awaited == ranks.end() || (anyone_departed() && settled_despite_departures());
+  });
+  if (missing >= 0) raise_departed(missing);
+}
+
+template <class Ranks>
+int only_other(const Ranks& ranks) {
+  int other = network::no_rank;
+  for (const int rank : ranks) {
+    if (rank != job.rank && std::exchange(other, rank) != network::no_rank) return network::no_rank;
+  }
+  return other;
+}
+
+template <class Ranks>
+void exchange_signals(const Ranks& ranks) {
+  end_segment(job.spans_nodes ? only_other(ranks) : network::no_rank);
+  send_signals(statement, ranks);
+  await_signals(ranks, [](int rank) {
+    return signal(statement, rank, job.rank).load(std::memory_order_acquire) >=
+           partner(rank).sent[statement];
+  });
+}
+
 void check_image_set(std::span<const int> images) {
-  static std::uint64_t statement = 0;
-  ++statement;
+  static std::uint64_t number = 0;
+  ++number;
   const Team& team = current_team();
   for (const int image : images) {
     if (image < 1 || image > team.size()) {
       raise(Condition::other, "there is no image ", image, ": the images are 1 to ", team.size());
     }
-    if (std::exchange(partner(team.rank_of(image)).last_statement, statement) == statement) {
+    if (std::exchange(partner(team.rank_of(image)).last_statement, number) == number) {
       raise(Condition::other, "image ", image, " is named twice");
     }
   }
 }
 
-template <class Ranks>
-void exchange_signals(const Ranks& ranks) {
-  node::order_output();
-  for (const int rank : ranks) {
-    signal(job.rank, rank).store(++partner(rank).signals_sent, std::memory_order_release);
-  }
-  std::atomic_thread_fence(std::memory_order_seq_cst);
-  for (const int rank : ranks) here.record(rank).own_bell.ring_after_seq_cst_write();
-
-  const auto has_answered = [](int rank) {
-    return signal(rank, job.rank).load(std::memory_order_acquire) >= partner(rank).signals_sent;
-  };
-  int missing = -1;
-  // A stopped image ends the statement at once. Failed ones are left out, and reported at the end.
-  const auto settled_despite_departures = [&] {
-    bool waiting = false;
-    for (const int rank : ranks) {
-      const ImageState state = state_of(rank);  // first, for it may answer and then depart
-      if (has_answered(rank)) continue;
-      if (state != ImageState::running) missing = rank;
-      if (state == ImageState::stopped) return true;
-      waiting = waiting || state == ImageState::running;
-    }
-    return !waiting;
-  };
-  auto awaited = ranks.begin();
-  node::wait_until(here.own_record().own_bell, [&] {
-    while (awaited != ranks.end() && has_answered(*awaited)) ++awaited;
-    return awaited == ranks.end() || (here.anyone_departed() && settled_despite_departures());
-  });
-  if (missing >= 0) raise_departed(missing);
-}
-
 }  // namespace
-
-int synchronize_survivors(Team& team, Purpose purpose, std::size_t bytes) {
-  node::order_output();
-  team.last_label = bytes << 8U | static_cast<std::uint8_t>(purpose);
-  team.barrier.outgoing().label = team.last_label;
-  const int missing = team.barrier.synchronize();
-  return missing < 0 ? -1 : team.rank_of(missing + 1);
-}
-
-void fault_out_of_step(std::uint64_t own_label, int rank, std::uint64_t its_label) {
-  fault("this image is in ", describe(own_label), ", but image ", rank + 1, " is in ",
-        describe(its_label));
-}
 
 void start_image_synchronization() {
   const auto images = static_cast<std::size_t>(job.size);
-  signals_offset = reserve_symmetric(images * sizeof(Signal));
+  signals_offset = reserve_symmetric(images * sizeof(Signals));
   partners = new std::vector<Partner>(images);
 }
 
@@ -123,8 +135,23 @@ void sync_images(std::span<const int> images) {
 void sync_with_every_image() { exchange_signals(current_team().ranks); }
 
 void sync_memory() {
-  node::order_output();
+  end_segment();
   std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (job.spans_nodes) node::note_poll();
+}
+
+void sync_notify(int rank) {
+  require_not_failed(rank);
+  node::order_output();
+  send_signals(notification, std::array{rank});
+}
+
+void sync_wait(int rank) {
+  await_signals(std::array{rank}, [](int from) {
+    return signal(notification, from, job.rank).load(std::memory_order_acquire) >
+           partner(from).notifications_taken;
+  });
+  ++partner(rank).notifications_taken;
 }
 
 }  // namespace cafetto::core

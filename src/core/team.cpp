@@ -1,11 +1,11 @@
 #include "core/team.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/coarray.hpp"
-#include "core/job.hpp"
-#include "core/sync.hpp"
+#include "core/collectives.hpp"
+#include "core/departures.hpp"
+#include "network/plugins.hpp"
 #include "node/local_heap.hpp"
 
 CafettoDirectAccess cafetto_direct_access{};
@@ -23,14 +23,6 @@ int own_position(const std::vector<int>& ranks) {
   return static_cast<int>(std::ranges::find(ranks, job.rank) - ranks.begin());
 }
 
-std::vector<node::GroupBarrier::Member> barrier_members(
-    const std::vector<int>& ranks, const std::vector<node::BarrierSeat*>& seats) {
-  std::vector<node::GroupBarrier::Member> members;
-  members.reserve(ranks.size());
-  for (std::size_t i = 0; i < ranks.size(); ++i) members.push_back({ranks[i], seats[i]});
-  return members;
-}
-
 void make_current(Team& team) {
   current_team_pointer = &team;
   cafetto_direct_access = {team.ranks.size(), team.coarray_bases.data()};
@@ -45,15 +37,27 @@ struct ReleaseLocal {
   void operator()(void* block) const { node::release_local(block); }
 };
 
+// Each member fills in its own entry of a table of zeros, so a sum gathers them.
 std::vector<Application> exchange_applications(Team& parent, const Application& own) {
-  std::memcpy(parent.barrier.outgoing().payload.data(), &own, sizeof own);
-  synchronize(parent, Purpose::form_team);
   std::vector<Application> all(parent.ranks.size());
-  int position = 0;
-  for (Application& application : all) {
-    std::memcpy(&application, payload_of(parent, position++), sizeof own);
-  }
+  all[static_cast<std::size_t>(parent.own_image - 1)] = own;
+  const ElementType word{Category::integer, 8, 8};
+  reduce(parent, Section::packed(all.data(), word, all.size() * sizeof own / word.bytes),
+         built_in_reduction(BuiltIn::sum, word), every_image, Purpose::form_team);
   return all;
+}
+
+// All members of the parent have formed the same number of children.
+std::uint64_t child_id(const Team& parent, std::int64_t number) {
+  return std::hash<std::string>()(text(parent.id, " ", parent.children.size(), " ", number));
+}
+
+// Collective over the team the first time, which is why it is not left until someone asks.
+void create_communicator(Team& team) {
+  if (team.communicator || job.transport == nullptr || network::programs_mpi() == nullptr) return;
+  const int* ranks = team.parent == nullptr ? nullptr : team.ranks.data();
+  if (int handle = 0; job.transport->communicator(ranks, team.size(), handle))
+    team.communicator = handle;
 }
 
 // Positions in the parent, in the order of the new team. Images without NEW_INDEX= fill the gaps.
@@ -80,15 +84,18 @@ std::vector<std::size_t> members_of(std::int64_t number, const std::vector<TeamR
 
 }  // namespace
 
-Team::Team(Team* parent, std::int64_t number, std::vector<int> ranks,
+Team::Team(Team* parent, std::uint64_t id, std::int64_t number, std::vector<int> members,
            const std::vector<node::BarrierSeat*>& seats)
     : parent(parent),
+      id(id),
       number(number),
-      ranks(std::move(ranks)),
-      own_image(own_position(this->ranks) + 1),
-      barrier(barrier_members(this->ranks, seats), own_image - 1) {
-  coarray_bases.reserve(this->ranks.size());
-  for (const int rank : this->ranks) coarray_bases.push_back(coarray_base(rank));
+      ranks(std::move(members)),
+      own_image(own_position(ranks) + 1),
+      group(ranks, seats),
+      link(group.size() == size() ? nullptr : std::make_unique<TeamLink>(id, ranks)) {
+  coarray_bases.reserve(ranks.size());
+  for (const int rank : ranks)
+    coarray_bases.push_back(is_on_node(rank) ? coarray_base(rank) : nullptr);
   all_teams->insert(this);
 }
 
@@ -97,10 +104,11 @@ void start_initial_team() {
   std::vector<node::BarrierSeat*> seats;
   for (int rank = 0; rank < job.size; ++rank) {
     ranks.push_back(rank);
-    seats.push_back(&node::here.record(rank).initial_seat);
+    seats.push_back(is_on_node(rank) ? &record_of(rank).initial_seat : nullptr);
   }
   all_teams = new std::unordered_set<const void*>;
-  initial = new Team(nullptr, -1, std::move(ranks), seats);
+  initial = new Team(nullptr, 0, -1, std::move(ranks), seats);
+  create_communicator(*initial);
   make_current(*initial);
 }
 
@@ -132,14 +140,18 @@ Team& form_team(TeamRequest request) {
     seats.push_back(applications[position].seat);
   }
   static_cast<void>(memory.release());  // the new team's from here on
-  auto team = std::make_unique<Team>(&parent, request.number, std::move(ranks), seats);
-  return *parent.children.emplace(std::move(requests), std::move(team)).first->second;
+  auto team = std::make_unique<Team>(&parent, child_id(parent, request.number), request.number,
+                                     std::move(ranks), seats);
+  Team& formed = *parent.children.emplace(std::move(requests), std::move(team)).first->second;
+  if (parent.link) synchronize(parent);  // before any message can name the new teams
+  return formed;
 }
 
 void change_team(Team& team) {
   if (team.parent != &current_team()) fault("the team was not formed by the current team");
   make_current(team);
-  synchronize(team, Purpose::plain);
+  synchronize(team);
+  create_communicator(team);
 }
 
 void sync_team(Team& team) {
@@ -148,17 +160,18 @@ void sync_team(Team& team) {
   if (ancestor == nullptr && team.parent != &current_team()) {
     fault("the team is not the current team, an ancestor or a child of it");
   }
-  synchronize(team, Purpose::plain);
+  synchronize(team);
 }
 
 void end_team(void (*forget)(Coarray&)) {
   Team& team = current_team();
   if (team.parent == nullptr) fault("there is no CHANGE TEAM to end");
-  const int missing = synchronize_survivors(team, Purpose::plain);
+  const int missing = synchronize_survivors(team);
   while (!team.coarrays.empty()) {
     Coarray& coarray = **team.coarrays.begin();
+    const bool belongs_to_runtime = coarray.belongs_to_runtime;
     release_coarray(coarray);
-    forget(coarray);
+    if (!belongs_to_runtime) forget(coarray);
   }
   make_current(*team.parent);
   if (missing >= 0) raise_departed(missing);

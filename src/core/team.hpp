@@ -5,17 +5,19 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <unordered_set>
 #include <vector>
 
 #include "core/error.hpp"
-#include "node/group_barrier.hpp"
+#include "core/node_group.hpp"
+#include "core/team_link.hpp"
 
 // What a scalar access needs of the current team. It has C linkage and a fixed layout because
 // frontend/gfortran/scalar_access.c is compiled into users' programs.
 struct CafettoDirectAccess {
   std::size_t image_count;
-  std::byte* const* coarray_bases;  // by image index minus one
+  std::byte* const* coarray_bases;  // by image index minus one; null if on another node
 };
 extern "C" [[gnu::visibility("default")]] CafettoDirectAccess cafetto_direct_access;
 
@@ -32,7 +34,7 @@ struct TeamRequest {
 
 // Teams live until the program ends, since nothing tells us when their variables go away.
 struct Team {
-  Team(Team* parent, std::int64_t number, std::vector<int> ranks,
+  Team(Team* parent, std::uint64_t id, std::int64_t number, std::vector<int> members,
        const std::vector<node::BarrierSeat*>& seats);
 
   [[nodiscard]] int size() const { return static_cast<int>(ranks.size()); }
@@ -47,12 +49,14 @@ struct Team {
   }
 
   Team* parent;
+  std::uint64_t id;  // the same on all members
   std::int64_t number;
   std::vector<int> ranks;
   int own_image;
-  std::vector<std::byte*> coarray_bases;
-  node::GroupBarrier barrier;
-  std::uint64_t last_label = 0;           // why this image last came to the barrier
+  std::vector<std::byte*> coarray_bases;  // null for images on other nodes
+  NodeGroup group;
+  std::unique_ptr<TeamLink> link;         // null if all members are on this node
+  std::optional<int> communicator;        // MPI's Fortran handle, if the program uses MPI
   std::unordered_set<Coarray*> coarrays;  // allocated while it was current
   // By all members' requests, so that forming the same teams again takes no more memory.
   std::map<std::vector<TeamRequest>, std::unique_ptr<Team>> children;

@@ -1,6 +1,7 @@
 #include "core/transfer.hpp"
 
 #include "core/copy.hpp"
+#include "core/far_sections.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -14,10 +15,23 @@ const Section& locate(Place& place) {
 
 }  // namespace
 
-void put(Place& to, const Section& from) { assign(locate(to), from); }
+void put(Place& to, const Section& from) {
+  if (is_on_node(to.rank)) return assign(locate(to), from);
+  put_far(to.rank, locate(to), from);
+}
 
-void get(const Section& to, Place& from) { assign(to, locate(from)); }
+void get(const Section& to, Place& from) {
+  if (is_on_node(from.rank)) return assign(to, locate(from));
+  get_far(to, from.rank, locate(from));
+}
 
-void copy(Place& to, Place& from) { assign(locate(to), locate(from)); }
+void copy(Place& to, Place& from) {
+  if (is_on_node(from.rank)) return put(to, locate(from));
+  if (is_on_node(to.rank)) return get(locate(to), from);
+  const Buffer memory(from.section.bytes());
+  const Section fetched = from.section.packed_at(memory.data());
+  get(fetched, from);
+  put(to, fetched);
+}
 
 }  // namespace cafetto::core

@@ -29,7 +29,7 @@ struct ImageRecord {
 
   alignas(cache_line) std::atomic<Letter*> mailbox;
   Bell service_bell;
-  std::atomic<std::uint64_t> stall_mark;  // see wait.cpp
+  std::atomic<std::uint64_t> stall_mark;  // see wait.hpp
 
   // Here rather than in the slices, each of which costs its visitors page tables.
   BarrierSeat initial_seat;

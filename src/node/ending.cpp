@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "node/node.hpp"
 #include "os/error.hpp"
@@ -26,7 +28,12 @@ constexpr auto retry_interval = 1ms;
 constexpr int patient_attempts = 500;
 constexpr auto time_to_flush = 5s;
 
+// MPI launchers kill all processes when one exits with an error, so that one gives them time.
+constexpr auto time_for_others_to_flush = 300ms;
+
+void (*report_error)(int, std::string_view) = nullptr;
 constinit int image_number = 0;
+constinit bool claimed_error = false;
 constinit std::array<AddressRange, 8> delicate_code{};
 constinit std::atomic<int> requesting_signal{0};
 constinit std::atomic<int> attempts{0};
@@ -37,7 +44,15 @@ constinit std::array<struct sigaction, NSIG> earlier_crash_actions{};
 
 // The Fortran library closes its files in a destructor, and handlers added now run after those.
 [[gnu::destructor]] void die_after_flushing() {
-  if (fatal_signal != 0) on_exit([](int, void*) { os::die_by_signal(fatal_signal); }, nullptr);
+  on_exit(
+      [](int status, void*) {
+        if (status != 0 && report_error != nullptr && !here.forked) {
+          static_cast<void>(std::fflush(nullptr));
+          std::this_thread::sleep_for(time_for_others_to_flush);
+        }
+        if (fatal_signal != 0) os::die_by_signal(fatal_signal);
+      },
+      nullptr);
 }
 
 void prepare_for_abnormal_end() {
@@ -48,6 +63,7 @@ void prepare_for_abnormal_end() {
 bool claim_error(int status) {
   if (here.control == nullptr || here.forked) return true;
   if (!here.control->claim_error(status)) return false;
+  claimed_error = true;
   if (here.control->supervisor != 0) kill(here.control->supervisor, SIGCHLD);  // have it look
   return true;
 }
@@ -69,10 +85,8 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
   if (exiting) return;
   const os::Interruption interrupted = os::interruption_of(context);
   const auto holds_it = [&](AddressRange code) { return code.contains(interrupted.instruction); };
-  if (interrupted.broke_system_call || std::ranges::none_of(delicate_code, holds_it) ||
-      attempts > patient_attempts) {
-    obey_request();
-  }
+  const bool safe = interrupted.broke_system_call || std::ranges::none_of(delicate_code, holds_it);
+  if ((safe && !Uninterruptible::applies()) || attempts > patient_attempts) obey_request();
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
@@ -111,6 +125,19 @@ void find_delicate_code() {
 
 }  // namespace
 
+void end_without_supervisor(void (*report)(int status, std::string_view report)) {
+  report_error = report;
+}
+
+bool has_claimed_error() { return claimed_error; }
+
+void request_end(int status) {
+  here.control->claim_error(status);
+  for (int index = 0; index < here.size; ++index) {
+    if (const pid_t pid = here.record(index).pid; pid > 0) kill(pid, os::end_request_signal());
+  }
+}
+
 void handle_end_requests(int image) {
   image_number = image;
   find_delicate_code();
@@ -133,15 +160,23 @@ void handle_crashes() {
 }
 
 void end_if_requested() {
-  if (requesting_signal.load(std::memory_order_relaxed) != 0 && !exiting) obey_request();
+  if (requesting_signal.load(std::memory_order_relaxed) == 0 || exiting) return;
+  if (!os::on_background_thread()) obey_request();
 }
 
 void end_job(int status, std::string_view report) {
   // The request to end that follows from our own claim must not cut the report short.
   const bool alone = !exiting.exchange(true);
-  if (claim_error(status)) os::write_all(STDERR_FILENO, report);
+  const int visible_status = (status & 0xFF) == 0 ? 1 : status;
+  if (claim_error(status)) {
+    if (report_error != nullptr && !here.forked) {
+      report_error(visible_status, report);
+    } else {
+      os::write_all(STDERR_FILENO, report);
+    }
+  }
   if (alone) exiting_on_this_thread = true;
-  exit_image((status & 0xFF) == 0 ? 1 : status);
+  exit_image(visible_status);
 }
 
 void exit_image(int status) {

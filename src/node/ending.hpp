@@ -5,6 +5,31 @@
 
 namespace cafetto::node {
 
+// While one exists on a thread, a request to end waits.
+class Uninterruptible {
+ public:
+  Uninterruptible() { enter(); }
+  Uninterruptible(const Uninterruptible&) = delete;
+  Uninterruptible& operator=(const Uninterruptible&) = delete;
+  ~Uninterruptible() { leave(); }
+
+  static void enter() { depth = depth + 1; }
+  static void leave() { depth = depth - 1; }
+  static bool applies() { return depth != 0; }
+
+ private:
+  [[gnu::tls_model("initial-exec")]] static inline constinit thread_local volatile int depth = 0;
+};
+
+// For a job that has no supervisor of ours. `report` replaces printing in end_job().
+void end_without_supervisor(void (*report)(int status, std::string_view report));
+
+// Whether this process began the error termination of its machine.
+bool has_claimed_error();
+
+// Makes every image of this machine end, with that status unless there is one already.
+void request_end(int status);
+
 // `image` is the number that messages give.
 void handle_end_requests(int image);
 

@@ -52,7 +52,7 @@ void post(Letter* letter, ImageRecord& target) {
 void answer(Letter& letter) {
   letter.stage.store(Stage::taken, std::memory_order_relaxed);
   Buffer reply;
-  handle_request(letter.writer, {letter.data(), letter.size}, reply);
+  handle_request({letter.data(), letter.size}, reply);
   if (reply.size() <= letter.capacity) {
     letter.size = reply.size();
     std::ranges::copy(reply.bytes(), letter.data());
@@ -64,10 +64,9 @@ void answer(Letter& letter) {
   bell.ring_after_seq_cst_write();
 }
 
-// A stopped image stays to serve, unless it left through exit().
+// A stopped image stays to serve, unless it left through exit(). Under MPI a failed one stays too.
 bool is_gone(const ImageRecord& image) {
-  const ImageState state = image.state;
-  return state == ImageState::failed || (state == ImageState::stopped && image.pid < 0);
+  return image.state != ImageState::running && image.pid < 0;
 }
 
 // Waking the service thread costs far more than a request, so first see if the target is waiting.
@@ -124,7 +123,7 @@ bool call(int target, Bytes request, Buffer& reply) {
   };
   wait_until(
       here.own_record().own_bell, [&] { return answered() || is_gone(server); }, Awaiting::reply);
-  if (!answered()) return false;  // the letter stays: a failing image may yet write to it
+  if (!answered()) return false;  // the letter stays, linked into a mailbox that nobody reads
 
   Letter* contents = letter->long_reply != nullptr ? letter->long_reply : letter;
   reply.write_bytes(contents->data(), contents->size);

@@ -5,16 +5,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <stdexcept>
 #include <string>
 
-#include "node/supervisor.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/memory.hpp"
-#include "os/process.hpp"
-#include "os/topology.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::node {
@@ -66,51 +62,32 @@ void map_slices() {
   here.slice_bytes = agreed / slices;
 }
 
-// The handle is "DESCRIPTOR:INDEX".
-void join_launched_job(const std::string& handle) {
-  const std::size_t colon = handle.find(':');
-  here.object =
-      static_cast<int>(parse_number(handle.substr(0, colon), job_handle_variable, 0, max_images));
-  here.control = &ControlBlock::open(here.object);
-  here.index = static_cast<int>(parse_number(handle.substr(colon + 1), job_handle_variable, 0,
-                                             here.control->image_count - 1));
-  unsetenv(job_handle_variable);  // a program that this image runs is a job of its own
-}
-
-void refuse_foreign_launcher() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    const char* tasks = std::getenv(name);
-    if (tasks != nullptr && std::strtol(tasks, nullptr, 10) > 1) {
-      throw std::runtime_error("start this program with cafrun, not with mpiexec or srun");
-    }
-  }
-}
-
-void start_own_job() {
-  refuse_foreign_launcher();
-  for (const std::string& warning : check_settings()) os::print_notice(warning);
-  const int count = requested_image_count().value_or(static_cast<int>(os::allowed_cores().size()));
-  // No exit handlers: this process has run only part of the program's constructors.
-  if (count > 1) _exit(supervise({.command = os::own_command(), .image_count = count}));
-  os::fill_standard_descriptors();
-  here.object = os::create_shared_object();
-  here.control = &ControlBlock::create(here.object, 1);
-}
-
 }  // namespace
 
-void attach() {
-  if (const char* handle = std::getenv(job_handle_variable)) {
-    join_launched_job(handle);
-  } else {
-    start_own_job();
-  }
-  fcntl(here.object, F_SETFD, FD_CLOEXEC);
-  here.size = here.control->image_count;
+void join(int object, ControlBlock& control, int index) {
+  fcntl(object, F_SETFD, FD_CLOEXEC);
+  here = {.control = &control, .index = index, .size = control.image_count, .object = object};
   if (here.own_record().pid.exchange(getpid()) != 0) {
     throw std::runtime_error("each coarray program needs a cafrun of its own");
   }
   map_slices();
+}
+
+// The handle is "DESCRIPTOR:INDEX".
+void join_supervised_job(const std::string& handle) {
+  const std::size_t colon = handle.find(':');
+  const auto object =
+      static_cast<int>(parse_number(handle.substr(0, colon), job_handle_variable, 0, max_images));
+  ControlBlock& control = ControlBlock::open(object);
+  join(object, control,
+       static_cast<int>(parse_number(handle.substr(colon + 1), job_handle_variable, 0,
+                                     control.image_count - 1)));
+}
+
+void run_alone() {
+  os::fill_standard_descriptors();
+  const int object = os::create_shared_object();
+  join(object, ControlBlock::create(object, 1), 0);
 }
 
 }  // namespace cafetto::node

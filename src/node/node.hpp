@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "node/control_block.hpp"
 #include "support/arithmetic.hpp"
@@ -37,8 +38,9 @@ struct Node {
 
 extern constinit Node here;
 
-// Joins the job of the launcher that started this process. Without one, this process becomes the
-// launcher of copies of itself and does not return, or else runs as a job's only image.
-void attach();
+// Three ways to fill in `here` and map the slices.
+void join(int object, ControlBlock& control, int index);
+void join_supervised_job(const std::string& handle);
+void run_alone();
 
 }  // namespace cafetto::node

@@ -9,6 +9,9 @@ extern constinit std::atomic<bool> output_may_be_in_flight;
 
 inline void note_output() { output_may_be_in_flight.store(true, std::memory_order_relaxed); }
 
+// Replaces the supervisor's relay in a job that has none.
+extern void (*forward_output)();
+
 void wait_for_output_relay();
 
 // Call before letting another image go on.

@@ -99,13 +99,17 @@ bool is_fortran_code(const void* instruction) {
   return false;
 }
 
-// The allocator that we stand in front of. Finding it calls neither malloc nor, with a block, free.
+// The allocator that we stand in front of. Looking it up frees the loader's last error message,
+// so a call that comes back here meanwhile gets null.
 template <auto function>
 auto* next_definition(const char* name) {
   static constinit std::atomic<void*> cached{nullptr};
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local volatile bool searching = false;
   void* found = cached.load(std::memory_order_relaxed);
-  if (found == nullptr) [[unlikely]] {
+  if (found == nullptr && !searching) [[unlikely]] {
+    searching = true;
     found = cafetto::os::overridden_symbol(name);
+    searching = false;
     cached.store(found, std::memory_order_relaxed);
   }
   return reinterpret_cast<decltype(function)>(found);
@@ -128,7 +132,8 @@ extern "C" void* malloc(std::size_t size) noexcept {
 // Blocks of other images are ignored: gfortran copies their components shallowly and frees them.
 extern "C" void free(void* block) noexcept {
   if (cafetto::node::own_heap.contains(block)) return cafetto::node::release_local(block);
-  if (block != nullptr && !here.mapping.contains(block)) next_definition<&free>("free")(block);
+  if (block == nullptr || here.mapping.contains(block)) return;
+  if (auto* next_free = next_definition<&free>("free")) next_free(block);
 }
 
 extern "C" void* realloc(void* block, std::size_t size) noexcept {

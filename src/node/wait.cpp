@@ -20,42 +20,16 @@ using namespace std::chrono_literals;
 
 constexpr unsigned pauses_between_yields = 512;
 constexpr unsigned yields_when_oversubscribed = 16;
-constexpr auto longest_sleep = 100ms;
-
-// An image's stall mark is 0 while it may make progress. In a long wait, the high half numbers
-// the wait and the low half counts how often its condition has been found false.
-constexpr unsigned count_bits = 32;
-constexpr std::uint64_t departed_mark = ~std::uint64_t{0};
-
-std::vector<std::uint64_t> read_stall_marks() {
-  std::vector<std::uint64_t> marks;
-  marks.reserve(static_cast<std::size_t>(here.size));
-  for (int index = 0; index < here.size; ++index) {
-    const ImageRecord& record = here.record(index);
-    marks.push_back(record.state == ImageState::running ? record.stall_mark.load() : departed_mark);
-  }
-  return marks;
-}
-
-bool in_same_waits(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b) {
-  return std::ranges::equal(a, b, [](std::uint64_t x, std::uint64_t y) {
-    return x != 0 && x >> count_bits == y >> count_bits;
-  });
-}
-
-// Two counts on, an image has made a whole check that began after `before` was read.
-bool all_checked_again(const std::vector<std::uint64_t>& before,
-                       const std::vector<std::uint64_t>& now) {
-  return std::ranges::equal(before, now, [](std::uint64_t x, std::uint64_t y) {
-    return x == departed_mark || y >= x + 2;
-  });
-}
+constexpr unsigned polls_between_yields = 64;
+constexpr os::Clock::duration longest_sleep = 100ms;
+constexpr os::Clock::duration longest_nap_between_polls = 1ms;
 
 }  // namespace
 
-void configure_waiting(bool (*serve)()) {
-  wait_policy.serve = serve;
-  if (here.control->oversubscribed) return;
+void configure_waiting(bool (*serve)(), bool must_poll) {
+  wait_policy = {
+      .oversubscribed = here.control->oversubscribed, .must_poll = must_poll, .serve = serve};
+  if (wait_policy.oversubscribed) return;
   wait_policy.spin_time = std::chrono::microseconds(number_setting(Setting::spin_us));
   wait_policy.tight_spins = wait_policy.spin_time > 0us ? 1000 : 0;
 }
@@ -67,7 +41,9 @@ Waiter::~Waiter() {
 void Waiter::pause() {
   end_if_requested();
   if (wait_policy.serve()) {
-    spin_until_ = {};
+    spin_until_ = asleep_since_ = {};
+    spinning_ = true;  // more is likely to follow
+    pauses_ = 0;
     return;
   }
   if (spinning_) {
@@ -84,7 +60,8 @@ bool Waiter::spin() {
     return pauses_ < yields_when_oversubscribed;
   }
   os::relax();
-  if (pauses_ % pauses_between_yields != 0) return true;
+  if (pauses_ % (wait_policy.must_poll ? polls_between_yields : pauses_between_yields) != 0)
+    return true;
   sched_yield();  // another job may share these cores
   const auto now = os::Clock::now();
   if (spin_until_ == os::Clock::time_point{}) spin_until_ = now + wait_policy.spin_time;
@@ -92,13 +69,22 @@ bool Waiter::spin() {
 }
 
 void Waiter::sleep() {
+  const auto now = os::Clock::now();
+  if (asleep_since_ == os::Clock::time_point{}) asleep_since_ = now;
+  if (marked_at_ == os::Clock::time_point{}) marked_at_ = now;
   if (!armed_) {
-    if (timed_out_) note_fruitless_sleep();
+    if (now - marked_at_ >= longest_sleep) {
+      marked_at_ = now;
+      note_fruitless_sleep();
+    }
     ticket_ = bell_.arm();
     armed_ = true;
     return;  // for the owner's last check
   }
-  timed_out_ = !bell_.sleep(ticket_, longest_sleep);
+  // Naps of an eighth of the time slept so far add at most that much to the wait.
+  bell_.sleep(ticket_, wait_policy.must_poll
+                           ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
+                           : longest_sleep);
   armed_ = false;
 }
 
@@ -106,22 +92,13 @@ void Waiter::note_fruitless_sleep() {
   const bool threads_may_act = omp_in_parallel != nullptr && omp_in_parallel() != 0;
   if (awaiting_ == Awaiting::reply || threads_may_act) return;
   static std::atomic<std::uint64_t> waits{0};
-  if (mark_ == 0) mark_ = ++waits << count_bits;
+  if (mark_ == 0) mark_ = ++waits << stall_mark_bits;
   here.own_record().stall_mark = ++mark_;
-
-  std::vector<std::uint64_t> marks = read_stall_marks();
-  if (in_same_waits(marks, others_marks_)) {
-    stalled_ = all_checked_again(others_marks_, marks);
-    return;
-  }
-  // The counts to compare with must be read after all images were seen waiting.
-  others_marks_ = read_stall_marks();
-  if (!in_same_waits(marks, others_marks_)) others_marks_.clear();
 }
 
 void give_way() {
   end_if_requested();
-  if (!wait_policy.serve() && wait_policy.tight_spins == 0) sched_yield();
+  if (!wait_policy.serve() && wait_policy.oversubscribed) sched_yield();
 }
 
 }  // namespace cafetto::node

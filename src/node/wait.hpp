@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "node/bell.hpp"
 #include "os/futex.hpp"
@@ -12,16 +11,22 @@ namespace cafetto::node {
 struct WaitPolicy {
   int tight_spins = 0;
   os::Clock::duration spin_time{};
+  bool oversubscribed = false;
+  bool must_poll = false;  // what is awaited may come over a network, which rings no bell
   // Does work for other images; returns true if there was any.
   bool (*serve)() = nullptr;
 };
 
 extern constinit WaitPolicy wait_policy;
 
-void configure_waiting(bool (*serve)());
+void configure_waiting(bool (*serve)(), bool must_poll);
 
 // Whether only another image's own progress can end a wait. A reply comes regardless.
 enum class Awaiting : bool { image, reply };
+
+// An image's stall mark is 0 while it may make progress. In a long wait, the high bits number the
+// wait and these low ones count how often its condition has been found false.
+constexpr unsigned stall_mark_bits = 32;
 
 // One wait. The owner checks its condition, with acquire loads, before every pause().
 class Waiter {
@@ -34,8 +39,8 @@ class Waiter {
 
   void pause();
 
-  // True once every running image is known to be in a wait that nothing will end.
-  [[nodiscard]] bool job_is_stalled() const { return stalled_; }
+  // Changes each time that a long wait has been found still unfinished; see stall_mark_bits.
+  [[nodiscard]] std::uint64_t stall_mark() const { return mark_; }
 
  private:
   bool spin();
@@ -48,11 +53,10 @@ class Waiter {
   os::Clock::time_point spin_until_{};
   bool spinning_ = true;
   bool armed_ = false;
-  bool timed_out_ = false;
-  bool stalled_ = false;
   std::uint32_t ticket_ = 0;
   std::uint64_t mark_ = 0;
-  std::vector<std::uint64_t> others_marks_;
+  os::Clock::time_point asleep_since_{};
+  os::Clock::time_point marked_at_{};
 };
 
 template <class Condition>

@@ -12,16 +12,27 @@
 
 namespace cafetto::os {
 
-std::string read_file(const std::string& path) {
+std::string read_available(int descriptor) {
   std::string contents;
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return contents;
   std::array<char, 4096> block{};
-  for (ssize_t size = 0; (size = read(file, block.data(), block.size())) > 0;) {
+  for (ssize_t size = 0; (size = read(descriptor, block.data(), block.size())) > 0;) {
     contents.append(block.data(), static_cast<std::size_t>(size));
   }
+  return contents;
+}
+
+std::string read_file(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  std::string contents = read_available(file);
   close(file);
   return contents;
+}
+
+int open_descriptor_of(int process, int descriptor) {
+  const int file = open(text("/proc/", process, "/fd/", descriptor).c_str(), O_RDWR | O_CLOEXEC);
+  if (file < 0) throw_errno("open the memory of another image on this machine");
+  return file;
 }
 
 bool is_same_file(int descriptor, int other) {

@@ -9,6 +9,12 @@ namespace cafetto::os {
 // The contents, or nothing if the file cannot be read.
 std::string read_file(const std::string& path);
 
+// Reads until the end, or until a descriptor that does not block has no more.
+std::string read_available(int descriptor);
+
+// Opens the file that another process has open; throws if it cannot.
+int open_descriptor_of(int process, int descriptor);
+
 bool is_same_file(int descriptor, int other);
 bool is_pipe(int descriptor);
 

@@ -3,9 +3,14 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
 #include <span>
+#include <stdexcept>
+
+#include "os/process.hpp"
+#include "support/text.hpp"
 
 namespace cafetto::os {
 namespace {
@@ -50,6 +55,20 @@ AddressRange own_stack() {
   return {address_of(start), size};
 }
 
+void* open_library(const std::string& path, int visibility) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE | visibility);
+  if (library == nullptr) throw std::runtime_error(text("cannot load ", dlerror()));
+  return library;
+}
+
+Dl_info module_at(const void* address) {
+  Dl_info info{};
+  dladdr(address, &info);
+  return info;
+}
+
+const void* own_code() { return reinterpret_cast<const void*>(&own_code); }
+
 }  // namespace
 
 bool Module::needs(std::string_view name_prefix) const {
@@ -79,6 +98,48 @@ bool is_static_or_stack(const void* address) {
   // above the current frame counts.
   thread_local const AddressRange stack = own_stack();
   return stack.contains(address) && address_of(address) > address_of(__builtin_frame_address(0));
+}
+
+void load_library(const std::string& path) { open_library(path, RTLD_GLOBAL); }
+
+void* load_symbol(const std::string& library, const char* name) {
+  void* symbol = dlsym(open_library(library, RTLD_LOCAL), name);
+  if (symbol == nullptr) throw std::runtime_error(text("cannot load ", dlerror()));
+  return symbol;
+}
+
+std::filesystem::path own_library_folder() {
+  return std::filesystem::canonical(module_at(own_code()).dli_fname).parent_path();
+}
+
+// The notes, which hold the linker's hash of the file.
+std::string own_build_id() {
+  std::string notes;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t, void* result) {
+        if (!extent_of(*info).contains(own_code())) return 0;
+        for (const auto& header : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+          if (header.p_type != PT_NOTE) continue;
+          static_cast<std::string*>(result)->append(
+              pointer_to<const char>(info->dlpi_addr + header.p_vaddr), header.p_memsz);
+        }
+        return 1;
+      },
+      &notes);
+  return notes;
+}
+
+// The dynamic loader prints lines of "NAME => PATH (ADDRESS)", without running the program.
+std::vector<std::filesystem::path> libraries_of(const std::string& program) {
+  const char* loader = module_at(pointer_to(getauxval(AT_BASE))).dli_fname;
+  std::vector<std::filesystem::path> libraries;
+  if (loader == nullptr) return libraries;
+  const std::string list = output_of({loader, {loader, "--list", program}});
+  for (std::size_t at = 0; (at = list.find(" => ", at)) != std::string::npos;) {
+    at += 4;
+    libraries.emplace_back(list.substr(at, list.find(" (0x", at) - at));
+  }
+  return libraries;
 }
 
 void* global_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }

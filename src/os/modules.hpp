@@ -1,6 +1,7 @@
 // What is loaded into this process, and where.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,17 @@ std::vector<Module> loaded_modules();
 
 // Whether `address` is in a module's static data or on the calling thread's stack.
 bool is_static_or_stack(const void* address);
+
+// Loads a library for good and makes its symbols global. Both throw if they cannot.
+void load_library(const std::string& path);
+void* load_symbol(const std::string& library, const char* name);
+
+// Of the file that holds this code.
+std::filesystem::path own_library_folder();
+std::string own_build_id();
+
+// The libraries that a program would load; none if it is not a dynamic executable.
+std::vector<std::filesystem::path> libraries_of(const std::string& program);
 
 // The definition that the program uses, or null.
 void* global_symbol(const char* name);

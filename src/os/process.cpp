@@ -62,6 +62,14 @@ void prepare_child(const SpawnOptions& options, pid_t parent) {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
+// 0 if there is none.
+long parent_of(long pid) {
+  // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
+  const std::string status = read_file(text("/proc/", pid, "/stat"));
+  const std::size_t name_end = status.rfind(") ");
+  return name_end == std::string::npos ? 0 : std::strtol(&status[name_end + 3], nullptr, 10);
+}
+
 std::multimap<pid_t, pid_t> children_by_parent() {
   std::multimap<pid_t, pid_t> children;
   std::error_code ignored;
@@ -69,11 +77,7 @@ std::multimap<pid_t, pid_t> children_by_parent() {
        entry.increment(ignored)) {
     const long pid = std::strtol(entry->path().filename().c_str(), nullptr, 10);
     if (pid == 0) continue;
-    // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
-    const std::string status = read_file(entry->path() / "stat");
-    const std::size_t name_end = status.rfind(") ");
-    if (name_end == std::string::npos) continue;
-    children.emplace(std::strtol(&status[name_end + 3], nullptr, 10), pid);
+    children.emplace(parent_of(pid), pid);
   }
   return children;
 }
@@ -118,6 +122,35 @@ int wait_for(pid_t child) {
     if (errno != EINTR) return EXIT_FAILURE;
   }
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+std::string output_of(const Command& command) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("create a pipe");
+  const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  const pid_t child = spawn(command, {.standard_descriptors = {nothing, ends[1], nothing}});
+  close(nothing);
+  close(ends[1]);
+  std::string output = read_available(ends[0]);
+  close(ends[0]);
+  wait_for(child);
+  return output;
+}
+
+std::vector<std::string> ancestor_programs() {
+  std::vector<std::string> programs;
+  std::error_code ignored;
+  for (long pid = getppid(); pid > 0; pid = parent_of(pid)) {
+    programs.push_back(std::filesystem::read_symlink(text("/proc/", pid, "/exe"), ignored));
+  }
+  return programs;
+}
+
+std::string machine_identity() {
+  std::error_code ignored;
+  return text(read_file("/proc/sys/kernel/hostname"), read_file("/proc/sys/kernel/random/boot_id"),
+              std::filesystem::read_symlink("/proc/self/ns/pid", ignored).string(),
+              std::filesystem::read_symlink("/proc/self/ns/user", ignored).string());
 }
 
 Command own_command() {

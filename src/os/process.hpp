@@ -40,6 +40,15 @@ pid_t spawn(const Command& command, const SpawnOptions& options = {});
 // Waits for a child and returns its status as a shell would.
 int wait_for(pid_t child);
 
+// What a command prints on standard output, whatever its status.
+std::string output_of(const Command& command);
+
+// The executables of this process's parent, its parent, and so on.
+std::vector<std::string> ancestor_programs();
+
+// Equal for processes that can open each other's descriptors.
+std::string machine_identity();
+
 // The command that started this process.
 Command own_command();
 

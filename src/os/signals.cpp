@@ -17,6 +17,8 @@
 namespace cafetto::os {
 namespace {
 
+constinit thread_local bool is_background = false;
+
 bool has_action(int signal, sighandler_t handler) {
   struct sigaction action {};
   return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == handler;
@@ -104,13 +106,18 @@ void die_by_signal(int signal) {
   _exit(128 + signal);
 }
 
+bool on_background_thread() { return is_background; }
+
 void start_background_thread(std::function<void()> body) {
   sigset_t blocked;
   sigfillset(&blocked);
   for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&blocked, fault);
   sigset_t previous;
   pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-  std::thread(std::move(body)).detach();
+  std::thread([body = std::move(body)] {
+    is_background = true;
+    body();
+  }).detach();
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }
 

@@ -41,5 +41,6 @@ void signal_self_every(int signal, std::chrono::milliseconds period);
 
 // Starts a detached thread that receives no signals but those of its own faults.
 void start_background_thread(std::function<void()> body);
+bool on_background_thread();
 
 }  // namespace cafetto::os

@@ -28,12 +28,26 @@ int note_frame(void* result, std::uintptr_t /*pc*/, const char* file, int line,
   return 1;
 }
 
+backtrace_state* debug_information() {
+  static backtrace_state* const state = backtrace_create_state(nullptr, 1, ignore_error, nullptr);
+  return state;
+}
+
 }  // namespace
 
 std::string fortran_source_line() {
-  static backtrace_state* const state = backtrace_create_state(nullptr, 1, ignore_error, nullptr);
   std::string result;
-  if (state != nullptr) backtrace_full(state, 0, note_frame, ignore_error, &result);
+  if (auto* state = debug_information())
+    backtrace_full(state, 0, note_frame, ignore_error, &result);
+  return result;
+}
+
+std::string fortran_source_line(const void* address) {
+  std::string result;
+  if (auto* state = debug_information()) {
+    backtrace_pcinfo(state, reinterpret_cast<std::uintptr_t>(address) - 1, note_frame, ignore_error,
+                     &result);
+  }
   return result;
 }
 
@@ -42,5 +56,6 @@ std::string fortran_source_line() {
 #else
 
 std::string cafetto::os::fortran_source_line() { return {}; }
+std::string cafetto::os::fortran_source_line(const void* /*address*/) { return {}; }
 
 #endif

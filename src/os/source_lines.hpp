@@ -9,4 +9,7 @@ namespace cafetto::os {
 // built without -g, or Cafetto without libbacktrace.
 std::string fortran_source_line();
 
+// The same for the call that returns to `address`.
+std::string fortran_source_line(const void* address);
+
 }  // namespace cafetto::os

@@ -35,6 +35,16 @@ constexpr std::array table{
     SettingInfo{Setting::real16, "CAFETTO_REAL16", choice, "auto",
                 "The kind of 16-byte reals in collectives, which gfortran does not pass on", 0, 0,
                 "auto|10|16"},
+    SettingInfo{Setting::mpiexec, "CAFETTO_MPIEXEC", SettingType::text, "",
+                "The MPI launcher that cafrun uses (default: the program's own, else from PATH)"},
+    SettingInfo{Setting::images_per_node, "CAFETTO_IMAGES_PER_NODE", number, "0",
+                "Split each machine into nodes of this many images; 0 keeps it whole", 0,
+                max_images},
+    SettingInfo{Setting::network_buffer_mib, "CAFETTO_NETWORK_BUFFER_MIB", number, "16",
+                "How much an image may have under way before a put waits", 1, 65536},
+    SettingInfo{Setting::network_timeout, "CAFETTO_NETWORK_TIMEOUT", number, "20",
+                "Seconds after which an image that does not answer ends the job; 0 for never", 0,
+                1'000'000},
 };
 
 constexpr std::string_view prefix = "CAFETTO_";

@@ -18,6 +18,10 @@ enum class Setting {
   shared_malloc,
   huge_pages,
   real16,
+  mpiexec,
+  images_per_node,
+  network_buffer_mib,
+  network_timeout,
 };
 
 enum class SettingType { flag, number, choice, text };

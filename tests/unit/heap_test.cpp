@@ -37,8 +37,7 @@ std::optional<std::uintptr_t> best_fit(const std::vector<bool>& taken, std::size
 
 void start_heap_once() {
   if (here.control != nullptr) return;
-  setenv("CAFETTO_NUM_IMAGES", "1", 1);
-  attach();
+  run_alone();
   start_local_heap();
 }
 

@@ -1,10 +1,10 @@
 add_library(cafetto-gfortran12 SHARED
   allocation.cpp collectives.cpp components.cpp descriptor.cpp designator.cpp
   libgfortran_hooks.cpp lifecycle.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp
-  small_results.cpp statement.cpp synchronization.cpp teams.cpp user_reduction.cpp wide_reals.cpp)
-target_link_libraries(cafetto-gfortran12 PRIVATE cafetto_runtime)
+  small_results.cpp stat_values.cpp synchronization.cpp teams.cpp user_reduction.cpp wide_reals.cpp)
+target_link_libraries(cafetto-gfortran12 PRIVATE cafetto_frontend_common)
 target_link_options(cafetto-gfortran12 PRIVATE ${CAFETTO_STATIC_LIBSTDCXX}
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete,--build-id)
 set_target_properties(cafetto-gfortran12 PROPERTIES SOVERSION 1
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 install(TARGETS cafetto-gfortran12)

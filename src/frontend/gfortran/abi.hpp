@@ -5,8 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
-
 namespace cafetto::gfortran {
 
 enum class TypeCode : std::int8_t {

@@ -5,10 +5,10 @@
 #include <optional>
 #include <utility>
 
-#include "core/sync.hpp"
+#include "core/collectives.hpp"
 #include "frontend/gfortran/components.hpp"
-#include "frontend/gfortran/statement.hpp"
 #include "frontend/gfortran/token.hpp"
+#include "frontend/statement.hpp"
 #include "node/node.hpp"
 #include "os/modules.hpp"
 
@@ -72,9 +72,7 @@ void register_coarray(std::size_t size, Registration registration, Token** slot,
   *slot = token.release();
 }
 
-int synchronize_for_deallocation() {
-  return core::synchronize_survivors(core::current_team(), core::Purpose::plain);
-}
+int synchronize_for_deallocation() { return core::synchronize_survivors(core::current_team()); }
 
 void deregister_coarray(Token** slot) {
   Token* token = *slot;

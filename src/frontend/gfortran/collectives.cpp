@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "frontend/gfortran/descriptor.hpp"
-#include "frontend/gfortran/statement.hpp"
 #include "frontend/gfortran/user_reduction.hpp"
 #include "frontend/gfortran/wide_reals.hpp"
+#include "frontend/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {

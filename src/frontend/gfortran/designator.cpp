@@ -68,6 +68,7 @@ std::byte* element_of(std::byte* first, const Reference& link, const Bounds* bou
 
 std::byte* find_element(const Token& token, int rank, const Reference* references,
                         std::size_t& bytes) {
+  if (!core::is_on_node(rank)) return nullptr;
   std::byte* address = token.address_on(rank);
   AddressRange allowed{address_of(address), token.size};
   for (const Reference* link = references; link != nullptr; link = link->next) {
@@ -126,6 +127,10 @@ Resolution::Resolution(const Designator& designator, int rank)
     : section(designator.coarray.address_on(rank),
               element_type(designator.type, designator.kind, designator.coarray.size)),
       rank_(rank) {
+  if (!core::is_on_node(rank)) {
+    outcome = Outcome::out_of_reach;
+    return;
+  }
   const std::byte* origin = section.base;
   const auto check_inside = [&](AddressRange bytes) {
     if (inside_coarray_)

@@ -3,10 +3,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/job.hpp"
-#include "core/sync.hpp"
+#include "core/collectives.hpp"
+#include "core/termination.hpp"
 #include "frontend/gfortran/abi.hpp"
-#include "frontend/gfortran/statement.hpp"
+#include "frontend/statement.hpp"
 #include "node/ending.hpp"
 #include "os/error.hpp"
 
@@ -46,8 +46,7 @@ void seed_generator(std::uint64_t state) {
 
 CAFETTO_EXPORT void _gfortran_caf_init(int* /*argc*/, char*** /*argv*/) {
   // No image may reach another's static coarrays before they have their initial values.
-  statement("start-up", {},
-            [] { core::synchronize_survivors(core::initial_team(), core::Purpose::plain); });
+  statement("start-up", {}, [] { core::synchronize_survivors(core::initial_team()); });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_finalize() { core::stop_image(); }

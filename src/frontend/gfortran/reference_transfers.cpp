@@ -4,10 +4,11 @@
 #include <cstdlib>
 
 #include "core/copy.hpp"
+#include "core/far_sections.hpp"
 #include "core/remote.hpp"
 #include "frontend/gfortran/designator.hpp"
-#include "frontend/gfortran/statement.hpp"
 #include "frontend/gfortran/token.hpp"
+#include "frontend/statement.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {
@@ -45,32 +46,43 @@ std::byte* like_scalar(const Token* token, int image, const Reference* reference
   return bytes == local.element_bytes ? element : nullptr;
 }
 
-// A value in a message: its type, its shape, and its packed elements.
+// A value in a message: its shape, and its packed elements.
 void write_value(Buffer& message, const Section& value) {
-  message.write(value.type);
-  message.write(value.ndims);
-  for (const core::Dim& dim : value) message.write(dim.extent);
+  core::write_shape(message, value.packed_at(nullptr));
   core::pack(message.extend(value.bytes()), value, 0, value.count());
 }
 
 Section read_value(Reader& message) {
-  Section value(nullptr, message.read<core::ElementType>());
-  auto stride = static_cast<std::ptrdiff_t>(value.type.bytes);
-  for (int d = message.read<int>(); d > 0; --d) {
-    const auto extent = message.read<std::ptrdiff_t>();
-    value.add(extent, std::exchange(stride, stride * extent));
-  }
+  Section value = core::read_shape(message);
   value.base = const_cast<std::byte*>(message.read_bytes(value.bytes()));
   return value;
 }
 
-void get_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+// Between nodes, larger values go as sections, in bounded pieces, once their place is known.
+constexpr std::size_t largest_value_in_message = mib;
+
+void locate_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+  std::vector<Reference> links;
+  const Resolution place(Designator::read_from(arguments, links), core::job.rank);
+  core::write_shape(results, found_section(place, core::job.rank));
+}
+
+struct GetResult {
+  bool has_lower_bounds;
+  bool has_value;  // or else only its place
+};
+
+void get_at_target(int caller, Reader& arguments, Buffer& results) {
   std::vector<Reference> links;
   const Resolution source(Designator::read_from(arguments, links), core::job.rank);
-  write_value(results, found_section(source, core::job.rank));
-  if (source.lower_bounds() == nullptr) return;
+  const Section& section = found_section(source, core::job.rank);
+  const GetResult result{source.lower_bounds() != nullptr,
+                         core::is_on_node(caller) || section.bytes() <= largest_value_in_message};
+  results.write(result);
+  (result.has_value ? write_value : core::write_shape)(results, section);
+  if (!result.has_lower_bounds) return;
   results.write_bytes(source.lower_bounds(),
-                      static_cast<std::size_t>(source.section.ndims) * sizeof(std::ptrdiff_t));
+                      static_cast<std::size_t>(section.ndims) * sizeof(std::ptrdiff_t));
 }
 
 void put_at_target(int /*caller*/, Reader& arguments, Buffer& /*results*/) {
@@ -94,9 +106,15 @@ void with_value(const Designator& designator, int rank, Use use) {
   core::RemoteCall get(get_at_target);
   designator.write_to(get.arguments());
   Reader results = get.call(rank);
-  const Section value = read_value(results);
-  use(value,
-      results.at_end() ? nullptr : reinterpret_cast<const std::ptrdiff_t*>(results.rest().data()));
+  const auto result = results.read<GetResult>();
+  Section value = result.has_value ? read_value(results) : core::read_shape(results);
+  Buffer fetched;
+  if (!result.has_value) {
+    const Section far = std::exchange(value, value.packed_at(fetched.extend(value.bytes())));
+    core::get_far(value, rank, far);
+  }
+  const auto* lower_bounds = reinterpret_cast<const std::ptrdiff_t*>(results.rest().data());
+  use(value, result.has_lower_bounds ? lower_bounds : nullptr);
 }
 
 bool has_shape_of(const Descriptor& array, const Section& value) {
@@ -120,16 +138,24 @@ void reallocate_and_assign(Descriptor& array, int kind, const Section& value,
   std::free(old);
 }
 
-void store(const Designator& designator, int rank, const Section& value,
-           const std::ptrdiff_t* lower_bounds) {
-  const Resolution target(designator, rank);
-  if (target.outcome == Outcome::out_of_reach) {
-    core::RemoteCall put(put_at_target);
-    designator.write_to(put.arguments());
-    write_value(put.arguments(), value);
-    put.call(rank);
-    return;
+void store_at_target(const Designator& designator, int rank, const Section& value,
+                     const void* call_site) {
+  const bool in_pieces = !core::is_on_node(rank) && value.bytes() > largest_value_in_message;
+  core::RemoteCall request(in_pieces ? locate_at_target : put_at_target);
+  designator.write_to(request.arguments());
+  if (in_pieces) {
+    Reader place = request.call(rank);
+    return core::put_far(rank, core::read_shape(place), value);
   }
+  write_value(request.arguments(), value);
+  request.post(rank, call_site);
+}
+
+void store(const Designator& designator, int rank, const Section& value,
+           const std::ptrdiff_t* lower_bounds, const void* call_site) {
+  const Resolution target(designator, rank);
+  if (target.outcome == Outcome::out_of_reach)
+    return store_at_target(designator, rank, value, call_site);
   // d%v = d[k]%v comes here as an assignment to this image, where allocation is automatic.
   const core::ElementType& type = target.section.type;
   if (rank == core::job.rank && type.bytes != 0) {
@@ -173,13 +199,14 @@ CAFETTO_EXPORT void _gfortran_caf_send_by_ref(const Token* token, int image,
                                               const Descriptor* local, const Reference* references,
                                               int remote_kind, int local_kind, bool /*may_overlap*/,
                                               bool /*may_reallocate*/, int* stat, int remote_type) {
+  const void* call_site = __builtin_return_address(0);
   statement("put", {stat}, [&] {
     if (std::byte* element = like_scalar(token, image, references, remote_type,
                                          local_kind == remote_kind, *local, stat)) {
       return core::move_bytes(element, local->data, local->element_bytes);
     }
     store(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
-          section_of(*local, local_kind), nullptr);
+          section_of(*local, local_kind), nullptr, call_site);
   });
 }
 
@@ -189,6 +216,7 @@ CAFETTO_EXPORT void _gfortran_caf_sendget_by_ref(const Token* to_token, int to_i
                                                  const Reference* from_references, int to_kind,
                                                  int from_kind, bool /*may_overlap*/, int* to_stat,
                                                  int* from_stat, int to_type, int from_type) {
+  const void* call_site = __builtin_return_address(0);
   int* stat = from_stat != nullptr ? from_stat : to_stat;
   if (to_stat != nullptr) *to_stat = 0;
   statement("copy between images", {stat}, [&] {
@@ -196,7 +224,7 @@ CAFETTO_EXPORT void _gfortran_caf_sendget_by_ref(const Token* to_token, int to_i
                rank_of(from_image, stat),
                [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
                  store(designator_of(to_token, to_references, to_type, to_kind),
-                       rank_of(to_image, stat), value, lower_bounds);
+                       rank_of(to_image, stat), value, lower_bounds, call_site);
                });
   });
 }

@@ -5,8 +5,8 @@
 
 #include "core/transfer.hpp"
 #include "frontend/gfortran/descriptor.hpp"
-#include "frontend/gfortran/statement.hpp"
 #include "frontend/gfortran/token.hpp"
+#include "frontend/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {

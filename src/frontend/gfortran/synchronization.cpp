@@ -2,12 +2,13 @@
 #include <cstring>
 
 #include "core/atomics.hpp"
+#include "core/collectives.hpp"
 #include "core/events.hpp"
 #include "core/locks.hpp"
 #include "core/sync.hpp"
 #include "frontend/gfortran/allocation.hpp"
-#include "frontend/gfortran/statement.hpp"
 #include "frontend/gfortran/token.hpp"
+#include "frontend/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -59,7 +60,7 @@ bool is_critical(const Token* token) {
 CAFETTO_EXPORT void _gfortran_caf_sync_all(int* stat, SyncMessage message, std::size_t length) {
   statement("SYNC ALL", sync_status(stat, message, length), [] {
     const bool already_reported = complete_allocations();
-    const int missing = core::synchronize_survivors(core::current_team(), core::Purpose::plain);
+    const int missing = core::synchronize_survivors(core::current_team());
     if (missing >= 0 && !already_reported) core::raise_departed(missing);
   });
 }
@@ -78,20 +79,21 @@ CAFETTO_EXPORT void _gfortran_caf_sync_memory(int* stat, SyncMessage message, st
 
 CAFETTO_EXPORT void _gfortran_caf_event_post(const Token* token, std::size_t index, int image,
                                              int* stat, char* message, std::size_t length) {
-  statement("EVENT POST", {stat, message, length},
-            [&] { core::post_event(allocated(token), index, rank_or_own(image)); });
+  statement("EVENT POST", {stat, message, length}, [&] {
+    core::post_event(core::event_counter(allocated(token), index), rank_or_own(image));
+  });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_event_wait(const Token* token, std::size_t index, int count,
                                              int* stat, char* message, std::size_t length) {
   statement("EVENT WAIT", {stat, message, length},
-            [&] { core::wait_for_event(allocated(token), index, count); });
+            [&] { core::wait_for_event(core::event_counter(allocated(token), index), count); });
 }
 
-CAFETTO_EXPORT void _gfortran_caf_event_query(const Token* token, std::size_t index, int image,
+CAFETTO_EXPORT void _gfortran_caf_event_query(const Token* token, std::size_t index, int /*image*/,
                                               int* count, int* stat) {
   statement("EVENT_QUERY", {stat}, [&] {
-    *count = static_cast<int>(core::query_event(allocated(token), index, rank_or_own(image)));
+    *count = static_cast<int>(core::query_event(core::event_counter(allocated(token), index)));
   });
 }
 

@@ -6,7 +6,7 @@
 #include "core/team.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/descriptor.hpp"
-#include "frontend/gfortran/statement.hpp"
+#include "frontend/statement.hpp"
 #include "node/shared_malloc.hpp"
 #include "node/wait.hpp"
 
@@ -27,7 +27,10 @@ std::vector<int> images_in_state(const Team& team, ImageState state) {
   node::note_poll();
   std::vector<int> images;
   for (int image = 1; image <= team.size(); ++image) {
-    if (core::state_of(team.rank_of(image)) == state) images.push_back(image);
+    const int rank = team.rank_of(image);
+    const bool is_known = state == ImageState::failed;
+    if ((is_known ? core::state_of(rank) : core::inquire_state(rank)) == state)
+      images.push_back(image);
   }
   return images;
 }
@@ -50,9 +53,9 @@ void list_images(Descriptor& result, const Team& team, ImageState state, const i
 
 int status_of(const Team& team, int image) {
   node::note_poll();
-  switch (core::state_of(team.rank_of(image))) {
-    case ImageState::stopped: return stat_stopped_image;
-    case ImageState::failed: return stat_failed_image;
+  switch (core::inquire_state(team.rank_of(image))) {
+    case ImageState::stopped: return stat_value(core::Condition::stopped_image);
+    case ImageState::failed: return stat_value(core::Condition::failed_image);
     default: return 0;
   }
 }

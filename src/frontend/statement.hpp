@@ -4,13 +4,16 @@
 #include <cstddef>
 #include <exception>
 
+#include "core/departures.hpp"
 #include "core/error.hpp"
 #include "core/job.hpp"
 
-namespace cafetto::gfortran {
+#define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
 
-constexpr int stat_stopped_image = 6000;
-constexpr int stat_failed_image = 6001;
+namespace cafetto {
+
+// The compiler's value for STAT=. Each front end defines this.
+int stat_value(core::Condition condition);
 
 // A statement's STAT= and ERRMSG=, each null if absent.
 struct Status {
@@ -32,4 +35,4 @@ void statement(const char* operation, const Status& status, Body body) noexcept 
   }
 }
 
-}  // namespace cafetto::gfortran
+}  // namespace cafetto

@@ -1,0 +1,27 @@
+// The ordering rule. Within a node, release and acquire carry everything. Between nodes:
+//
+//  1. What one image sends to another runs there in order. So an image sees its own puts.
+//  2. Before an image lets another go on, all its puts to *third* images are confirmed. Those to
+//     that image itself need not be: the signal travels behind them, often in the same message.
+//
+// So when an image passes a synchronization, every put that is ordered before it has been applied,
+// wherever it went, and ordering is transitive with no further bookkeeping.
+#pragma once
+
+#include "network/endpoint.hpp"
+#include "node/output_order.hpp"
+
+namespace cafetto::core {
+
+using network::Effect;
+
+// Call before anything that lets another image go on. `signalled` is the only image that this will
+// do so for, if there is just one.
+inline void end_segment(int signalled = network::no_rank, Effect least = Effect::count) {
+  node::order_output();
+  if (network::may_have_unconfirmed.load(std::memory_order_relaxed)) [[unlikely]] {
+    network::confirm(least, signalled);
+  }
+}
+
+}  // namespace cafetto::core

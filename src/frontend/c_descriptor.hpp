@@ -1,0 +1,38 @@
+// The descriptors of ISO_Fortran_binding.h, as far as gfortran and Flang lay them out alike.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/section.hpp"
+
+namespace cafetto {
+
+struct CDescriptor {
+  struct Dim {
+    std::ptrdiff_t lower_bound;
+    std::ptrdiff_t extent;
+    std::ptrdiff_t stride;  // in bytes
+  };
+
+  void* data;
+  std::size_t element_bytes;
+  int version;
+  std::int8_t ndims;
+  std::int8_t flang_type;  // gfortran has something else here
+
+  // The elements are taken as bytes, unless a type is given.
+  [[nodiscard]] core::Section section(core::Category category = core::Category::opaque,
+                                      int kind = 0) const {
+    core::Section result(data, {category, static_cast<std::uint8_t>(kind), element_bytes});
+    const auto* dims = reinterpret_cast<const Dim*>(this + 1);
+    for (int d = 0; d < ndims; ++d) {
+      if (dims[d].extent == -1) core::fault("the size of an assumed-size array is not known");
+      result.add(dims[d].extent, dims[d].stride);
+    }
+    return result;
+  }
+};
+static_assert(sizeof(CDescriptor) == 24);
+
+}  // namespace cafetto

@@ -1,0 +1,185 @@
+// The procedures of fortran/cafetto.f90.
+#include <memory>
+
+#include "core/events.hpp"
+#include "core/sync.hpp"
+#include "core/team.hpp"
+#include "core/transfer.hpp"
+#include "core/versions.hpp"
+#include "frontend/c_descriptor.hpp"
+#include "frontend/statement.hpp"
+#include "network/endpoint.hpp"
+
+namespace cafetto {
+namespace {
+
+using core::job;
+
+int rank_of(int image) { return core::current_team().rank_of(image); }
+
+// All of an image's coarrays as one, for variables that come to us as plain local addresses.
+const core::Coarray& whole_region() {
+  static const core::Coarray region{.size = node::here.coarray_region(0).size};
+  return region;
+}
+
+std::size_t offset_in_region(const void* address, const char* what) {
+  const AddressRange own = node::here.coarray_region(node::here.index);
+  if (!own.contains(address)) core::fault(what, " must be a coarray or part of one, without [ ]");
+  return address_of(address) - own.start;
+}
+
+struct Notification {
+  std::int64_t posts;
+  std::int64_t consumed;
+};
+
+core::Counter counter_of(const Notification* variable) {
+  const std::size_t offset = offset_in_region(variable, "the notify variable");
+  return {offset, offset + offsetof(Notification, consumed)};
+}
+
+struct Region {
+  bool open = true;
+  std::uint64_t since = 0;
+  std::vector<network::Receipt> receipts;
+};
+
+Region& closed(Region* region) {
+  if (region == nullptr) core::fault("the region has not been opened");
+  if (std::exchange(region->open, false) && job.spans_nodes) {
+    region->receipts = network::request_confirmation(region->since);
+  }
+  return *region;
+}
+
+bool is_complete(const Region& region) {
+  return region.receipts.empty() || network::is_confirmed(region.receipts);
+}
+
+core::VersionBuffer& created(core::VersionBuffer* buffer) {
+  if (buffer == nullptr) core::fault("the buffer has not been created");
+  return *buffer;
+}
+
+}  // namespace
+
+CAFETTO_EXPORT void cafetto_sync_notify(const int* image, int* stat) {
+  statement("sync_notify", {stat}, [&] { core::sync_notify(rank_of(*image)); });
+}
+
+CAFETTO_EXPORT void cafetto_sync_wait(const int* image, int* stat) {
+  statement("sync_wait", {stat}, [&] { core::sync_wait(rank_of(*image)); });
+}
+
+CAFETTO_EXPORT void cafetto_notify(Notification* variable, const int* image, int* stat) {
+  statement("notify", {stat}, [&] { core::notify(counter_of(variable), rank_of(*image)); });
+}
+
+CAFETTO_EXPORT void cafetto_put_with_notify(const CDescriptor* target, const CDescriptor* value,
+                                            const int* image, Notification* variable, int* stat) {
+  statement("put_with_notify", {stat}, [&] {
+    if (target->element_bytes != value->element_bytes) core::fault("the two sides differ in type");
+    core::Place place{whole_region(), rank_of(*image), target->section()};
+    core::require_not_failed(place.rank);
+    if (place.section.count() != 0) {
+      place.section.base = pointer_to(offset_in_region(target->data, "the target"));
+      core::put(place, value->section());
+    }
+    core::notify(counter_of(variable), place.rank);
+  });
+}
+
+CAFETTO_EXPORT void cafetto_notify_wait(Notification* variable, const int* until_count, int* stat) {
+  statement("notify_wait", {stat}, [&] {
+    core::wait_for_event(counter_of(variable), until_count == nullptr ? 1 : *until_count);
+  });
+}
+
+CAFETTO_EXPORT void cafetto_open_region(Region** region) {
+  statement("open_region", {}, [&] {
+    if (*region != nullptr) core::fault("the region's last use has not been completed");
+    *region = new Region{.since = job.spans_nodes ? network::moment() : 0};
+  });
+}
+
+CAFETTO_EXPORT void cafetto_close_region(Region* const* region) {
+  statement("close_region", {}, [&] { closed(*region); });
+}
+
+CAFETTO_EXPORT bool cafetto_region_is_complete(Region* const* region) {
+  bool complete = false;
+  statement("region_is_complete", {}, [&] {
+    node::give_way();
+    complete = is_complete(closed(*region));
+  });
+  return complete;
+}
+
+CAFETTO_EXPORT void cafetto_complete_region(Region** region) {
+  statement("complete_region", {}, [&] {
+    const Region& awaited = closed(*region);
+    node::wait_until(
+        node::here.own_record().own_bell, [&] { return is_complete(awaited); },
+        node::Awaiting::reply);
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    delete std::exchange(*region, nullptr);
+  });
+}
+
+CAFETTO_EXPORT void cafetto_create_versions(core::VersionBuffer** buffer, const CDescriptor* mold,
+                                            const int* versions, const int* consumer, int* stat) {
+  statement("create_versions", {stat}, [&] {
+    if (*buffer != nullptr) core::fault("the buffer has been created already");
+    *buffer = new core::VersionBuffer(mold->section().bytes(), *versions, *consumer);
+  });
+}
+
+CAFETTO_EXPORT void cafetto_destroy_versions(core::VersionBuffer** buffer, int* stat) {
+  statement("destroy_versions", {stat}, [&] {
+    created(*buffer).close();
+    delete std::exchange(*buffer, nullptr);
+  });
+}
+
+CAFETTO_EXPORT void cafetto_commit_version(core::VersionBuffer* const* buffer,
+                                           const CDescriptor* value, int* stat) {
+  statement("commit_version", {stat}, [&] { created(*buffer).commit(value->section()); });
+}
+
+CAFETTO_EXPORT void cafetto_retrieve_version(core::VersionBuffer* const* buffer,
+                                             const CDescriptor* value, int* stat) {
+  statement("retrieve_version", {stat}, [&] { created(*buffer).retrieve(value->section()); });
+}
+
+CAFETTO_EXPORT int cafetto_machine_of(const int* image) {
+  int first = 0;
+  statement("machine_of", {}, [&] {
+    const int leader = job.node_leaders[rank_of(*image)];
+    for (first = 1; job.node_leaders[rank_of(first)] != leader;) ++first;
+  });
+  return first;
+}
+
+CAFETTO_EXPORT bool cafetto_shares_machine(const int* image) {
+  bool shares = false;
+  statement("shares_machine", {}, [&] { shares = core::is_on_node(rank_of(*image)); });
+  return shares;
+}
+
+CAFETTO_EXPORT std::int64_t cafetto_messages_sent() {
+  core::ensure_started();
+  return job.spans_nodes ? static_cast<std::int64_t>(network::messages_sent()) : 0;
+}
+
+CAFETTO_EXPORT int cafetto_get_communicator() {
+  int handle = 0;
+  statement("get_communicator", {}, [&] {
+    const std::optional<int> communicator = core::current_team().communicator;
+    if (!communicator) core::fault("the program is not linked to MPI, or MPI did not start it");
+    handle = *communicator;
+  });
+  return handle;
+}
+
+}  // namespace cafetto

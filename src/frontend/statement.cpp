@@ -1,0 +1,24 @@
+#include "frontend/statement.hpp"
+
+#include <algorithm>
+#include <new>
+#include <string_view>
+
+#include "core/termination.hpp"
+
+namespace cafetto {
+
+void report(const char* operation, const Status& status, const std::exception& error) noexcept {
+  const auto* known = dynamic_cast<const core::Error*>(&error);
+  const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  const std::string_view cause = out_of_memory ? "out of memory" : error.what();
+  if (known == nullptr || known->condition == core::Condition::fault || status.code == nullptr) {
+    core::end_job_with_fault(operation, cause);
+  }
+  *status.code = stat_value(known->condition);
+  if (status.message == nullptr) return;
+  std::fill_n(status.message, status.message_length, ' ');
+  cause.copy(status.message, status.message_length);
+}
+
+}  // namespace cafetto

@@ -1,0 +1,12 @@
+// The orderly end of all traffic.
+#pragma once
+
+namespace cafetto::network {
+
+// Returns when all images have called it. They serve each other meanwhile.
+void wait_for_all_images(int rank, int size);
+
+// Call next, once no handler sends anything any more. Leaves no message under way.
+void drain(int rank, int size);
+
+}  // namespace cafetto::network
