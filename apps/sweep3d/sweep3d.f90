@@ -102,7 +102,7 @@ contains
     call choose_pipeline(app, pipe, slots)
     face_values = (maxval(mesh%n(:2)) + 1.0_real64) * problem%angles_per_block &
       * problem%planes_per_block
-    call require_memory(domain_bytes(problem, mesh) + 8 * (2 * (slots + 2) * face_values &
+    call require_memory(domain_bytes(problem, mesh) + 8 * ((4 * slots + 2) * face_values &
       + merge(snapshot_arrays, 0, app%wants_vtk) * product(real(mesh%n, real64))))
     call create_domain(domain, problem, mesh)
     call pipe%create(mesh, make_schedule(problem%cells(3), problem%planes_per_block, &
@@ -163,7 +163,7 @@ contains
     real(real64) :: expected
 
     expected = problem%fixed_iterations()
-    if (expected < 1) expected = 3 - log(max(problem%tolerance, epsilon(expected))) / log(2.0_real64)
+    if (expected < 1) expected = 3 - exponent(max(problem%tolerance, epsilon(expected)))
     fraction_done = (iterations - 1 + of_iteration) / max(expected, real(iterations, real64))
   end function fraction_done
 

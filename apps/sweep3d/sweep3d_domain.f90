@@ -110,16 +110,17 @@ contains
   !> The largest relative change of the scalar flux on this image, where the flux is not zero.
   real(real64) function largest_change(domain) result(change)
     type(domain_t), intent(in) :: domain
-    real(real64) :: flux
+    real(real64) :: flux, step
     integer :: i, j, k
 
     change = 0
-    !$omp parallel do private(flux) reduction(max:change)
+    !$omp parallel do private(flux, step) reduction(max:change)
     do k = 1, domain%mesh%n(3)
       do j = 1, domain%mesh%n(2)
         do i = 1, domain%mesh%n(1)
           flux = domain%flux(i, 1, j, k)
-          if (abs(flux) > 0) change = max(change, abs((flux - domain%previous_flux(i, j, k)) / flux))
+          step = flux - domain%previous_flux(i, j, k)
+          if (abs(flux) > 0) change = max(change, abs(step / flux))
         end do
       end do
     end do

@@ -60,7 +60,8 @@ contains
 
     call split(line(:scan(line, comment_marks) - 1), separators, words)
     if (size(words) == 0) return
-    if (values%count == size(names) .or. all([(copies(words(w)%chars) == 0, w = 1, size(words))])) then
+    found = sum([(copies(words(w)%chars), w = 1, size(words))])
+    if (found == 0 .or. values%count == size(names)) then
       call warn(values%path // ":" // text(number) // ": ignoring '" // words(1)%chars &
         // "' and the rest of its line")
       return

@@ -78,7 +78,8 @@ contains
     do axis = 1, 3
       associate (name => "ijk"(axis:axis) // " leakage", leakage => expected%leakage(axis))
         call app%check("low " // name, balance%leakage(low, axis), &
-          merge(0.0_real64, -leakage, problem%reflective(axis)), tolerance * leakage, absolute=.true.)
+          merge(0.0_real64, -leakage, problem%reflective(axis)), tolerance * leakage, &
+          absolute=.true.)
         call app%check("high " // name, balance%leakage(high, axis), leakage, tolerance)
       end associate
     end do
@@ -90,8 +91,8 @@ contains
 
     same_physics = all(a%cells == b%cells) .and. a%angles == b%angles &
       .and. a%scattering_order == b%scattering_order .and. all(abs(a%spacing - b%spacing) <= 0) &
-      .and. a%fixed_iterations() == b%fixed_iterations() .and. all(a%reflective .eqv. b%reflective) &
-      .and. min(a%fixups, 1) == min(b%fixups, 1)
+      .and. a%fixed_iterations() == b%fixed_iterations() &
+      .and. all(a%reflective .eqv. b%reflective) .and. min(a%fixups, 1) == min(b%fixups, 1)
   end function same_physics
 
 end module sweep3d_reference

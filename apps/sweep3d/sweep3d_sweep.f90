@@ -153,7 +153,8 @@ contains
       touches_wall = any([work%first_plane, work%plane(work%planes)] &
         == merge(domain%mesh%n(3), 1, side == high))
     else
-      touches_wall = domain%mesh%coords(axis) == merge(domain%mesh%images(axis) - 1, 0, side == high)
+      touches_wall = domain%mesh%coords(axis) &
+        == merge(domain%mesh%images(axis) - 1, 0, side == high)
     end if
   end function touches_wall
 
