@@ -46,4 +46,13 @@ add_library(cafetto_frontend_common OBJECT
   frontend/statement.cpp frontend/extensions/extensions.cpp frontend/extensions/mpi_hooks.cpp)
 target_link_libraries(cafetto_frontend_common PUBLIC cafetto_runtime)
 
+# Makes a shared library of the whole runtime and a front end's objects.
+function(cafetto_make_front_end library)
+  set(exports "${PROJECT_SOURCE_DIR}/src/frontend/exports.map")
+  target_link_libraries(${library} PRIVATE ${ARGN} cafetto_frontend_common)
+  target_link_options(${library} PRIVATE ${CAFETTO_STATIC_LIBSTDCXX}
+    "LINKER:--version-script=${exports}" LINKER:-z,nodelete,--build-id)
+  set_target_properties(${library} PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
+endfunction()
+
 add_subdirectory(frontend/gfortran)

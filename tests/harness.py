@@ -10,7 +10,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 ROOT = TESTS.parent
-TIME_LIMIT = 120
+TIME_LIMIT = int(os.environ.get("TEST_TIME_LIMIT", 120))
 
 
 def environment(extra=None):

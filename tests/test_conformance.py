@@ -1,8 +1,9 @@
-"""The conformance suite on one machine."""
+"""The conformance suite, on one machine and across nodes."""
 
 import pytest
 from conformance_suite import CASES, cases_in
 from harness import assert_passed, succeed
+from toolchains import using_mpi
 
 
 def for_each(cases):
@@ -27,6 +28,7 @@ def check(request, cafetto, case, major):
     return run_on_each_count
 
 
+@pytest.mark.sanitized
 @for_each(CASES)
 def test_default(check):
     check()
@@ -40,3 +42,13 @@ def test_with_private_malloc(check):
 @for_each([case for case in cases_in("transfers", "ordering") if not case.defects])
 def test_with_inlined_access(check):
     check(flags=("-flto",))
+
+
+@pytest.mark.parametrize("mpi", ["openmpi", "mpich"])
+@pytest.mark.parametrize(("per_node", "images"), [(1, 3), (2, 4)])
+@for_each(CASES)
+def test_across_nodes(cafetto, case, major, mpi, per_node, images):
+    if not case.defect_in(major):
+        images = images if images in case.images else case.images[-1]
+        command = ["--images-per-node", per_node, case.build(cafetto)]
+        assert_passed(cafetto.cafrun(images, *command, env=using_mpi(mpi)), case.status)

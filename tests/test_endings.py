@@ -49,7 +49,6 @@ def test_status_and_message(job, tmp_path, arguments, status, message):
         assert_tidy(process, tmp_path)
 
 
-@pytest.mark.unsanitized
 def test_crash(job, tmp_path):
     with job("crash") as process:
         _, err = process.communicate(timeout=TIME_LIMIT)

@@ -18,6 +18,7 @@ PRIMITIVES = [
 ]
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("primitive", PRIMITIVES)
 @pytest.mark.parametrize(
     ("images", "rounds", "spin"),
@@ -28,12 +29,10 @@ def test_primitive(cafetto, primitive, images, rounds, spin):
     assert_passed(cafetto.cafrun(images, program, primitive, rounds, env={"CAFETTO_SPIN_US": spin}))
 
 
-@pytest.mark.unsanitized
 def test_1024_images(cafetto):
     assert_passed(cafetto.cafrun(1024, cafetto.program("stress"), "collectives", 2))
 
 
-@pytest.mark.unsanitized
 @pytest.mark.skipif(
     os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 8 << 30, reason="needs 8 GiB"
 )

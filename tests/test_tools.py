@@ -10,7 +10,6 @@ import pytest
 from harness import ROOT, TESTS, assert_passed, run, succeed
 
 CONSOLE = TESTS / "programs/console.f90"
-pytestmark = pytest.mark.unsanitized
 
 
 @pytest.fixture

@@ -74,7 +74,9 @@ void launch_own_images() {
   os::Command self = os::own_command();
   const network::MpiFamily* mpi = network::programs_mpi();
   if ((mpi != nullptr && mpi->is_built()) || number_setting(Setting::images_per_node) != 0) {
-    os::Command cafrun{os::own_library_folder() / CAFETTO_LIB_TO_BIN / "cafrun",
+    const std::filesystem::path tools = os::own_library_folder() / CAFETTO_LIB_TO_BIN;
+    // It has the longer name beside an OpenCoarrays.
+    os::Command cafrun{tools / (exists(tools / "cafetto-cafrun") ? "cafetto-cafrun" : "cafrun"),
                        {"cafrun", "-n", text(count), "--", self.program}};
     cafrun.arguments.insert(cafrun.arguments.end(), self.arguments.begin() + 1,
                             self.arguments.end());

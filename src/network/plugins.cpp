@@ -57,8 +57,12 @@ std::optional<Launcher> find_launcher() {
 }
 
 const MpiFamily* programs_mpi() {
-  if (os::global_symbol("PMPI_Init") == nullptr) return nullptr;
-  return os::global_symbol("ompi_mpi_comm_world") != nullptr ? &open_mpi() : &mpich();
+  // Decided once, before we load an MPI of our own.
+  static const MpiFamily* const family = []() -> const MpiFamily* {
+    if (os::global_symbol("PMPI_Init") == nullptr) return nullptr;
+    return os::global_symbol("ompi_mpi_comm_world") != nullptr ? &open_mpi() : &mpich();
+  }();
+  return family;
 }
 
 transport::Transport& open_transport(const Launcher& launcher, const transport::Options& options) {

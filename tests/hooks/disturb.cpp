@@ -1,0 +1,77 @@
+// TEST_DELAY_SEED=N holds messages back, each pair of images differently but in order.
+// TEST_WITHOUT_FLUSH=1 takes out the wait for puts to third images, which litmus tests must notice.
+#include <cstdlib>
+#include <deque>
+#include <map>
+#include <random>
+
+#include "network/endpoint.hpp"
+#include "os/futex.hpp"
+
+namespace {
+
+using cafetto::os::Clock;
+using cafetto::transport::Message;
+using cafetto::transport::Transport;
+
+class Delayed final : public Transport {
+ public:
+  Delayed(Transport& inner, unsigned seed)
+      : inner_(inner), random_(seed * 1000 + static_cast<unsigned>(inner.rank())) {}
+
+  [[nodiscard]] int rank() const override { return inner_.rank(); }
+  [[nodiscard]] int size() const override { return inner_.size(); }
+  [[nodiscard]] std::size_t largest_message() const override { return inner_.largest_message(); }
+  void allgather(const void* own, void* all, std::size_t bytes) override {
+    inner_.allgather(own, all, bytes);
+  }
+  void send(int to, std::byte* data, std::size_t size) override { inner_.send(to, data, size); }
+  std::byte* next_sent() override { return inner_.next_sent(); }
+  void release(const Message& message) override { inner_.release(message); }
+  bool communicator(const int* ranks, int count, int& handle) override {
+    return inner_.communicator(ranks, count, handle);
+  }
+  void close() override { inner_.close(); }
+
+  bool receive(Message& message) override {
+    const auto now = Clock::now();
+    for (Message arrived{}; inner_.receive(arrived);) {
+      const std::chrono::microseconds delay(random_() % 4 == 0 ? random_() % 3000 : 0);
+      held_[arrived.sender].emplace_back(now + delay, arrived);
+    }
+    for (auto& [sender, queue] : held_) {
+      if (queue.empty() || queue.front().first > now) continue;
+      message = queue.front().second;
+      queue.pop_front();
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  Transport& inner_;
+  std::mt19937 random_;
+  std::map<int, std::deque<std::pair<Clock::time_point, Message>>> held_;
+};
+
+}  // namespace
+
+using cafetto::network::Effect;
+
+#define START_ENDPOINT "_ZN7cafetto7network14start_endpointERNS_9transport9TransportE"
+#define CONFIRM "_ZN7cafetto7network7confirmENS0_6EffectEi"
+void real_start_endpoint(Transport& transport) asm("__real_" START_ENDPOINT);
+void start_endpoint(Transport& transport) asm("__wrap_" START_ENDPOINT);
+void real_confirm(Effect least, int except) asm("__real_" CONFIRM);
+void confirm(Effect least, int except) asm("__wrap_" CONFIRM);
+
+void start_endpoint(Transport& transport) {
+  const char* seed = std::getenv("TEST_DELAY_SEED");
+  real_start_endpoint(seed == nullptr ? transport
+                                      : *new Delayed(transport, std::strtoul(seed, nullptr, 10)));
+}
+
+void confirm(Effect least, int except) {
+  static const bool skipped = std::getenv("TEST_WITHOUT_FLUSH") != nullptr;
+  if (!skipped || least == Effect::none) real_confirm(least, except);
+}

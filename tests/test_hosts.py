@@ -1,0 +1,55 @@
+"""Real jobs over TCP, between network namespaces that stand for hosts."""
+
+import functools
+import shlex
+
+import pytest
+from conformance_suite import cases_in
+from harness import ROOT, assert_passed, run
+from toolchains import LAUNCHERS, using_mpi
+
+CLUSTER = ROOT / "bench/yardstick/two-hosts.sh"
+
+
+@functools.cache
+def can_make_hosts():
+    return run([CLUSTER, "true"]).returncode == 0
+
+
+@pytest.fixture(autouse=True)
+def needs_namespaces():
+    if not can_make_hosts():
+        pytest.skip("making network namespaces needs root and iproute2")
+
+
+def across_hosts(cafetto, images, *command):
+    return [cafetto.tool("cafrun"), "-n", images, "--hosts", "host1,host2", *command]
+
+
+@pytest.mark.parametrize("mpi", LAUNCHERS)
+def test_heat_equation(cafetto, mpi):
+    program = cafetto.compile(ROOT / "examples/heat.f90")
+    done = run([CLUSTER, *across_hosts(cafetto, 2, program)], env=using_mpi(mpi))
+    assert done.returncode == 0, done.stderr
+    assert "exact solution" in done.stdout
+
+
+def test_images_are_placed_in_blocks(cafetto):
+    command = across_hosts(cafetto, 5, cafetto.program("network"), "nodes")
+    assert run([CLUSTER, *command], env=using_mpi("openmpi")).stdout == "1 1 1 4 4\n"
+
+
+@pytest.mark.parametrize("case", cases_in("ordering"), ids=lambda case: case.name)
+def test_ordering(cafetto, case):
+    command = across_hosts(cafetto, 4, case.build(cafetto))
+    assert_passed(run([CLUSTER, *command], env=using_mpi("openmpi")))
+
+
+@pytest.mark.parametrize("mpi", LAUNCHERS)
+def test_cut_link_ends_the_job(cafetto, mpi):
+    job = shlex.join(map(str, across_hosts(cafetto, 2, cafetto.program("network"), "forever")))
+    script = f"set -o pipefail; {job} | {{ read -r _; ip link set eth0 down; cat; }}"
+    env = using_mpi(mpi) | {"CAFETTO_NETWORK_TIMEOUT": "2", "LIMIT": "60"}
+    done = run([CLUSTER, "bash", "-c", script], env=env)
+    assert done.returncode not in (0, 124)
+    assert "has not answered for 2 s" in done.stderr
