@@ -19,7 +19,8 @@ program multigrid
   integer :: cycles, cells(3)
 
   call app%introduce("multigrid", "Multigrid for Poisson's equation on an octree of patches.", &
-                     strategies="sections, buffered, mpi, mpi-rma", halo_options="transfer sync")
+                     strategies="sections, buffered, mpi, mpi-rma", &
+                     halo_options="transfer sync corners")
   call declare_options(app)
   call app%launch()
   cycles = app%get_integer("--cycles", minimum=1)

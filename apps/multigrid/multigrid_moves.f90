@@ -16,39 +16,47 @@ module multigrid_moves
 
 contains
 
-  !> Across the six faces of every patch, or also across its edges and corners.
-  function halo_moves(tree, level, diagonals) result(moves)
+  !> Across the faces of every patch and, if asked, its edges and corners. With `axis`, only across
+  !> that axis's two faces, widened by the halos of the earlier axes: three such exchanges in turn
+  !> pass the edges and corners along.
+  function halo_moves(tree, level, diagonals, axis) result(moves)
     type(octree_t), intent(in) :: tree
     integer, intent(in) :: level
     logical, intent(in) :: diagonals
+    integer, intent(in), optional :: axis
     type(box_move), allocatable :: moves(:)
     type(move_list) :: list
-    integer :: patch, other, direction, step(3)
+    integer :: patch, other, direction, step(3), margin(3)
 
     allocate (list%moves(1))
-    do patch = tree%first_patch(level, this_image()), tree%last_patch(level, this_image())
-      do direction = 0, 26
-        step = mod(direction / [1, 3, 9], 3) - 1
-        if (all(step == 0) .or. (count(step /= 0) > 1 .and. .not. diagonals)) cycle
+    margin = 0
+    if (present(axis)) margin(:axis - 1) = 1
+    do direction = 0, 26
+      step = mod(direction / [1, 3, 9], 3) - 1
+      if (all(step == 0) .or. (count(step /= 0) > 1 .and. .not. diagonals)) cycle
+      if (present(axis)) then
+        if (step(axis) == 0) cycle
+      end if
+      do patch = tree%first_patch(level, this_image()), tree%last_patch(level, this_image())
         other = tree%neighbour(level, patch, step)
-        call append(list, halo_move(tree, level, other, patch, step))
+        call append(list, halo_move(tree, level, other, patch, step, margin))
         if (tree%owner(level, other) == this_image()) cycle
-        call append(list, halo_move(tree, level, patch, other, -step))
+        call append(list, halo_move(tree, level, patch, other, -step, margin))
       end do
     end do
     moves = list%moves(:list%length)
   end function halo_moves
 
   !> `source` is the patch that lies `step` from `target`.
-  pure type(box_move) function halo_move(tree, level, source, target, step)
+  pure type(box_move) function halo_move(tree, level, source, target, step, margin)
     type(octree_t), intent(in) :: tree
-    integer, intent(in) :: level, source, target, step(3)
+    integer, intent(in) :: level, source, target, step(3), margin(3)
     integer :: from(3)
-    from = merge(tree%width + 1, 2, step < 0)
+    from = merge(tree%width + 1, 2, step < 0) - margin
     halo_move = box_move(tree%owner(level, source), [from, tree%slot(level, source)], &
                          tree%owner(level, target), &
                          [from + step * tree%width, tree%slot(level, target)], &
-                         merge(tree%width, 1, step == 0))
+                         merge(tree%width, 1, step == 0) + 2 * margin)
   end function halo_move
 
   !> From cells 1 to width/2 of each patch of `level` to its eighth of the parent.

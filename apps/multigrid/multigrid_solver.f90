@@ -1,7 +1,7 @@
 !> The patches of all levels, and the multigrid cycle on them. Everything here is collective.
 module multigrid_solver
   use, intrinsic :: iso_fortran_env, only: real64
-  use cafetto_grid, only: global_sum, stopwatch
+  use cafetto_grid, only: comm, global_sum, stopwatch
   use cafetto_redistribution, only: box_mover, box_plan
   use multigrid_coarsest, only: direct_solver_t
   use multigrid_kernels, only: add_interpolated, relax, residual_squared, restrict_residual, &
@@ -26,7 +26,8 @@ module multigrid_solver
   !> spare one also holds what goes to the parent or comes from it.
   type :: level_t
     integer :: held, u, spare, f
-    type(box_plan) :: faces, all_sides, to_parents, from_parents
+    type(box_plan) :: faces, to_parents, from_parents
+    type(box_plan) :: all_sides(3)  !< one for each axis if corners are passed, else only the first
   end type level_t
 
   type, public :: solver_t
@@ -83,7 +84,7 @@ contains
   subroutine plan_level(self, l)
     type(solver_t), intent(inout) :: self
     integer, intent(in) :: l
-    integer :: one(3)
+    integer :: one(3), axis
 
     one = self%tree%width + 2
     associate (level => self%levels(l), tree => self%tree)
@@ -91,7 +92,14 @@ contains
         call self%mover%plan(level%faces, halo_moves(tree, l, diagonals=.false.), one, one)
       end if
       if (self%method%stencil%points == 27 .or. l < tree%levels) then
-        call self%mover%plan(level%all_sides, halo_moves(tree, l, diagonals=.true.), one, one)
+        if (comm%pass_corners) then
+          do axis = 1, 3
+            call self%mover%plan(level%all_sides(axis), &
+                                 halo_moves(tree, l, diagonals=.false., axis=axis), one, one)
+          end do
+        else
+          call self%mover%plan(level%all_sides(1), halo_moves(tree, l, diagonals=.true.), one, one)
+        end if
       end if
       if (l == 1) return
       call self%mover%plan(level%to_parents, restriction_moves(tree, l), one, one)
@@ -165,12 +173,15 @@ contains
     type(solver_t), intent(inout) :: self
     integer, intent(in) :: l
     logical, intent(in) :: diagonals, just_relaxed
-    integer :: skip(2)
+    integer :: skip(2), stage
 
     call self%halo_timer%start()
     skip = self%levels(l)%u
     if (diagonals) then
-      call self%mover%move(self%levels(l)%all_sides, self%patches, self%patches, skip, just_relaxed)
+      do stage = 1, merge(3, 1, comm%pass_corners)
+        call self%mover%move(self%levels(l)%all_sides(stage), self%patches, self%patches, skip, &
+                             just_relaxed)
+      end do
     else
       call self%mover%move(self%levels(l)%faces, self%patches, self%patches, skip, just_relaxed)
     end if
@@ -238,11 +249,14 @@ contains
 
   subroutine destroy(self)
     class(solver_t), intent(inout) :: self
+    integer :: l
     call self%coarsest%destroy()
-    call self%levels%faces%destroy()
-    call self%levels%all_sides%destroy()
-    call self%levels%to_parents%destroy()
-    call self%levels%from_parents%destroy()
+    do l = 1, size(self%levels)
+      call self%levels(l)%faces%destroy()
+      call self%levels(l)%to_parents%destroy()
+      call self%levels(l)%from_parents%destroy()
+      call self%levels(l)%all_sides%destroy()
+    end do
     call self%mover%destroy()
     deallocate (self%levels, self%patches)
   end subroutine destroy

@@ -104,9 +104,9 @@ def test_strategies(compare, strategy, images, per_node):
     compare(Model(cycles=1), "--comm", strategy, images=images, per_node=per_node)
 
 
-@pytest.mark.parametrize("options", [["--transfer", "get"], ["--sync", "global"]])
-def test_other_ways_to_move_sections(compare, options):
-    compare(Model(stencil=7), *options, images=3)
+@pytest.mark.parametrize("option", ["--transfer=get", "--sync=global", "--corners=passed"])
+def test_other_ways_to_move_sections(compare, option):
+    compare(Model(), option, images=3)
 
 
 @pytest.mark.parametrize(
