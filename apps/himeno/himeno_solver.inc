@@ -1,6 +1,6 @@
 ! The body of a module that runs the benchmark in the real kind `wp`. The grid's cells are the
 ! interior points; the fixed boundary points lie in the halo.
-use, intrinsic :: iso_fortran_env, only: real64
+use, intrinsic :: iso_fortran_env, only: int64, real64
 use cafetto_grid, only: box, global_sum, grid, halo_plan, vtk_snapshot
 use app_memory, only: require_memory
 use app_progress, only: show_progress
@@ -13,6 +13,7 @@ public :: solve
 integer, parameter :: a1 = 1, a2 = 2, a3 = 3, a4 = 4, b1 = 5, b2 = 6, b3 = 7, c1 = 8, c2 = 9, &
                       c3 = 10, mask = 11, source = 12, coefficients = 12
 real(wp), parameter :: relaxation = 0.8_wp
+integer, parameter :: rows_per_run = 16
 
 contains
 
@@ -55,9 +56,10 @@ subroutine initialize(mesh, p, weights)
     p(:, :, k, :) = real(mesh%offset(3) + k, wp)**2 / real(mesh%cells(3) + 1, wp)**2
   end do
   allocate (weights(0:ubound(p, 1), 0:ubound(p, 2), 0:ubound(p, 3), coefficients))
-  weights(:, :, :, [a1, a2, a3, c1, c2, c3, mask]) = 1
+  weights(:, :, :, [a1, a2, a3, c1, c2, c3]) = 1
   weights(:, :, :, a4) = 1 / 6.0_wp
-  weights(:, :, :, [b1, b2, b3, source]) = 0
+  weights(:, :, :, [b1, b2, b3, source, mask]) = 0
+  weights(1:mesh%n(1), 1:mesh%n(2), 1:mesh%n(3), mask) = 1
 end subroutine initialize
 
 real(real64) function iterate(pressure, halo, weights, old, overlap) result(residual)
@@ -74,58 +76,74 @@ real(real64) function iterate(pressure, halo, weights, old, overlap) result(resi
   if (overlap) then
     call pressure%mesh%split_for_overlap(1, interior, shell)
     call pressure%start(halo)
-    call relax_box(interior)
+    call relax(pressure, weights, old, interior, residual)
     call pressure%finish(halo)
     do s = 1, size(shell)
-      call relax_box(shell(s))
+      call relax(pressure, weights, old, shell(s), residual)
     end do
   else
     call pressure%exchange(halo)
-    call relax_box(box([1, 1, 1], pressure%mesh%n))
+    call relax(pressure, weights, old, box([1, 1, 1], pressure%mesh%n), residual)
   end if
-contains
-  subroutine relax_box(cells)
-    type(box), intent(in) :: cells
-    call relax(pressure%upper, cells%lo, cells%hi, weights, pressure%values(:, :, :, old), &
-               pressure%values(:, :, :, 3 - old), residual)
-  end subroutine relax_box
 end function iterate
 
-!> One Jacobi sweep over lo:hi. A row's squares are summed in working precision, so that the loop
-!> vectorizes, and the rows in double precision, so that the sum does not depend on the size.
-subroutine relax(upper, lo, hi, w, p, new, residual)
-  integer, intent(in) :: upper(3), lo(3), hi(3)
-  real(wp), intent(in) :: w(0:upper(1), 0:upper(2), 0:upper(3), coefficients)
-  real(wp), intent(in) :: p(0:upper(1), 0:upper(2), 0:upper(3))
-  real(wp), intent(inout) :: new(0:upper(1), 0:upper(2), 0:upper(3))
+!> One Jacobi sweep over a box. Where no image lies to either side along i, several whole rows form
+!> one run, so that vectors are full and aligned; the mask keeps the boundary points fixed.
+subroutine relax(pressure, weights, old, cells, residual)
+  type(field_set), intent(in) :: pressure
+  real(wp), contiguous, intent(in) :: weights(:, :, :, :)
+  integer, intent(in) :: old
+  type(box), intent(in) :: cells
   real(real64), intent(inout) :: residual
-  real(wp) :: s, r, squares
-  integer :: i, j, k
+  integer(int64) :: row, plane, length, first, last
+  integer :: rows, j, k
 
-  !$omp parallel do collapse(2) private(s, r, squares) reduction(+:residual)
-  do k = lo(3), hi(3)
-    do j = lo(2), hi(2)
-      squares = 0
-      !$omp simd private(s, r) reduction(+:squares)
-      do i = lo(1), hi(1)
-        s = w(i, j, k, a1) * p(i + 1, j, k) + w(i, j, k, a2) * p(i, j + 1, k) &
-            + w(i, j, k, a3) * p(i, j, k + 1) &
-            + w(i, j, k, b1) * (p(i + 1, j + 1, k) - p(i + 1, j - 1, k) &
-                                - p(i - 1, j + 1, k) + p(i - 1, j - 1, k)) &
-            + w(i, j, k, b2) * (p(i, j + 1, k + 1) - p(i, j + 1, k - 1) &
-                                - p(i, j - 1, k + 1) + p(i, j - 1, k - 1)) &
-            + w(i, j, k, b3) * (p(i + 1, j, k + 1) - p(i + 1, j, k - 1) &
-                                - p(i - 1, j, k + 1) + p(i - 1, j, k - 1)) &
-            + w(i, j, k, c1) * p(i - 1, j, k) + w(i, j, k, c2) * p(i, j - 1, k) &
-            + w(i, j, k, c3) * p(i, j, k - 1) + w(i, j, k, source)
-        r = (s * w(i, j, k, a4) - p(i, j, k)) * w(i, j, k, mask)
-        squares = squares + r * r
-        new(i, j, k) = p(i, j, k) + relaxation * r
-      end do
-      residual = residual + squares
+  row = size(weights, 1)
+  plane = row * size(weights, 2)
+  length = plane * size(weights, 3)
+  if (pressure%mesh%images(1) == 1) then
+    rows = rows_per_run
+    first = 0
+    last = row - 1
+  else
+    rows = 1
+    first = cells%lo(1)
+    last = cells%hi(1)
+  end if
+  ! With k inside, the three planes of p that a run reads are still in the cache.
+  !$omp parallel do collapse(2) reduction(+:residual)
+  do j = cells%lo(2), cells%hi(2), rows
+    do k = cells%lo(3), cells%hi(3)
+      residual = residual + relax_run(length, row, plane, first + j * row + k * plane, &
+                                      last + min(j + rows - 1, cells%hi(2)) * row + k * plane, &
+                                      weights, pressure%values(:, :, :, old), &
+                                      pressure%values(:, :, :, 3 - old))
     end do
   end do
 end subroutine relax
+
+!> The arrays are seen as one-dimensional, with the strides 1, `j` and `k`. Returns the sum of
+!> squared residuals, which is short enough to be taken in working precision.
+real(wp) function relax_run(length, j, k, first, last, w, p, new) result(squares)
+  integer(int64), value :: length, j, k, first, last
+  real(wp), intent(in) :: w(0:length - 1, coefficients), p(0:length - 1)
+  real(wp), intent(inout) :: new(0:length - 1)
+  real(wp) :: s, r
+  integer(int64) :: i
+
+  squares = 0
+  !$omp simd private(s, r) reduction(+:squares)
+  do i = first, last
+    s = w(i, a1) * p(i + 1) + w(i, a2) * p(i + j) + w(i, a3) * p(i + k) &
+        + w(i, b1) * (p(i + 1 + j) - p(i + 1 - j) - p(i - 1 + j) + p(i - 1 - j)) &
+        + w(i, b2) * (p(i + j + k) - p(i + j - k) - p(i - j + k) + p(i - j - k)) &
+        + w(i, b3) * (p(i + 1 + k) - p(i + 1 - k) - p(i - 1 + k) + p(i - 1 - k)) &
+        + w(i, c1) * p(i - 1) + w(i, c2) * p(i - j) + w(i, c3) * p(i - k) + w(i, source)
+    r = (s * w(i, a4) - p(i)) * w(i, mask)
+    squares = squares + r * r
+    new(i) = p(i) + relaxation * r
+  end do
+end function relax_run
 
 subroutine save_pressure(app, mesh, p, iteration)
   type(application), intent(in) :: app

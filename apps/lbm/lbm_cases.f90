@@ -21,7 +21,7 @@ module lbm_cases
     real(real64) :: acceleration(3) = 0
     real(real64) :: radius = 0           !< of the obstacle
   contains
-    procedure :: viscosity, reynolds, is_solid, initial_state, vortex_velocity
+    procedure :: viscosity, reynolds, is_wall, is_solid, initial_state, vortex_velocity
   end type flow_case
 
 contains
@@ -124,12 +124,18 @@ contains
     reynolds = self%speed * self%cells(2) / self%viscosity()
   end function reynolds
 
-  !> Beyond a wall, or in the obstacle. A cylinder runs along z.
+  pure logical function is_wall(self, cell)
+    class(flow_case), intent(in) :: self
+    integer, intent(in) :: cell(3)
+    is_wall = any((cell < 1 .or. cell > self%cells) .and. .not. self%periodic)
+  end function is_wall
+
+  !> In a wall or in the obstacle. A cylinder runs along z.
   pure logical function is_solid(self, cell)
     class(flow_case), intent(in) :: self
     integer, intent(in) :: cell(3)
     real(real64) :: from_centre(3)
-    is_solid = any((cell < 1 .or. cell > self%cells) .and. .not. self%periodic)
+    is_solid = self%is_wall(cell)
     if (is_solid .or. self%obstacle == "none") return
     from_centre = modulo(cell - 1, self%cells) - (self%cells - 1) / 2.0_real64
     if (self%obstacle == "cylinder") from_centre(3) = 0

@@ -3,7 +3,7 @@
 module lbm_kernel
   use, intrinsic :: iso_fortran_env, only: int64, real64
   use lbm_d3q19, only: along_axis, at_rest, diagonal, directions
-  use lbm_links, only: link, region
+  use lbm_links, only: bounce, region
   implicit none (type, external)
   private
   public :: stream_and_collide
@@ -21,22 +21,13 @@ contains
     !$omp parallel do collapse(2)
     do k = part%cells%lo(3), part%cells%hi(3)
       do j = part%cells%lo(2), part%cells%hi(2)
-        call bounce(size(old, kind=int64), old, part%links(part%first(j, k):part%last(j, k)))
+        call bounce(size(old, kind=int64), old, part%obstacles, j, k)
         call update_row(upper, old, new, part%cells%lo(1), part%cells%hi(1), j, k, omega, &
                         g(1), g(2), g(3))
+        call bounce(size(new, kind=int64), new, part%walls, j, k)
       end do
     end do
   end subroutine stream_and_collide
-
-  pure subroutine bounce(length, f, links)
-    integer(int64), intent(in) :: length
-    real(real64), intent(inout) :: f(length)
-    type(link), intent(in) :: links(:)
-    integer :: l
-    do l = 1, size(links)
-      f(links(l)%to) = f(links(l)%from) + links(l)%push
-    end do
-  end subroutine bounce
 
   !> Populations are named by where they head: west or east, south or north, down or up.
   subroutine update_row(upper, f, new, first, last, j, k, omega, gx, gy, gz)

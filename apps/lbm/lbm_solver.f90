@@ -6,7 +6,7 @@ module lbm_solver
   use lbm_cases, only: flow_case
   use lbm_d3q19, only: directions, equilibrium, velocities
   use lbm_kernel, only: stream_and_collide
-  use lbm_links, only: find_links, region
+  use lbm_links, only: prepare_region, region
   implicit none (type, external)
   private
 
@@ -41,9 +41,9 @@ contains
     logical, intent(in) :: overlap
     integer :: lattice, q
 
-    call require_memory(bytes_per_cell * product(mesh%largest_block() + 2.0_real64))
+    call require_memory(bytes_per_cell * product(mesh%largest_block() + 2.0_real64 + padding(mesh)))
     self%flow = flow
-    call self%populations%create(mesh, 2 * directions, halo=1)
+    call self%populations%create(mesh, 2 * directions, halo=1, padding=padding(mesh))
     do lattice = 0, 1
       call self%populations%plan(self%halos(lattice), velocities=velocities, alternating=.true., &
                                  components=[(lattice * directions + q, q = 1, directions)])
@@ -51,6 +51,16 @@ contains
     call initialize(self, mesh)
     call find_regions(self, mesh, overlap)
   end subroutine create
+
+  !> Keeps large powers of two out of the distance between populations, or else all 38 would compete
+  !> for the same few sets of the cache.
+  pure function padding(mesh) result(extra)
+    type(grid), intent(in) :: mesh
+    integer :: extra(3), extent(3)
+    extent = mod(mesh%largest_block(), 32) + 2
+    extra = 1 - mod(extent, 2)
+    extra(1) = merge(8, 0, mod(extent(1), 32) == 0)
+  end function padding
 
   !> A collision leaves the momentum half a step's force ahead of the velocity.
   subroutine initialize(self, mesh)
@@ -86,10 +96,10 @@ contains
     else
       allocate (shell(1), source=box([1, 1, 1], mesh%n))
     end if
-    call find_links(self%interior, interior, self%populations, self%flow, self%solid)
+    call prepare_region(self%interior, interior, self%populations, self%flow, self%solid)
     allocate (self%shell(size(shell)))
     do s = 1, size(shell)
-      call find_links(self%shell(s), shell(s), self%populations, self%flow, self%solid)
+      call prepare_region(self%shell(s), shell(s), self%populations, self%flow, self%solid)
     end do
   end subroutine find_regions
 

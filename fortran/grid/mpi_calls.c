@@ -113,7 +113,7 @@ Window* grid_window_create(int64_t bytes, const int* peers, int count, bool for_
   MPI_Comm_set_errhandler(world, MPI_ERRORS_RETURN);
   const int64_t whole_lines = (bytes + 63) / 64 * 64;
   if (MPI_Win_allocate(whole_lines, 1, hints, world, &window->memory, &window->handle)) {
-    die("MPI cannot create a window; between hosts, Open MPI 4 needs OMPI_MCA_osc=sm,pt2pt");
+    die("MPI cannot create a window; between hosts, Open MPI 4 needs OMPI_MCA_osc=ucx");
   }
   MPI_Comm_set_errhandler(world, MPI_ERRORS_ARE_FATAL);
   MPI_Info_free(&hints);

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -15,13 +16,21 @@ NOT_BUILT = "this build has no library for the strategy"
 _numbers = count()
 
 
+def launch_options(arguments, per_node=None):
+    """Leaves out MPI's launcher where nothing needs it, since it takes longer than most tests."""
+    if per_node:
+        return ["--images-per-node", per_node]
+    needs_mpi = any(re.match("(--comm=)?(mpi|shmem)", str(word)) for word in arguments)
+    return [] if needs_mpi else ["--transport", "none"]
+
+
 @dataclass
 class Applications:
     installation: Installation
     scratch: Path
 
     def command(self, name, *arguments, images=1, per_node=None):
-        nodes = ["--images-per-node", per_node] if per_node else []
+        nodes = launch_options(arguments, per_node)
         program = self.installation.tool(f"cafetto-{name}")
         return [self.installation.tool("cafrun"), "-n", images, *nodes, program, *arguments]
 
