@@ -26,7 +26,7 @@ contains
     length = len(content)
     call co_broadcast(length, 1)
     if (this_image() /= 1) content = repeat(" ", length)
-    if (length > 0) call broadcast_text(content)
+    if (length > 0) call co_broadcast(content, 1)
     content = decoded(content)
     if (index(content, achar(0)) > 0) call fail(path // " is not a text file")
     call split_lines(content, lines)
@@ -38,11 +38,6 @@ contains
     integer, intent(in) :: line
     call fail(path // ":" // text(line) // ": " // message)
   end subroutine fail_at
-
-  subroutine broadcast_text(content)
-    character(*), intent(inout) :: content
-    call co_broadcast(content, 1)
-  end subroutine broadcast_text
 
   !> Byte by byte, because a pipe has no size.
   subroutine read_file(path, content, error)

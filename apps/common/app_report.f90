@@ -10,7 +10,8 @@ module app_report
     character(:), allocatable :: table
     character(:), allocatable, private :: members
   contains
-    generic :: add => add_text, add_logical, add_integer, add_long, add_integers, add_real, add_reals
+    generic :: add => add_text, add_logical, add_integer, add_long, add_integers, add_real, &
+                      add_reals
     procedure, private :: add_text, add_logical, add_integer, add_long, add_integers
     procedure, private :: add_real, add_reals
     procedure :: write_json

@@ -156,7 +156,9 @@ contains
     call co_max(self%mismatches)
     call self%results%add("seconds", self%seconds, digits=4)
     call self%results%add("communication_seconds", self%communication_seconds, digits=4)
-    if (self%verifying) call self%results%add("verified", self%checks > 0 .and. self%mismatches == 0)
+    if (self%verifying) then
+      call self%results%add("verified", self%checks > 0 .and. self%mismatches == 0)
+    end if
     call say(self%results%table)
     if (self%given("--json") .and. this_image() == 1) then
       call self%results%write_json(self%get_text("--json"), error)

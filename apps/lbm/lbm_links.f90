@@ -23,8 +23,8 @@ module lbm_links
   !> A box of cells with their links.
   type, public :: region
     type(box) :: cells
-    !> Nothing else writes beyond a wall, so these are followed as soon as the row has been computed,
-    !> while it is in the cache.
+    !> Nothing else writes beyond a wall, so these are followed as soon as the row has been
+    !> computed, while it is in the cache.
     type(link_list) :: walls
     !> The kernel or the halo exchange overwrites an obstacle's cells, so these must wait until just
     !> before the row is read.

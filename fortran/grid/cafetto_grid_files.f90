@@ -72,7 +72,8 @@ contains
     integer :: last
     do last = 1, len(path)
       if (last < len(path) .and. path(last:last) /= "/") cycle
-      call explain(grid_make_folder(path(:last) // c_null_char), "create the folder " // path, error)
+      call explain(grid_make_folder(path(:last) // c_null_char), "create the folder " // path, &
+                   error)
       if (allocated(error)) return
     end do
   end subroutine make_directory

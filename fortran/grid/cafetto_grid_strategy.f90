@@ -63,7 +63,8 @@ contains
       error = "there is no such strategy"
       return
     else if (.not. strategy_built(options%strategy)) then
-      error = "this build has no library for the strategy " // trim(strategy_names(options%strategy))
+      error = "this build has no library for the strategy " &
+              // trim(strategy_names(options%strategy))
       return
     end if
     comm = options

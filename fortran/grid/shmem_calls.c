@@ -44,7 +44,9 @@ void grid_shmem_free(void* memory) { shmem_free(memory); }
 bool grid_shmem_start(int image, int images) {
   // Open MPI 4.1 crashes in shmem_finalize when its memory hooks are installed.
   setenv("OMPI_MCA_memory", "^patcher", false);
-  shmem_init();
+  // The coarray runtime may have a thread that drives the same network library.
+  int provided;
+  shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
   const size_t pes = (size_t)shmem_n_pes();
   reductions = grid_shmem_allocate(2 * sizeof(Reduction));
   for (int i = 0; i < SHMEM_REDUCE_SYNC_SIZE; ++i) {

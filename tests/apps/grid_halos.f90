@@ -4,7 +4,8 @@
 program grid_halos
   use, intrinsic :: iso_fortran_env, only: real64
   use cafetto_grid, only: comm_options, field_set, global_max, global_min, global_sum, grid, &
-                          halo_plan, start_communication, stop_communication, strategy_named, barrier
+                          halo_plan, start_communication, stop_communication, strategy_named, &
+                          barrier
   implicit none (type, external)
 
   integer, parameter :: components = 4, rounds = 3
@@ -28,10 +29,10 @@ program grid_halos
     scenario(1, [11, 1, 1], [yes, no, no], halo=3, depth=3), &
     scenario(2, [10, 2, 1], [no, no, no], halo=2, depth=2, staggered=yes, wall_ghosts=yes), &
     scenario(3, [4, 3, 2], [yes, no, yes], halo=4, depth=4)]
-  integer, parameter :: velocities(3, components) = reshape([1, 0, 0, -1, 1, 0, 0, -1, -1, 1, 1, 1], &
-                                                            [3, components])
-  logical, parameter :: staggering(3, components) = reshape([no, no, no, yes, yes, no, yes, no, no, &
-                                                             no, yes, no], [3, components])
+  integer, parameter :: velocities(3, components) = &
+    reshape([1, 0, 0, -1, 1, 0, 0, -1, -1, 1, 1, 1], [3, components])
+  logical, parameter :: staggering(3, components) = &
+    reshape([no, no, no, yes, yes, no, yes, no, no, no, yes, no], [3, components])
   type(field_set), target :: fields
   type(grid) :: mesh
   type(scenario) :: now
@@ -126,7 +127,7 @@ contains
     if (.not. any(foreign)) return
     is_known = is_known .and. exchanged .and. now%chosen(c) &
                .and. (now%corners .or. count(foreign) == 1)
-    if (now%upstream) is_known = is_known .and. all(outside * velocities(:, c) < 0 .or. outside == 0)
+    if (now%upstream .and. any(outside /= 0 .and. outside * velocities(:, c) >= 0)) is_known = no
   end function is_known
 
   real(real64) function label(cell, c, round)
