@@ -6,8 +6,8 @@ add_subdirectory(transport)
 # What the launcher shares with the runtime.
 add_library(cafetto_launch STATIC
   support/settings.cpp
-  os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp os/process.cpp
-  os/signals.cpp os/source_lines.cpp os/topology.cpp
+  os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp os/object_files.cpp
+  os/process.cpp   os/signals.cpp os/source_lines.cpp os/topology.cpp
   node/control_block.cpp node/line_merger.cpp node/output_relay.cpp node/supervisor.cpp
   network/mpi_families.cpp)
 target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMAKE_DL_LIBS}
@@ -36,7 +36,8 @@ add_library(cafetto_runtime STATIC
   core/departures.cpp core/events.cpp core/far_sections.cpp core/job.cpp core/locks.cpp
   core/network_collectives.cpp core/node_collectives.cpp core/node_group.cpp
   core/output_forwarding.cpp core/reduction.cpp core/remote.cpp core/section.cpp core/sync.cpp
-  core/team.cpp core/team_link.cpp core/termination.cpp core/transfer.cpp core/versions.cpp)
+  core/team.cpp core/team_formation.cpp core/team_link.cpp core/termination.cpp
+  core/transfer.cpp core/versions.cpp)
 target_link_libraries(cafetto_runtime PUBLIC cafetto_launch)
 file(RELATIVE_PATH lib_to_bin "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
 set_property(SOURCE core/job.cpp PROPERTY COMPILE_DEFINITIONS "CAFETTO_LIB_TO_BIN=\"${lib_to_bin}\"")
@@ -56,3 +57,4 @@ function(cafetto_make_front_end library)
 endfunction()
 
 add_subdirectory(frontend/gfortran)
+add_subdirectory(frontend/prif)

@@ -8,6 +8,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--prefix", type=Path, default=ROOT / "build/test/install", help="the installation to test"
     )
+    parser.addoption("--all-compilers", action="store_true", help="test gfortran 13 and 14 too")
     parser.addoption("--sanitize", help="the sanitizers that the installation was built with")
 
 

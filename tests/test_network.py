@@ -68,7 +68,8 @@ def test_messages_in_collectives_grow_with_the_logarithm(cafetto, nodes, images,
 
 
 def disturbed(cafetto, case):
-    flags = ["-fcoarray=lib", "-O2", f"-I{cafetto.prefix}/lib/cafetto/modules"]
+    modules = succeed([cafetto.tool("caf"), "--print-module-dir"]).stdout.strip()
+    flags = ["-fcoarray=lib", "-O2", f"-I{modules}"]
     library = [f"-L{cafetto.prefix}/lib", f"-Wl,-rpath,{cafetto.prefix}/lib", "-lcafetto-disturbed"]
     program = cafetto.scratch / f"disturbed-{case.source.stem}"
     if not program.exists():

@@ -1,13 +1,9 @@
 // caf: the Fortran compiler with Cafetto added.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
-#include "installation.hpp"
-#include "os/process.hpp"
+#include "compiler.hpp"
 
 namespace cafetto::tools {
 namespace {
@@ -19,22 +15,18 @@ Compiles and links coarray Fortran: runs the compiler with Cafetto added.
   caf -O2 prog.f90 -o prog && cafrun -n 4 ./prog
 
 As the first argument:
-  -s, --show       print the command instead of running it
+  -s, --show            print the command instead of running it
 As the only argument:
-  -h, --help       print this text
-  -v, --version    print the versions of Cafetto and the compiler
-  -w, --wraps      print the compiler's name and version
+  -h, --help            print this text
+  -v, --version         print the versions of Cafetto and the compiler
+  -w, --wraps           print the compiler's name and version
+  --print-module-dir    print the folder of the cafetto and opencoarrays modules
 
-CAFETTO_FC chooses the compiler. With -flto, scalar coindexed accesses are inlined.
+CAFETTO_FC chooses the compiler: gfortran 12 to 16, or Flang 22.
+With -flto and gfortran 12 to 14, scalar coindexed accesses are inlined.
 )";
 
 void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
-
-os::Command compiler_command(const Arguments& arguments) {
-  Arguments words = fortran_compiler();
-  append(words, arguments);
-  return {words.front(), words};
-}
 
 bool takes_a_value(std::string_view option) {
   return is_any_of(option, {"-o", "-I", "-J", "-L", "-D", "-U", "-x", "-MF", "-MT", "-MQ",
@@ -62,24 +54,19 @@ bool optimizes_at_link_time(const Arguments& arguments) {
   return enabled && std::ranges::find(arguments, "-shared") == arguments.end();
 }
 
-// These go before the user's libraries, so that our MPI_Init is found before MPI's.
-Arguments link_flags() {
-  const std::string folder = library_folder();
-  return {"-L" + folder,
-          "-Xlinker",
-          "-rpath",
-          "-Xlinker",
-          folder,
-          "-Wl,--push-state,--no-as-needed",
-          "-lcafetto-gfortran12",
-          "-Wl,--pop-state"};
+void check_objects(const Compiler& compiler, const Arguments& arguments) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].ends_with(".o") || arguments[i].ends_with(".a"))
+      compiler.check_object(arguments[i]);
+    if (takes_a_value(arguments[i])) ++i;
+  }
 }
 
 // The scalar fast path as an object for link-time optimization. GCC inlines only between objects
 // whose target and optimization flags agree, so it is compiled anew with the user's.
 class InlinedAccess {
  public:
-  explicit InlinedAccess(const Arguments& user_arguments) {
+  InlinedAccess(const Compiler& compiler, const Arguments& user_arguments) {
     std::error_code ignored;
     std::string pattern = std::filesystem::temp_directory_path(ignored) / "cafetto-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) return;
@@ -92,11 +79,7 @@ class InlinedAccess {
                  is_any_of(word, {"-ffast-math", "-fPIC", "-fpic", "-fPIE", "-fno-pie", "-fwrapv"});
         });
     // If the compiler has no C front end, the library's own copy serves.
-    const int silence = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    os::SpawnOptions quiet;
-    quiet.standard_descriptors = {-1, silence, silence};
-    compiled_ = os::wait_for(os::spawn(compiler_command(arguments), quiet)) == 0;
-    close(silence);
+    compiled_ = succeeds_silently(compiler.command(arguments));
   }
   InlinedAccess(const InlinedAccess&) = delete;
   InlinedAccess& operator=(const InlinedAccess&) = delete;
@@ -119,7 +102,9 @@ class InlinedAccess {
 int describe_compiler(bool with_cafetto) {
   if (with_cafetto) std::cout << "caf (Cafetto) " << version() << '\n';
   std::cout << "caf wraps " << quoted(fortran_compiler()) << std::endl;
-  os::execute(compiler_command({"--version"}));
+  Arguments words = fortran_compiler();
+  words.emplace_back("--version");
+  os::execute({words.front(), words});
 }
 
 int run(const Arguments& given) {
@@ -131,22 +116,33 @@ int run(const Arguments& given) {
   if (given.size() == 1) {
     if (is_any_of(given[0], {"-v", "-V", "--version"})) return describe_compiler(true);
     if (is_any_of(given[0], {"-w", "--wraps", "--wrapping"})) return describe_compiler(false);
+    if (given[0] == "--print-module-dir") {
+      const std::filesystem::path folder = Compiler().module_folder();
+      if (folder.empty()) throw std::runtime_error("cannot build the modules in a cache folder");
+      std::cout << folder.string() << '\n';
+      return 0;
+    }
   }
   const bool show = is_any_of(given[0], {"-s", "-show", "--show"});
   const Arguments user(given.begin() + (show ? 1 : 0), given.end());
 
-  Arguments arguments{"-fcoarray=lib"};
-  if (links(user) || user.empty()) append(arguments, link_flags());
+  const Compiler compiler;
+  Arguments arguments{compiler.coarray_flag()};
+  if (links(user) || user.empty()) append(arguments, compiler.link_flags());
   append(arguments, user);
-  arguments.push_back("-I" + (library_folder() / "cafetto/modules").string());
+  if (const auto modules = compiler.module_folder(); !modules.empty())
+    arguments.push_back("-I" + modules.string());
   if (show) {
-    std::cout << quoted(compiler_command(arguments).arguments) << '\n';
+    std::cout << quoted(compiler.command(arguments).arguments) << '\n';
     return 0;
   }
-  if (!links(user) || !optimizes_at_link_time(user)) os::execute(compiler_command(arguments));
-  const InlinedAccess inlined(user);
+  if (links(user)) check_objects(compiler, user);
+  if (!links(user) || !optimizes_at_link_time(user) || !compiler.can_inline_access()) {
+    os::execute(compiler.command(arguments));
+  }
+  const InlinedAccess inlined(compiler, user);
   append(arguments, inlined.link_arguments());
-  return os::wait_for(os::spawn(compiler_command(arguments)));
+  return os::wait_for(os::spawn(compiler.command(arguments)));
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ Reduction::Combine combiner(const ElementType& type) {
     return with_real_kind(type.kind, for_numbers);
   }
   if (!is_sum && type.category == Category::character) {
+    if (type.kind == 2) return combine_strings<operation, std::uint16_t>;
     return type.kind == 4 ? combine_strings<operation, std::uint32_t>
                           : combine_strings<operation, std::uint8_t>;
   }

@@ -60,6 +60,8 @@ struct Team {
   std::unordered_set<Coarray*> coarrays;  // allocated while it was current
   // By all members' requests, so that forming the same teams again takes no more memory.
   std::map<std::vector<TeamRequest>, std::unique_ptr<Team>> children;
+  const std::vector<TeamRequest>* formation = nullptr;  // its key in its parent
+  std::map<std::int64_t, std::vector<int>> siblings;    // filled on demand
 };
 
 extern constinit Team* current_team_pointer;
@@ -71,7 +73,18 @@ Team& initial_team();
 // The team that a team variable holds. Faults if FORM TEAM has not defined it.
 Team& team_from_handle(const void* handle);
 
-Team& form_team(TeamRequest request);
+bool is_team_handle(const void* handle);
+
+Team& parent_team();
+int communicator_of(const Team& team);
+
+// If images have failed, it defines the variable with a team of survivors before it raises.
+void form_team(std::int64_t number, const int* new_index, void*& variable);
+
+// The members of a team that was formed together with the current one; -1 is the initial team.
+const std::vector<int>& sibling_ranks(std::int64_t number);
+int rank_in_sibling(std::int64_t number, int image);
+
 void change_team(Team& team);
 void sync_team(Team& team);
 

@@ -1,6 +1,7 @@
 #include "core/termination.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <thread>
 
@@ -105,6 +106,15 @@ void on_exit_without_supervisor(int status, void* /*unused*/) {
   abandon_output_forwarding();
 }
 
+// A launcher kills all processes when one exits with an error, and takes its status from that one.
+// So the image that began the error gives the others time to flush their files, and goes first.
+void leave_in_turn(int status) {
+  static_cast<void>(std::signal(SIGTERM, SIG_DFL));
+  const bool goes_first = error->reported || transport_closed;
+  std::this_thread::sleep_for(goes_first ? 300ms : 3s);
+  if (!transport_closed && !node::Uninterruptible::applies()) job.transport->abort(status);
+}
+
 // Returns true if every image has failed.
 bool close_transport(ImageState own_state) {
   if (job.transport == nullptr || std::exchange(transport_closed, true)) return false;
@@ -164,7 +174,7 @@ void report_late_fault(std::string_view operation, std::string_view cause, const
 
 void start_unsupervised_termination() {
   error = new ErrorState;
-  node::end_without_supervisor(report_error);
+  node::end_without_supervisor(report_error, leave_in_turn);
   on_exit(on_exit_without_supervisor, nullptr);
 }
 

@@ -7,7 +7,6 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <thread>
 
 #include "node/node.hpp"
 #include "os/error.hpp"
@@ -28,9 +27,7 @@ constexpr auto retry_interval = 1ms;
 constexpr int patient_attempts = 500;
 constexpr auto time_to_flush = 5s;
 
-// MPI launchers kill all processes when one exits with an error, so that one gives them time.
-constexpr auto time_for_others_to_flush = 300ms;
-
+void (*last_words)(int) = nullptr;
 void (*report_error)(int, std::string_view) = nullptr;
 constinit int image_number = 0;
 constinit bool claimed_error = false;
@@ -46,9 +43,9 @@ constinit std::array<struct sigaction, NSIG> earlier_crash_actions{};
 [[gnu::destructor]] void die_after_flushing() {
   on_exit(
       [](int status, void*) {
-        if (status != 0 && report_error != nullptr && !here.forked) {
+        if (status != 0 && last_words != nullptr && !here.forked) {
           static_cast<void>(std::fflush(nullptr));
-          std::this_thread::sleep_for(time_for_others_to_flush);
+          last_words(status);
         }
         if (fatal_signal != 0) os::die_by_signal(fatal_signal);
       },
@@ -90,6 +87,10 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
+  if (bad_access_landing != nullptr && (signal == SIGSEGV || signal == SIGBUS)) {
+    os::unblock_signal(signal);
+    siglongjmp(*bad_access_landing, 1);
+  }
   const bool alone = !exiting.exchange(true);
   if (here.forked || exiting_on_this_thread) os::die_by_signal(signal);
   if (!alone) exit_image(128 + signal);
@@ -125,8 +126,10 @@ void find_delicate_code() {
 
 }  // namespace
 
-void end_without_supervisor(void (*report)(int status, std::string_view report)) {
+void end_without_supervisor(void (*report)(int status, std::string_view report),
+                            void (*after_flushing)(int status)) {
   report_error = report;
+  last_words = after_flushing;
 }
 
 bool has_claimed_error() { return claimed_error; }

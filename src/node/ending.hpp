@@ -1,6 +1,7 @@
 // How an image's process ends. Every way leads through exit(), which flushes the program's files.
 #pragma once
 
+#include <csetjmp>
 #include <string_view>
 
 namespace cafetto::node {
@@ -21,8 +22,14 @@ class Uninterruptible {
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local volatile int depth = 0;
 };
 
+// If set, a bad memory access on this thread jumps there instead of ending the job.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local sigjmp_buf* bad_access_landing =
+    nullptr;
+
 // For a job that has no supervisor of ours. `report` replaces printing in end_job().
-void end_without_supervisor(void (*report)(int status, std::string_view report));
+// `after_flushing` runs last in a process that exits with a status other than 0.
+void end_without_supervisor(void (*report)(int status, std::string_view report),
+                            void (*after_flushing)(int status));
 
 // Whether this process began the error termination of its machine.
 bool has_claimed_error();

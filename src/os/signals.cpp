@@ -96,12 +96,16 @@ void signal_self_every(int signal, std::chrono::milliseconds period) {
   }
 }
 
-void die_by_signal(int signal) {
-  static_cast<void>(std::signal(signal, SIG_DFL));
+void unblock_signal(int signal) {
   sigset_t set;
   sigemptyset(&set);
   sigaddset(&set, signal);
   pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
+}
+
+void die_by_signal(int signal) {
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  unblock_signal(signal);
   static_cast<void>(raise(signal));
   _exit(128 + signal);
 }

@@ -37,6 +37,8 @@ Interruption interruption_of(const void* context);
 // Has the kernel send `signal` to this process every `period`. Safe in a handler.
 void signal_self_every(int signal, std::chrono::milliseconds period);
 
+void unblock_signal(int signal);
+
 [[noreturn]] void die_by_signal(int signal);
 
 // Starts a detached thread that receives no signals but those of its own faults.

@@ -46,6 +46,9 @@ class Transport {
 
   virtual void close() = 0;
 
+  // Instead of close(), just before the process exits: sees that the launcher returns `status`.
+  virtual void abort(int status) = 0;
+
  protected:
   ~Transport() = default;
 };

@@ -32,6 +32,7 @@ class Delayed final : public Transport {
     return inner_.communicator(ranks, count, handle);
   }
   void close() override { inner_.close(); }
+  void abort(int status) override { inner_.abort(status); }
 
   bool receive(Message& message) override {
     const auto now = Clock::now();

@@ -174,11 +174,7 @@ CAFETTO_EXPORT std::int64_t cafetto_messages_sent() {
 
 CAFETTO_EXPORT int cafetto_get_communicator() {
   int handle = 0;
-  statement("get_communicator", {}, [&] {
-    const std::optional<int> communicator = core::current_team().communicator;
-    if (!communicator) core::fault("the program is not linked to MPI, or MPI did not start it");
-    handle = *communicator;
-  });
+  statement("get_communicator", {}, [&] { handle = core::communicator_of(core::current_team()); });
   return handle;
 }
 

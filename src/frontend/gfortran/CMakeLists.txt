@@ -1,17 +1,29 @@
-add_library(cafetto_gfortran12_objects OBJECT
-  allocation.cpp collectives.cpp components.cpp descriptor.cpp designator.cpp
-  libgfortran_hooks.cpp lifecycle.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp
-  small_results.cpp stat_values.cpp synchronization.cpp teams.cpp user_reduction.cpp wide_reals.cpp)
-target_link_libraries(cafetto_gfortran12_objects PRIVATE cafetto_flags)
-add_library(cafetto-gfortran12 SHARED)
-cafetto_make_front_end(cafetto-gfortran12 cafetto_gfortran12_objects)
+# gfortran has three generations of its interface: 12 to 14, 15, and 16. Each gets a library.
+add_library(cafetto_gfortran_common OBJECT
+  allocation.cpp collectives.cpp components.cpp descriptor.cpp libgfortran_hooks.cpp lifecycle.cpp
+  small_results.cpp stat_values.cpp user_reduction.cpp wide_reals.cpp)
+add_library(cafetto_gfortran_descriptors OBJECT
+  designator.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp)
+add_library(cafetto_gfortran_accessors OBJECT
+  access.cpp accessor_table.cpp accessor_transfers.cpp shared_reach.cpp)
+foreach(part common descriptors accessors)
+  target_link_libraries(cafetto_gfortran_${part} PRIVATE cafetto_flags)
+endforeach()
 
-install(TARGETS cafetto-gfortran12)
+foreach(generation 12 15 16)
+  set(own cafetto_gfortran${generation}_objects)
+  add_library(${own} OBJECT generation.cpp synchronization.cpp teams.cpp)
+  target_compile_definitions(${own} PRIVATE CAFETTO_GFORTRAN=${generation})
+  target_link_libraries(${own} PRIVATE cafetto_flags)
+  set(transfers cafetto_gfortran_descriptors)
+  if(generation GREATER 12)
+    target_sources(${own} PRIVATE accessor_entry_points.cpp)
+    set(transfers cafetto_gfortran_accessors)
+  endif()
+  add_library(cafetto-gfortran${generation} SHARED)
+  cafetto_make_front_end(cafetto-gfortran${generation} ${own} ${transfers} cafetto_gfortran_common)
+  install(TARGETS cafetto-gfortran${generation})
+endforeach()
 
 configure_file(scalar_access.c "${PROJECT_BINARY_DIR}/${CAFETTO_DATA_DIR}/scalar_access.c" COPYONLY)
 install(FILES scalar_access.c DESTINATION "${CAFETTO_DATA_DIR}")
-
-# For the project's own Fortran code.
-add_library(cafetto_coarrays INTERFACE)
-target_compile_options(cafetto_coarrays INTERFACE $<$<COMPILE_LANGUAGE:Fortran>:-fcoarray=lib>)
-target_link_libraries(cafetto_coarrays INTERFACE cafetto-gfortran12)

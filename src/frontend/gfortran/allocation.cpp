@@ -122,6 +122,7 @@ CAFETTO_EXPORT void _gfortran_caf_register(std::size_t size, Registration regist
                                            Descriptor* array, int* stat, char* message,
                                            std::size_t message_length) {
   statement("ALLOCATE", {stat, message, message_length}, [&] {
+    if (registration == association) return;  // the alias keeps the token that it was given
     if (registration == component_token) {
       register_component(slot, *array);
     } else if (registration == component_memory ||

@@ -6,6 +6,7 @@
 #include "core/collectives.hpp"
 #include "core/termination.hpp"
 #include "frontend/gfortran/abi.hpp"
+#include "frontend/gfortran/generation.hpp"
 #include "frontend/statement.hpp"
 #include "node/ending.hpp"
 #include "os/error.hpp"
@@ -46,7 +47,10 @@ void seed_generator(std::uint64_t state) {
 
 CAFETTO_EXPORT void _gfortran_caf_init(int* /*argc*/, char*** /*argv*/) {
   // No image may reach another's static coarrays before they have their initial values.
-  statement("start-up", {}, [] { core::synchronize_survivors(core::initial_team()); });
+  statement("start-up", {}, [] {
+    check_generation();
+    core::synchronize_survivors(core::initial_team());
+  });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_finalize() { core::stop_image(); }

@@ -15,11 +15,17 @@ namespace {
 
 using core::AtomicOp;
 
-// The SYNC statements pass the address of a pointer to ERRMSG.
-using SyncMessage = char**;
+#if CAFETTO_GFORTRAN >= 16
+using SyncMessage = char*;
+Status sync_status(int* stat, SyncMessage message, std::size_t length) {
+  return {stat, message, length};
+}
+#else
+using SyncMessage = char**;  // the address of a pointer to ERRMSG
 Status sync_status(int* stat, SyncMessage message, std::size_t length) {
   return {stat, message == nullptr ? nullptr : *message, length};
 }
+#endif
 
 std::int64_t read_integer(const void* address, int kind) {
   return kind == 8 ? *static_cast<const std::int64_t*>(address)

@@ -1,27 +1,19 @@
-// Entry points for teams and for inquiries about images.
+// Entry points for teams and for inquiries about images. gfortran 16 changed most of them.
 #include <algorithm>
 #include <vector>
 
 #include "core/copy.hpp"
-#include "core/team.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"
 #include "node/shared_malloc.hpp"
-#include "node/wait.hpp"
 
 namespace cafetto::gfortran {
 namespace {
 
 using core::ImageState;
 using core::Team;
-
-Team& ancestor(int distance) {
-  core::ensure_started();
-  Team* team = &core::current_team();
-  for (; distance > 0 && team->parent != nullptr; --distance) team = team->parent;
-  return *team;
-}
 
 std::vector<int> images_in_state(const Team& team, ImageState state) {
   node::note_poll();
@@ -51,13 +43,103 @@ void list_images(Descriptor& result, const Team& team, ImageState state, const i
   core::assign(section_of(result, bytes), list);
 }
 
-int status_of(const Team& team, int image) {
-  node::note_poll();
-  switch (core::inquire_state(team.rank_of(image))) {
-    case ImageState::stopped: return stat_value(core::Condition::stopped_image);
-    case ImageState::failed: return stat_value(core::Condition::failed_image);
-    default: return 0;
-  }
+template <class Question>
+auto inquiry(const char* name, Question question) {
+  decltype(question()) answer{};
+  statement(name, {}, [&] { answer = question(); });
+  return answer;
+}
+
+}  // namespace
+
+CAFETTO_EXPORT int _gfortran_caf_image_status(int image, const void* team) {
+  return inquiry("IMAGE_STATUS", [&] {
+    node::note_poll();
+    switch (core::inquire_state(
+        team_or_current(CAFETTO_GFORTRAN < 16 ? nullptr : team).rank_of(image))) {
+      case ImageState::stopped: return stat_value(core::Condition::stopped_image);
+      case ImageState::failed: return stat_value(core::Condition::failed_image);
+      default: return 0;
+    }
+  });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_failed_images(Descriptor* result, const void* team,
+                                                const int* kind) {
+  statement("FAILED_IMAGES", {},
+            [&] { list_images(*result, team_or_current(team), ImageState::failed, kind); });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_stopped_images(Descriptor* result, const void* team,
+                                                 const int* kind) {
+  statement("STOPPED_IMAGES", {},
+            [&] { list_images(*result, team_or_current(team), ImageState::stopped, kind); });
+}
+
+CAFETTO_EXPORT int _gfortran_caf_team_number(const void* team) {
+  return inquiry("TEAM_NUMBER", [&] { return static_cast<int>(team_or_current(team).number); });
+}
+
+// For the opencoarrays module, whose optional argument is a team variable's address.
+CAFETTO_EXPORT int _gfortran_caf_get_communicator(const void* team) {
+  return inquiry("get_communicator", [&] { return core::communicator_of(team_or_current(team)); });
+}
+
+#if CAFETTO_GFORTRAN >= 16
+
+CAFETTO_EXPORT int _gfortran_caf_this_image(const void* team) {
+  return inquiry("THIS_IMAGE", [&] { return team_or_current(team).own_image; });
+}
+
+CAFETTO_EXPORT int _gfortran_caf_num_images(const void* team, const int* number) {
+  return inquiry("NUM_IMAGES", [&] {
+    return number == nullptr ? team_or_current(team).size()
+                             : static_cast<int>(core::sibling_ranks(*number).size());
+  });
+}
+
+CAFETTO_EXPORT void* _gfortran_caf_get_team(const int* level) {
+  return inquiry("GET_TEAM", [&] {
+    switch (level == nullptr ? 2 : *level) {
+      case 0: return &core::initial_team();
+      case 1: return &core::parent_team();
+      case 2: return &core::current_team();
+      default: core::fault("there is no level ", *level);
+    }
+  });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_form_team(int number, void** team, const int* new_index,
+                                            int* stat, char* message, std::size_t length) {
+  statement("FORM TEAM", {stat, message, length},
+            [&] { core::form_team(number, new_index, *team); });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_change_team(const void* team, int* stat, char* message,
+                                              std::size_t length) {
+  statement("CHANGE TEAM", {stat, message, length},
+            [&] { core::change_team(core::team_from_handle(team)); });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_end_team(int* stat, char* message, std::size_t length) {
+  statement("END TEAM", {stat, message, length}, [] { core::end_team(forget_coarray); });
+}
+
+CAFETTO_EXPORT void _gfortran_caf_sync_team(const void* team, int* stat, char* message,
+                                            std::size_t length) {
+  statement("SYNC TEAM", {stat, message, length},
+            [&] { core::sync_team(core::team_from_handle(team)); });
+}
+
+#else
+
+namespace {
+
+const Team& ancestor(int distance) {
+  core::ensure_started();
+  const Team* team = &core::current_team();
+  for (; distance > 0 && team->parent != nullptr; --distance) team = team->parent;
+  return *team;
 }
 
 }  // namespace
@@ -72,34 +154,8 @@ CAFETTO_EXPORT int _gfortran_caf_num_images(int distance, int failed) {
   return failed != 0 ? count : team.size() - count;
 }
 
-CAFETTO_EXPORT int _gfortran_caf_image_status(int image, void* /*team*/) {
-  int status = 0;
-  statement("IMAGE_STATUS", {}, [&] { status = status_of(core::current_team(), image); });
-  return status;
-}
-
-CAFETTO_EXPORT void _gfortran_caf_failed_images(Descriptor* result, void* /*team*/,
-                                                const int* kind) {
-  statement("FAILED_IMAGES", {},
-            [&] { list_images(*result, core::current_team(), ImageState::failed, kind); });
-}
-
-CAFETTO_EXPORT void _gfortran_caf_stopped_images(Descriptor* result, void* /*team*/,
-                                                 const int* kind) {
-  statement("STOPPED_IMAGES", {},
-            [&] { list_images(*result, core::current_team(), ImageState::stopped, kind); });
-}
-
-CAFETTO_EXPORT int _gfortran_caf_team_number(const void* team) {
-  std::int64_t number = 0;
-  statement("TEAM_NUMBER", {}, [&] {
-    number = (team == nullptr ? core::current_team() : core::team_from_handle(team)).number;
-  });
-  return static_cast<int>(number);
-}
-
 CAFETTO_EXPORT void _gfortran_caf_form_team(int number, void** team, int /*new_index*/) {
-  statement("FORM TEAM", {}, [&] { *team = &core::form_team({number, 0}); });
+  statement("FORM TEAM", {}, [&] { core::form_team(number, nullptr, *team); });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_change_team(void* const* team, int /*unused*/) {
@@ -113,5 +169,7 @@ CAFETTO_EXPORT void _gfortran_caf_end_team(void* /*unused*/) {
 CAFETTO_EXPORT void _gfortran_caf_sync_team(void* const* team, int /*unused*/) {
   statement("SYNC TEAM", {}, [&] { core::sync_team(core::team_from_handle(*team)); });
 }
+
+#endif
 
 }  // namespace cafetto::gfortran

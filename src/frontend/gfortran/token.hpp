@@ -25,6 +25,13 @@ inline const Token& allocated(const Token* token) {
   return *token;
 }
 
+// Entry points pass a team now by value and now by address.
+inline core::Team& team_or_current(const void* team) {
+  if (team == nullptr) return core::current_team();
+  return core::team_from_handle(core::is_team_handle(team) ? team
+                                                           : *static_cast<void* const*>(team));
+}
+
 // For the entry points in which image 0 stands for the executing image.
 inline int rank_or_own(int image) {
   return image == 0 ? core::job.rank : core::current_team().rank_of(image);

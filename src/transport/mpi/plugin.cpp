@@ -90,6 +90,13 @@ class Mpi final : public Transport {
     if (!finalizing_) check(PMPI_Finalize());
   }
 
+  // Open MPI returns the first exit status anyway. Hydra mixes in those of the processes it kills.
+  void abort([[maybe_unused]] int status) override {
+#ifndef OPEN_MPI
+    PMPI_Abort(MPI_COMM_WORLD, status);
+#endif
+  }
+
  private:
   struct Transfer {
     std::byte* data;

@@ -1,0 +1,145 @@
+#include "frontend/gfortran/access.hpp"
+
+#include <csetjmp>
+#include <cstdlib>
+#include <span>
+
+#include "core/job.hpp"
+#include "frontend/gfortran/accessor_table.hpp"
+#include "frontend/gfortran/shared_reach.hpp"
+#include "node/ending.hpp"
+
+namespace cafetto::gfortran {
+namespace {
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local const Origin* current_origin = nullptr;
+
+// Accessors pass this on as an image index, but we go by the token.
+constexpr int caller_image = 1;
+
+constexpr std::size_t fixed_part = offsetof(Access, descriptor);
+
+}  // namespace
+
+const Origin* running_origin() { return current_origin; }
+
+void FullDescriptor::write_to(Buffer& message) const {
+  message.write_bytes(this, sizeof head + static_cast<std::size_t>(head.ndims) * sizeof(Bounds));
+}
+
+void FullDescriptor::read_from(Reader& message) {
+  copy_from(*reinterpret_cast<const Descriptor*>(message.read_bytes(sizeof head)));
+  message.read_bytes(static_cast<std::size_t>(head.ndims) * sizeof(Bounds));
+}
+
+void Access::write_to(Buffer& message) const {
+  message.write_bytes(this, fixed_part);
+  if (is_described) descriptor.write_to(message);
+  message.write_bytes(extra.data(), extra.size());
+}
+
+Access Access::read_from(Reader& message) {
+  Access access;
+  std::memcpy(static_cast<void*>(&access), message.read_bytes(fixed_part), fixed_part);
+  if (access.is_described) access.descriptor.read_from(message);
+  access.extra = {message.read_bytes(access.extra.size()), access.extra.size()};
+  return access;
+}
+
+bool Access::can_run_here() const {
+  if (rank == core::job.rank) return true;
+  return coarray.size != 0 && core::is_on_node(rank) &&
+         (!has_pointers || leads_only_to_shared_memory(coarray));
+}
+
+// It does so for the arrays whose descriptors are among its subscripts.
+bool Access::may_call_back() const {
+  const std::span words(reinterpret_cast<const std::uintptr_t*>(extra.data()), extra.size() / 8);
+  return extra.size() >= sizeof(Descriptor) + sizeof(Bounds) &&
+         std::ranges::any_of(words, may_be_address);
+}
+
+template <class Call>
+bool Access::try_running(Call call) {
+  const Origin* const outer = std::exchange(current_origin, &origin);
+  volatile bool finished = true;
+  if (!has_pointers) {
+    call();
+  } else {
+    sigjmp_buf landing;
+    sigjmp_buf* const outer_landing = std::exchange(node::bad_access_landing, &landing);
+    if (sigsetjmp(landing, 0) == 0) {
+      call();
+    } else {
+      finished = false;
+    }
+    node::bad_access_landing = outer_landing;
+  }
+  current_origin = outer;
+  return finished;
+}
+
+template <class Call>
+void Access::run(Call call) {
+  if (try_running(call)) return;
+  core::fault("the component is not allocated or associated on image ", rank + 1,
+              ", or a subscript is far outside its bounds");
+}
+
+const std::byte* Access::locate_scalar(std::size_t* length, bool& must_free) {
+  const std::byte* address = nullptr;
+  std::int32_t allocated = 0;
+  run([&] {
+    reinterpret_cast<Getter>(accessor_at(accessor))(extra.data(), &caller_image, &address,
+                                                    &allocated, base_argument(), &origin, 0, length,
+                                                    &base_length);
+    // Here, where a component that is not allocated is caught.
+    if (has_pointers && (length == nullptr || *length != 0)) {
+      static_cast<void>(*reinterpret_cast<const volatile char*>(address));
+    }
+  });
+  must_free = allocated != 0;
+  return address;
+}
+
+const std::byte* Access::try_locating_scalar(std::size_t* length) {
+  const std::byte* address = nullptr;
+  std::int32_t allocated = 0;
+  const bool finished = try_running([&] {
+    reinterpret_cast<Getter>(accessor_at(accessor))(extra.data(), &caller_image, &address,
+                                                    &allocated, base_argument(), &origin, 0, length,
+                                                    &base_length);
+  });
+  if (finished && allocated != 0) std::free(const_cast<std::byte*>(address));
+  const AddressRange slice{address_of(core::coarray_base(rank)), node::here.slice_bytes};
+  return finished && allocated == 0 && slice.contains(address) ? address : nullptr;
+}
+
+void Access::get_array(Descriptor& result, std::size_t* length) {
+  std::int32_t allocated = 0;
+  run([&] {
+    reinterpret_cast<Getter>(accessor_at(accessor))(extra.data(), &caller_image, &result,
+                                                    &allocated, base_argument(), &origin, 0, length,
+                                                    &base_length);
+  });
+}
+
+void Access::put(const void* value, std::size_t length) {
+  run([&] {
+    reinterpret_cast<Putter>(accessor_at(accessor))(extra.data(), &caller_image, base_argument(),
+                                                    value, &origin, 0, &base_length, &length);
+  });
+}
+
+bool Access::is_present(bool passes_pointer) {
+  std::int32_t present = 0;
+  void* argument = passes_pointer && !is_described ? static_cast<void*>(&base) : base_argument();
+  // Inside a component that is not allocated, nothing is.
+  try_running([&] {
+    reinterpret_cast<Inquirer>(accessor_at(accessor))(extra.data(), &caller_image, &present,
+                                                      argument, &origin, 0);
+  });
+  return present != 0;
+}
+
+}  // namespace cafetto::gfortran

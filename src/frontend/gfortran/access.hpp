@@ -1,0 +1,77 @@
+// One coindexed reference of gfortran 15 or 16: runs its accessor here, or describes it to the
+// target.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "core/section.hpp"
+#include "frontend/gfortran/abi.hpp"
+#include "support/wire.hpp"
+
+namespace cafetto::gfortran {
+
+// A descriptor with room for any number of dimensions.
+struct FullDescriptor {
+  Descriptor head;
+  std::array<Bounds, core::max_dims> bounds;
+
+  void copy_from(const Descriptor& other) {
+    head = other;
+    std::copy_n(other.bounds(), other.ndims, bounds.begin());
+  }
+  void write_to(Buffer& message) const;
+  void read_from(Reader& message);
+};
+
+// An accessor may ask the calling image for parts of its subscripts, with this as the token.
+struct Origin {
+  int rank;
+  const void* extra;
+};
+
+// The origin of the accessor that this thread is running, or null.
+const Origin* running_origin();
+
+struct Access {
+  int accessor = 0;
+  int rank = 0;
+  AddressRange coarray;       // on that image
+  bool has_pointers = false;  // or may have
+  std::size_t element_bytes = 0;
+  std::byte* base = nullptr;
+  bool is_described = false;
+  std::size_t base_length = 0;
+  Origin origin{};
+  Bytes extra;
+  FullDescriptor descriptor;  // last, since only its used part travels
+
+  void write_to(Buffer& message) const;
+  static Access read_from(Reader& message);
+
+  // Whether the accessor certainly does the same on this image as on the target.
+  [[nodiscard]] bool can_run_here() const;
+
+  // Whether the accessor may call back for subscripts, so that the caller must wait for it.
+  [[nodiscard]] bool may_call_back() const;
+
+  // These run the accessor on this image. They fault if it meets a null or wild pointer.
+  const std::byte* locate_scalar(std::size_t* length, bool& must_free);
+  void get_array(Descriptor& result, std::size_t* length);
+  void put(const void* value, std::size_t length);
+  bool is_present(bool passes_pointer);
+
+  // Like locate_scalar, for a target on this node whose pointers may be private. Null unless the
+  // result is in that image's slice, which a path through our own memory cannot lead to.
+  const std::byte* try_locating_scalar(std::size_t* length);
+
+ private:
+  void* base_argument() { return is_described ? static_cast<void*>(&descriptor) : base; }
+  template <class Call>
+  bool try_running(Call call);
+  template <class Call>
+  void run(Call call);
+};
+
+}  // namespace cafetto::gfortran

@@ -1,0 +1,54 @@
+#include "frontend/gfortran/accessor_table.hpp"
+
+#include <deque>
+#include <unordered_map>
+
+#include "frontend/statement.hpp"
+
+namespace cafetto::gfortran {
+namespace {
+
+constexpr int ambiguous = -1;
+
+struct Table {
+  std::deque<AnyAccessor> accessors;
+  std::unordered_map<int, int> index_by_hash;
+};
+
+Table& table() {
+  static auto* const instance = new Table;
+  return *instance;
+}
+
+}  // namespace
+
+AnyAccessor accessor_at(int index) { return table().accessors.at(static_cast<std::size_t>(index)); }
+
+CAFETTO_EXPORT void _gfortran_caf_register_accessor(int hash, AnyAccessor accessor) {
+  const auto [entry, is_new] =
+      table().index_by_hash.emplace(hash, static_cast<int>(table().accessors.size()));
+  if (is_new) {
+    table().accessors.push_back(accessor);
+  } else if (entry->second != ambiguous && accessor_at(entry->second) != accessor) {
+    entry->second = ambiguous;
+  }
+}
+
+CAFETTO_EXPORT void _gfortran_caf_register_accessors_finish() {}
+
+CAFETTO_EXPORT int _gfortran_caf_get_remote_function_index(int hash) {
+  int index = 0;
+  statement("coindexed reference", {}, [&] {
+    const auto entry = table().index_by_hash.find(hash);
+    if (entry == table().index_by_hash.end())
+      core::fault("gfortran has not registered its accessor");
+    if (entry->second == ambiguous) {
+      core::fault(
+          "gfortran gave two coindexed references the same hash; rename the coarray or the file");
+    }
+    index = entry->second;
+  });
+  return index;
+}
+
+}  // namespace cafetto::gfortran

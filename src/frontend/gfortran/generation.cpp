@@ -1,0 +1,21 @@
+#include "frontend/gfortran/generation.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "os/object_files.hpp"
+#include "support/gfortran_generation.hpp"
+
+namespace cafetto::gfortran {
+
+void check_generation() {
+  const std::vector<int> versions = os::gcc_versions_of_coarray_code("/proc/self/exe");
+  const auto fits = [](int major) { return gfortran_generation(major) == CAFETTO_GFORTRAN; };
+  if (versions.empty() || std::ranges::any_of(versions, fits)) return;
+  const int major = std::ranges::max(versions);
+  core::fault("the program was compiled by gfortran ", major, " but linked to libcafetto-gfortran",
+              CAFETTO_GFORTRAN, "; link it with caf, or to libcafetto-gfortran",
+              gfortran_generation(major));
+}
+
+}  // namespace cafetto::gfortran
