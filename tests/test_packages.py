@@ -11,7 +11,8 @@ from harness import ROOT, TESTS, succeed
 from toolchains import required
 
 NOBODY = 65534
-BUILD_TOOLS = "sh git cmake make cc c++ gfortran as ld ar ranlib uname"
+BUILD_TOOLS = "sh git cmake make ninja cc c++ gfortran as ld ar ranlib uname"
+COMMON_HEADERS = "algorithm array atomic filesystem functional optional span sstream vector"
 
 
 class User:
@@ -84,11 +85,18 @@ def assert_complete(cafetto, prefix):
     assert not [name for name in packed if "disturbed" in name]
 
 
+def assert_applications_start(user, prefix):
+    for program in prefix.glob("bin/cafetto-*"):
+        assert f"=> {prefix}/bin/../lib/libcafetto-" in succeed(["ldd", program]).stdout
+        assert user.do(prefix / "bin/cafrun", "-n", 1, "--transport", "none", program, "--help")
+
+
 def test_tarball(cafetto, user, tmp_path):
     tarball = user.receive(pack(cafetto, "TGZ", tmp_path, "*.tar.gz"))
     user.do("cmake", "-E", "tar", "xf", tarball)
     prefix = (user.home / tarball.name.removesuffix(".tar.gz")).rename(user.home / "moved here")
     assert_complete(cafetto, prefix)
+    assert_applications_start(user, prefix)
     user.assert_main_job_runs(prefix)
     user.assert_cmake_finds(prefix)
 
@@ -104,6 +112,14 @@ def test_debian_package(cafetto, user, tmp_path):
     user.assert_main_job_runs(user.home / "root/usr")
 
 
+def quick_build_options(user):
+    """No optimization, and the standard headers read only once."""
+    header = user.home / "common.hpp"
+    header.write_text("".join(f"#include <{name}>\n" for name in COMMON_HEADERS.split()))
+    user.do("c++", "-std=gnu++20", "-fPIC", user.give(header))
+    return ["-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_CXX_FLAGS=-include {header}"]
+
+
 def test_least_build_from_a_clone(user):
     """The last commit, where CMake sees no MPI or Python, under names that are Cafetto's alone."""
     if not (ROOT / ".git").exists():
@@ -114,11 +130,10 @@ def test_least_build_from_a_clone(user):
     options = [
         f"-DCMAKE_INSTALL_PREFIX={prefix}",
         "-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF",
-        "-DCMAKE_BUILD_TYPE=None",  # quicker to compile
         "-DCAFETTO_BUILD_APPS=OFF",
         "-DCAFETTO_OPENCOARRAYS_NAMES=OFF",
     ]
-    user.do("cmake", "-S", "source", "-B", "build", *options)
+    user.do("cmake", "-GNinja", "-Ssource", "-Bbuild", *options, *quick_build_options(user))
     user.do("cmake", "--build", "build", "--parallel", 2, "--target", "install", timeout=900)
     for folder in ("source", "build"):
         shutil.rmtree(user.home / folder)
