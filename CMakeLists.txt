@@ -11,7 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
 endif()
 
-set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed")
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed")
 include(GNUInstallDirs)
 include(cmake/CompilerFlags.cmake)
 
@@ -31,8 +31,6 @@ if(CAFETTO_BUILD_TESTS)
   add_subdirectory(tests/hooks)
 endif()
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/packaging/CMakeLists.txt")
-  add_subdirectory(packaging)
-endif()
+add_subdirectory(packaging)
 
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/cafetto")

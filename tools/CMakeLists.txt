@@ -3,7 +3,8 @@ file(RELATIVE_PATH CAFETTO_BIN_TO_DATA "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_DATADIR}/cafetto")
 configure_file(build_info.hpp.in build_info.hpp @ONLY)
 
-add_library(cafetto_tool_support STATIC compiler.cpp host_list.cpp installation.cpp mpi_launch.cpp)
+add_library(cafetto_tool_support STATIC compiler.cpp host_list.cpp installation.cpp mpi_launch.cpp
+  mpi_watch.cpp)
 target_include_directories(cafetto_tool_support PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(cafetto_tool_support PUBLIC cafetto_launch)
 

@@ -6,6 +6,7 @@
 
 #include "installation.hpp"
 #include "mpi_launch.hpp"
+#include "mpi_watch.hpp"
 #include "node/supervisor.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
@@ -209,6 +210,7 @@ int run(const Arguments& arguments) {
               << '\n';
     return 0;
   }
+  if (mpiexec && !options->hosts.empty()) return run_and_watch(*mpiexec);
   if (mpiexec) os::execute({mpiexec->front(), *mpiexec});
   return node::supervise({.command = {command[0], command}, .image_count = *count});
 }

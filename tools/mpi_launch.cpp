@@ -105,6 +105,7 @@ std::optional<LinkedMpi> mpi_linked_to(const std::string& program) {
 Arguments mpiexec_command(const MpiJob& job) {
   const auto [path, family] = choose_mpiexec(job.linked);
   setenv(job_handle_variable, "mpi", 1);
+  export_terminal_setting();
   std::string hosts;
   for (const Host& host : place_images(job.hosts, job.hosts.empty() ? 0 : job.image_count)) {
     hosts += text(hosts.empty() ? "" : ",", host.name, ":", host.slots);

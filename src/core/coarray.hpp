@@ -27,9 +27,8 @@ struct Coarray {
     }
   }
   void check_bounds(const Section& place) const {
-    if (place.count() == 0) return;
     const AddressRange span = place.span();
-    check_bounds(span.start, span.size);
+    if (span.size != 0) check_bounds(span.start, span.size);
   }
 
  private:

@@ -23,6 +23,9 @@ inline void move_bytes(void* to, const void* from, std::size_t bytes) {
 // may differ, but not the numbers of elements.
 void assign(const Section& to, const Section& from);
 
+// The same for sections that cannot overlap, such as those of different images.
+void assign_apart(const Section& to, const Section& from);
+
 // Copy elements `first` to `first + count - 1`, in array element order, to or from packed bytes
 // that do not overlap the section.
 void pack(void* packed, const Section& from, std::size_t first, std::size_t count);

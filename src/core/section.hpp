@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include "core/element.hpp"
 #include "support/arithmetic.hpp"
@@ -19,6 +20,16 @@ struct Dim {
   [[nodiscard]] std::ptrdiff_t offset(std::ptrdiff_t index) const {
     return offsets != nullptr ? offsets[index] : index * stride;
   }
+
+  // The lowest and the highest. The extent must not be 0.
+  [[nodiscard]] std::pair<std::ptrdiff_t, std::ptrdiff_t> offset_range() const {
+    if (offsets != nullptr) [[unlikely]] {
+      return vector_range();
+    }
+    const std::ptrdiff_t last = (extent - 1) * stride;
+    return {last < 0 ? last : 0, last < 0 ? 0 : last};
+  }
+  [[nodiscard]] std::pair<std::ptrdiff_t, std::ptrdiff_t> vector_range() const;
 };
 
 // An element lies at `base` plus each dimension's offset. The first dimension varies fastest.
@@ -58,8 +69,19 @@ struct Section {
   // The same type and shape, packed.
   [[nodiscard]] Section packed_at(void* address) const;
 
-  // From the lowest byte to the highest. The section must not be empty.
-  [[nodiscard]] AddressRange span() const;
+  // From the lowest byte to the highest. Empty if the section is.
+  [[nodiscard]] AddressRange span() const {
+    std::ptrdiff_t lowest = 0;
+    std::ptrdiff_t highest = 0;
+    for (const Dim& dim : *this) {
+      if (dim.extent == 0) return {};
+      const auto [low, high] = dim.offset_range();
+      lowest += low;
+      highest += high;
+    }
+    return {address_of(base) + static_cast<std::uintptr_t>(lowest),
+            static_cast<std::size_t>(highest - lowest) + type.bytes};
+  }
 
   std::byte* base;
   ElementType type;

@@ -13,6 +13,7 @@
 #include "node/ending.hpp"
 #include "os/error.hpp"
 #include "os/source_lines.hpp"
+#include "support/settings.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -186,8 +187,7 @@ void end_job_for_transport(const char* cause) {
 void end_job_for_silence(int rank, long seconds) {
   if (!here.control->claim_error(EXIT_FAILURE)) return;
   os::print_notice(text("image ", job.rank + 1, ": image ", rank + 1, " has not answered for ",
-                        seconds,
-                        " s: it is dead, or the link to it is cut (see CAFETTO_NETWORK_TIMEOUT)"));
+                        seconds, " s: it is dead, or the link to it ", cut_link_mark));
   report_error(EXIT_FAILURE, "");
   node::request_end(EXIT_FAILURE);
 }

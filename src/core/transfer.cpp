@@ -16,16 +16,19 @@ const Section& locate(Place& place) {
 }  // namespace
 
 void put(Place& to, const Section& from) {
-  if (is_on_node(to.rank)) return assign(locate(to), from);
+  if (to.rank == job.rank) return assign(locate(to), from);
+  if (is_on_node(to.rank)) return assign_apart(locate(to), from);
   put_far(to.rank, locate(to), from);
 }
 
 void get(const Section& to, Place& from) {
-  if (is_on_node(from.rank)) return assign(to, locate(from));
+  if (from.rank == job.rank) return assign(to, locate(from));
+  if (is_on_node(from.rank)) return assign_apart(to, locate(from));
   get_far(to, from.rank, locate(from));
 }
 
 void copy(Place& to, Place& from) {
+  if (is_on_node(from.rank) && to.rank == from.rank) return assign(locate(to), locate(from));
   if (is_on_node(from.rank)) return put(to, locate(from));
   if (is_on_node(to.rank)) return get(locate(to), from);
   const Buffer memory(from.section.bytes());

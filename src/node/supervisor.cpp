@@ -206,6 +206,7 @@ void Supervisor::announce(std::string_view message) {
 
 int supervise(const Launch& launch) {
   os::fill_standard_descriptors();
+  export_terminal_setting();
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if ignored, children leave no status
   return Supervisor(launch).run();
 }

@@ -31,7 +31,7 @@ void configure_waiting(bool (*serve)(), bool must_poll) {
       .oversubscribed = here.control->oversubscribed, .must_poll = must_poll, .serve = serve};
   if (wait_policy.oversubscribed) return;
   wait_policy.spin_time = std::chrono::microseconds(number_setting(Setting::spin_us));
-  wait_policy.tight_spins = wait_policy.spin_time > 0us ? 1000 : 0;
+  if (wait_policy.spin_time > 0us) wait_policy.tight_spins = must_poll ? 8 : 1000;
 }
 
 Waiter::~Waiter() {

@@ -54,9 +54,11 @@ int open_signal_queue(std::initializer_list<int> signals) {
   return queue;
 }
 
-int next_signal(int queue) {
+int next_signal(int queue, bool* from_kernel) {
   signalfd_siginfo info{};
-  return read(queue, &info, sizeof info) == sizeof info ? static_cast<int>(info.ssi_signo) : 0;
+  if (read(queue, &info, sizeof info) != sizeof info) return 0;
+  if (from_kernel != nullptr) *from_kernel = info.ssi_code == SI_KERNEL;
+  return static_cast<int>(info.ssi_signo);
 }
 
 struct sigaction handle_signal(int signal, SignalHandler handler) {

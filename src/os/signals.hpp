@@ -18,7 +18,7 @@ std::string signal_name(int signal);
 
 // Blocks the signals that are not ignored, and returns a descriptor from which to read them.
 int open_signal_queue(std::initializer_list<int> signals);
-int next_signal(int queue);  // 0 when there is none
+int next_signal(int queue, bool* from_kernel = nullptr);  // 0 when there is none
 
 using SignalHandler = void (*)(int, siginfo_t*, void*);
 

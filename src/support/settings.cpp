@@ -35,6 +35,8 @@ constexpr std::array table{
     SettingInfo{Setting::real16, "CAFETTO_REAL16", choice, "auto",
                 "The kind of 16-byte reals in collectives, which gfortran does not pass on", 0, 0,
                 "auto|10|16"},
+    SettingInfo{Setting::terminal, "CAFETTO_TERMINAL", flag, "off",
+                "Set for the images if the job's standard error is a terminal, as theirs is not"},
     SettingInfo{Setting::mpiexec, "CAFETTO_MPIEXEC", SettingType::text, "",
                 "The MPI launcher that cafrun uses (default: the program's own, else from PATH)"},
     SettingInfo{Setting::images_per_node, "CAFETTO_IMAGES_PER_NODE", number, "0",
@@ -144,6 +146,10 @@ std::vector<std::string> check_settings() {
     if (name.starts_with(prefix) && !known) warnings.push_back(unknown_variable_warning(name));
   }
   return warnings;
+}
+
+void export_terminal_setting() {
+  if (isatty(STDERR_FILENO) != 0) setenv(info(Setting::terminal).name, "on", 0);
 }
 
 std::optional<int> requested_image_count() {

@@ -18,6 +18,7 @@ enum class Setting {
   shared_malloc,
   huge_pages,
   real16,
+  terminal,
   mpiexec,
   images_per_node,
   network_buffer_mib,
@@ -42,6 +43,9 @@ constexpr long max_images = 1L << 20;
 // Set by the launcher for its images; not for users.
 constexpr const char* job_handle_variable = "CAFETTO_JOB_HANDLE";
 
+// Ends the message about an image that does not answer. cafrun watches for it.
+constexpr std::string_view cut_link_mark = "is cut (see CAFETTO_NETWORK_TIMEOUT)";
+
 std::span<const SettingInfo> all_settings();
 bool is_set(const SettingInfo& setting);
 
@@ -52,6 +56,9 @@ long number_setting(Setting id);
 
 // Throws for the first malformed value; returns a warning for each unknown CAFETTO_ variable.
 std::vector<std::string> check_settings();
+
+// For a launcher, before it starts images.
+void export_terminal_setting();
 
 // The image count that our variable or another compiler's asks for.
 std::optional<int> requested_image_count();

@@ -126,8 +126,9 @@ void Access::get_array(Descriptor& result, std::size_t* length) {
 
 void Access::put(const void* value, std::size_t length) {
   run([&] {
-    reinterpret_cast<Putter>(accessor_at(accessor))(extra.data(), &caller_image, base_argument(),
-                                                    value, &origin, 0, &base_length, &length);
+    reinterpret_cast<Putter>(accessor_at(accessor))(
+        extra.data(), &caller_image, base_argument(), value, &origin, 0,
+        base_is_string ? &base_length : &length, &length);
   });
 }
 

@@ -42,6 +42,7 @@ struct Access {
   std::size_t element_bytes = 0;
   std::byte* base = nullptr;
   bool is_described = false;
+  bool base_is_string = false;  // if not, the accessor has no argument for its length
   std::size_t base_length = 0;
   Origin origin{};
   Bytes extra;

@@ -48,6 +48,7 @@ Access access_to(const Operand& operand, const Selector& selector) {
   access.base = token.address_on(access.rank);
   access.coarray = {address_of(access.base), token.size};
   access.has_pointers = token.type == TypeCode::derived || token.type > TypeCode::character;
+  access.base_is_string = token.type == TypeCode::character;
   access.element_bytes = token.element_bytes;
   if (operand.descriptor != nullptr) {
     // A dummy argument's descriptor may start inside the coarray.
@@ -141,6 +142,7 @@ CAFETTO_EXPORT void _gfortran_caf_transfer_between_remotes(
 CAFETTO_EXPORT std::int32_t _gfortran_caf_is_present_on_remote(const Token* token, int image,
                                                                int accessor, const void* extra,
                                                                std::size_t extra_bytes) {
+  if (token == nullptr || token->offset == 0) return 0;  // 16 asks about the coarray itself too
   bool present = false;
   statement("ALLOCATED", {}, [&] {
     Access access = access_to({token, nullptr, nullptr, accessor, extra, extra_bytes},

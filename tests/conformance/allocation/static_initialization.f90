@@ -2,6 +2,7 @@
 program static_initialization
   use checks, only: check, pass, right_image
   implicit none (type, external)
+  integer :: before
   integer :: table(3)[*] = [4, 5, 6]
   character(5) :: word[*] = "hello"
   integer :: round
@@ -22,7 +23,8 @@ contains
     integer, intent(in) :: calls
     integer, save :: counter[*] = 100
 
-    counter[right] = counter[right] + 1
+    before = counter[right]
+    counter[right] = before + 1
     sync all
     call check(counter == 100 + calls, "a saved local coarray keeps its value")
     sync all

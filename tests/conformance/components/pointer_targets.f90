@@ -1,10 +1,17 @@
 ! Pointer components reach static arrays, strided sections, scalars, coarrays and fresh memory.
-program pointer_targets
-  use checks, only: check, left_image, pass, right_image
+module views
   implicit none (type, external)
+  private
+  public :: view_t
   type :: view_t
     integer, pointer :: p(:) => null(), plane(:, :) => null(), one => null()
   end type view_t
+end module views
+
+program pointer_targets
+  use views, only: view_t
+  use checks, only: check, left_image, pass, right_image
+  implicit none (type, external)
   type(view_t) :: view[*]
   integer, target, save :: static(20), matrix(4, 5), single, shared(20)[*]
   integer, allocatable, target :: heap(:)

@@ -14,7 +14,8 @@ program version_buffers
   call create_versions(pipe, face(:, 1), versions, merge(me + 1, 0, me < num_images()))
   if (me < num_images()) then
     do step = 1, versions
-      call commit_version(pipe, real(step))
+      face(1, 1) = real(step)
+      call commit_version(pipe, face(1, 1))
     end do
   end if
   sync all  ! no consumer has retrieved anything yet

@@ -5,6 +5,7 @@ program failed_lock_holder
       stat_locked_other_image
   use checks, only: check, pass
   implicit none (type, external)
+  integer :: before
   type(lock_type) :: guard[*], lost[*]
   integer :: counter[*], round, st
   character(80) :: message
@@ -27,7 +28,8 @@ program failed_lock_holder
   do round = 1, 30
     lock (guard[1], stat=st)
     call check(st == 0, "LOCK after the recovery")
-    counter[1] = counter[1] + 1
+    before = counter[1]
+    counter[1] = before + 1
     unlock (guard[1])
   end do
   sync all (stat=st)

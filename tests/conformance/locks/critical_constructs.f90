@@ -2,6 +2,7 @@
 program critical_constructs
   use checks, only: check, pass
   implicit none (type, external)
+  integer :: before
   integer, parameter :: rounds = 50
   integer :: next[*], other[*], owner(4*rounds)[*], ticket, round, image
   integer :: me, n
@@ -20,7 +21,8 @@ program critical_constructs
       next[1] = ticket
     end critical
     critical
-      other[n] = other[n] + me
+      before = other[n]
+      other[n] = before + me
     end critical
   end do
   sync all

@@ -3,6 +3,7 @@ program mutual_exclusion
   use, intrinsic :: iso_fortran_env, only: lock_type
   use checks, only: check, pass
   implicit none (type, external)
+  integer :: before
   integer, parameter :: rounds = 60
   type(lock_type) :: guard[*]
   integer :: counter[*], round, image
@@ -18,7 +19,8 @@ program mutual_exclusion
     got = .false.
     if (mod(round, 5) == 0) lock (guard[image], acquired_lock=got)
     if (.not. got) lock (guard[image])
-    counter[image] = counter[image] + 1
+    before = counter[image]
+    counter[image] = before + 1
     unlock (guard[image])
   end do
   sync all

@@ -4,6 +4,7 @@ program coordination_in_teams
   use, intrinsic :: iso_fortran_env, only: atomic_int_kind, event_type, lock_type, team_type
   use checks, only: check, left_image, pass, right_image
   implicit none (type, external)
+  integer :: before
   type(team_type) :: half
   type(event_type) :: bell[*]
   type(event_type), allocatable :: inner[:]
@@ -28,7 +29,8 @@ program coordination_in_teams
       event wait (bell)
       call check(mail == 100*team_number() + round, "event")
       lock (guard[1])
-      counter[1] = counter[1] + 1
+      before = counter[1]
+      counter[1] = before + 1
       unlock (guard[1])
       call atomic_add(tally[num_images()], 1)
       event post (inner[1])

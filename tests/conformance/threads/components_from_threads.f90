@@ -28,8 +28,7 @@ program components_from_threads
   !$omp parallel do num_threads(4) private(image, ticket) reduction(+:wrong)
   do j = 1, length
     image = 1 + mod(j, n)
-    if (box[image]%viewed(j) /= 10*j + image) wrong = wrong + 1
-    box[right]%owned(j) = -j
+    call visit(box, image, j, wrong)
     call atomic_fetch_add(counter[right], 1, ticket)
     tickets(j) = ticket
   end do
@@ -39,4 +38,15 @@ program components_from_threads
   call check(all(box%owned == [(-j, j = 1, length)]), "puts to an allocatable component")
   call check(all([(count(tickets == j - 1), j = 1, length)] == 1), "tickets are unique")
   call pass()
+
+contains
+
+  ! gfortran 15 and 16 keep subscripts where the coarray is declared, so threads need dummies.
+  subroutine visit(box, image, j, wrong)
+    type(box_t), intent(inout) :: box[*]
+    integer, intent(in) :: image, j
+    integer, intent(inout) :: wrong
+    if (box[image]%viewed(j) /= 10*j + image) wrong = wrong + 1
+    box[right]%owned(j) = -j
+  end subroutine visit
 end program components_from_threads

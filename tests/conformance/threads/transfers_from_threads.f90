@@ -7,7 +7,6 @@ program transfers_from_threads
   implicit none (type, external)
   integer, parameter :: columns = 200
   integer :: source(16, columns)[*], inbox(16, columns)[*], start(16, columns)
-  real(real64) :: got(8)
   integer :: threads, wrong, j
   integer :: me, left, right
 
@@ -21,14 +20,10 @@ program transfers_from_threads
   wrong = 0
   threads = 0
   sync all
-  !$omp parallel do num_threads(4) private(got) reduction(+:wrong) reduction(max:threads)
+  !$omp parallel do num_threads(4) reduction(+:wrong) reduction(max:threads)
   do j = 1, columns
     threads = omp_get_num_threads()
-    got = source(16:1:-2, j)[right]
-    if (any(got /= start(16:1:-2, j) + right)) wrong = wrong + 1
-    if (source(3, j)[left] /= start(3, j) + left) wrong = wrong + 1
-    inbox(2:16:2, j)[right] = got(8:1:-1)
-    inbox(1:15:2, j)[right] = source(1:15:2, j)[right]
+    call move_column(source, inbox, j, wrong)
   end do
   !$omp end parallel do
   sync all
@@ -36,4 +31,21 @@ program transfers_from_threads
   call check(wrong == 0, "gets")
   call check(all(inbox == source), "puts and copies")
   call pass()
+
+contains
+
+  ! gfortran 15 and 16 keep subscripts where the coarray is declared, so threads need dummies.
+  subroutine move_column(source, inbox, j, wrong)
+    integer, intent(in) :: source(16, columns)[*]
+    integer, intent(inout) :: inbox(16, columns)[*]
+    integer, intent(in) :: j
+    integer, intent(inout) :: wrong
+    real(real64) :: got(8)
+    got = source(16:1:-2, j)[right]
+    if (any(got /= start(16:1:-2, j) + right)) wrong = wrong + 1
+    if (source(3, j)[left] /= start(3, j) + left) wrong = wrong + 1
+    inbox(2:16:2, j)[right] = got(8:1:-1)
+    got = source(1:15:2, j)[right]
+    inbox(1:15:2, j)[right] = got
+  end subroutine move_column
 end program transfers_from_threads

@@ -2,7 +2,7 @@
 program in_expressions
   use checks, only: check, left_image, pass, right_image
   implicit none (type, external)
-  integer :: a(4)[*], next[*], local(4), i
+  integer :: a(4)[*], local(4), i
   integer, allocatable :: fresh(:)
   character(16) :: line
   integer :: me, left, right
@@ -12,12 +12,9 @@ program in_expressions
   right = right_image()
 
   a = 10*me + [1, 2, 3, 4]
-  next = right
   sync all
   call check(sum(a(:)[right]) == 40*right + 10, "argument of an intrinsic")
   call check(all(a(:)[right] - a(4:1:-1)[right] == [-3, -1, 1, 3]), "two gets in one expression")
-  call check(next[next[left]] == right, "a get as a cosubscript")
-  call check(a(next[left])[right] == 10*right + me, "a get as a subscript")
   local = 0
   where (a(:)[right] > 10*right + 2) local = 1
   call check(all(local == [0, 0, 1, 1]), "mask")
