@@ -152,7 +152,6 @@ def test_c_main_calls_a_shared_library(project, main):
     assert project.do("./a.out", CAFETTO_NUM_IMAGES="4") == RESULT
 
 
-@pytest.mark.xfail(reason="the C library then comes first, and its free gets the runtime's blocks")
 def test_c_main_that_links_only_the_users_library(project):
     link_c_main(project, "gcc", "main")
     project.assert_runs("./a.out")

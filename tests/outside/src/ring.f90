@@ -27,6 +27,6 @@ contains
     total = mine[next]%values(next)
     call co_sum(total)
     if (this_image() == 1) print "(i0, a, i0)", num_images(), " images, total ", total
-    sync all
+    deallocate (mine)
   end function pass_round
 end module ring
