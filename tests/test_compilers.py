@@ -37,7 +37,9 @@ def test_flang_endings(flang, placement):
 def test_flang_can_use_the_extensions(cafetto):
     source = TESTS / "conformance/extensions/version_buffers.f90"
     env = {"CAFETTO_FC": required("flang-22")}
-    assert_passed(cafetto.cafrun(3, cafetto.compile(TESTS / "conformance/checks.f90", source, env=env)))
+    assert_passed(
+        cafetto.cafrun(3, cafetto.compile(TESTS / "conformance/checks.f90", source, env=env))
+    )
 
 
 @pytest.mark.parametrize(("compiler", "linker"), [(12, 16), (15, 16), (16, 15), (16, 12)])
@@ -52,7 +54,11 @@ def test_caf_refuses_objects_of_another_generation(cafetto, tmp_path, compiler, 
 
 def test_plain_link_to_another_generation_fails_at_start(cafetto, tmp_path):
     compiler = using_gfortran(12)["CAFETTO_FC"]
-    library = [f"-L{cafetto.prefix}/lib", f"-Wl,-rpath,{cafetto.prefix}/lib", "-lcafetto-gfortran16"]
+    library = [
+        f"-L{cafetto.prefix}/lib",
+        f"-Wl,-rpath,{cafetto.prefix}/lib",
+        "-lcafetto-gfortran16",
+    ]
     succeed([compiler, "-fcoarray=lib", CONSOLE, *library], cwd=tmp_path)
     done = cafetto.cafrun(2, tmp_path / "a.out", "count")
     assert (done.returncode, done.stdout) == (1, "")

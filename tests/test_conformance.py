@@ -57,4 +57,7 @@ def test_with_sanitizers(cafetto, case):
     if case.source.stem == "local_coarray_with_component_freed":
         pytest.skip("gfortran frees part of a descriptor")
     program = case.build(cafetto)
-    assert_passed(cafetto.cafrun(case.images[-1], program, env={"ASAN_OPTIONS": "detect_leaks=0"}), case.status)
+    assert_passed(
+        cafetto.cafrun(case.images[-1], program, env={"ASAN_OPTIONS": "detect_leaks=0"}),
+        case.status,
+    )

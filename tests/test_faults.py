@@ -32,7 +32,9 @@ def test_message_names_image_operation_line_and_cause(cafetto, mistake, flags):
     operation, cause = MISTAKES[mistake]
     place = rf"\S*faults\.f90:{line_marked('faults', mistake)}"
     assert (done.returncode, done.stdout) == (1, "")
-    assert re.fullmatch(rf"cafetto: image [123]: {operation} at {place}: .*{cause}.*\n", done.stderr)
+    assert re.fullmatch(
+        rf"cafetto: image [123]: {operation} at {place}: .*{cause}.*\n", done.stderr
+    )
 
 
 def test_message_without_debug_information(cafetto):
