@@ -6,7 +6,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
   endif()
-  set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed")
+  set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed")
   include(GNUInstallDirs)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
   add_library(cafetto_coarrays INTERFACE)  # The compiler wrapper supplies everything.
@@ -37,6 +37,7 @@ add_subdirectory(common)
 # cafetto_add_application(himeno a.f90 b.f90) builds and installs the target cafetto-himeno.
 function(cafetto_add_application name)
   add_executable(cafetto-${name} ${ARGN})
+  target_include_directories(cafetto-${name} PRIVATE .)  # Or CMake overlooks INCLUDE lines.
   target_link_libraries(cafetto-${name} PRIVATE cafetto_app_common)
   set_target_properties(cafetto-${name} PROPERTIES
     LINKER_LANGUAGE Fortran INSTALL_RPATH_USE_LINK_PATH ON)

@@ -24,8 +24,11 @@ module app_progress
 contains
 
   subroutine begin_progress()
+    character(8) :: relayed
+    ! Under cafrun standard error is a pipe, and this variable says where it leads.
+    call get_environment_variable("CAFETTO_TERMINAL", relayed)
     enabled = is_terminal(2) == 1
-    enabled = enabled .and. this_image() == 1
+    enabled = (enabled .or. relayed == "on") .and. this_image() == 1
     watch = stopwatch()
     call watch%start()
     next_update = 0

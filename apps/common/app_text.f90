@@ -10,6 +10,11 @@ module app_text
     character(:), allocatable :: chars
   end type string
 
+  !> Generic, so that it extends Fortran 2023's intrinsic instead of hiding it.
+  interface split
+    module procedure split_into_words
+  end interface split
+
   character(*), parameter :: digits = "0123456789"
 
 contains
@@ -27,7 +32,7 @@ contains
   end function lower_case
 
   !> The non-empty stretches between any of the separators.
-  pure subroutine split(line, separators, words)
+  pure subroutine split_into_words(line, separators, words)
     character(*), intent(in) :: line, separators
     type(string), allocatable, intent(out) :: words(:)
     integer :: pass, found, first, length
@@ -44,7 +49,7 @@ contains
       end do
       if (pass == 1) allocate (words(found))
     end do
-  end subroutine split
+  end subroutine split_into_words
 
   !> Accepts an optional sign and digits, within the range of a default integer.
   pure subroutine parse_integer(word, number, ok)
