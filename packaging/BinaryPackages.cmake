@@ -24,7 +24,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS gfortran)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin | mpich, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin | mpich, python3, python3-numpy, python3-matplotlib")
 if(CAFETTO_OPENCOARRAYS_NAMES)
   set(CPACK_DEBIAN_PACKAGE_CONFLICTS
     "libcoarrays-dev, libcoarrays-openmpi-dev, libcoarrays-mpich-dev")

@@ -6,6 +6,7 @@
 #include "installation.hpp"
 #include "network/mpi_families.hpp"
 #include "os/memory.hpp"
+#include "os/process.hpp"
 #include "os/topology.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
@@ -13,10 +14,14 @@
 namespace cafetto::tools {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: cafetto COMMAND
+constexpr std::string_view usage = R"(Usage: cafetto COMMAND [ARGUMENTS]
 
+  bench            time communication on this machine, beside MPI
+  model            predict an application's time and efficiency
+  study            run strong or weak scaling of an application
+  report           turn a profile, or the results of those three, into a web page
   info             print the build, this machine and every setting
-  -h, --help       print this text
+  -h, --help       print this text, or after a command its own
   -v, --version    print the version
 )";
 
@@ -56,9 +61,31 @@ void print_info() {
   print_settings();
 }
 
+// Any Python will do: launch.py moves to another if this one lacks what the command needs.
+std::string find_python() {
+  if (const std::string chosen = text_setting(Setting::python); !chosen.empty()) {
+    if (!find_program(chosen).empty()) return chosen;
+    throw std::runtime_error(text("CAFETTO_PYTHON names '", chosen, "', which is not a program"));
+  }
+  for (const char* name : {"python3", "/usr/bin/python3", "/usr/local/bin/python3"}) {
+    if (std::string path = find_program(name); !path.empty()) return path;
+  }
+  throw std::runtime_error(
+      "this command needs Python, and none was found. Run `apt install python3 python3-numpy "
+      "python3-matplotlib`, or set CAFETTO_PYTHON");
+}
+
+[[noreturn]] void run_in_python(const Arguments& arguments) {
+  // -B: an installation is not ours to write to.
+  Arguments command{find_python(), "-B", data_folder() / "python/launch.py"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  os::execute({command[0], command});
+}
+
 int run(const Arguments& arguments) {
   if (arguments.empty()) throw UsageError("a command is missing");
   const std::string& command = arguments[0];
+  if (is_any_of(command, {"bench", "model", "study", "report"})) run_in_python(arguments);
   if (is_any_of(command, {"-h", "--help"}) || is_any_of(arguments.back(), {"-h", "--help"})) {
     std::cout << usage;
   } else if (is_any_of(command, {"-v", "-V", "--version"})) {

@@ -13,6 +13,7 @@ namespace cafetto {
 enum class Setting {
   num_images,
   fc,
+  python,
   pin,
   spin_us,
   shared_malloc,

@@ -1,0 +1,1 @@
+"""The commands bench, model, study and report. Each has `main(argv) -> int`."""
