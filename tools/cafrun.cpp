@@ -23,6 +23,10 @@ Runs N images of a coarray program. Standard input goes to image 1.
   --hostfile FILE        the same from a file, with lines such as "a" or "b slots=4"
   --images-per-node K    split each machine into nodes of K images, joined by the network
   --transport NAME       mpi, or none for one machine without MPI (default: as needed)
+  --check                report data races and collectives that do not match
+  --profile DIR          record where the time goes, for `cafetto report DIR`
+  --debug-image K        run image K under gdb
+  --tag-output           begin each line of output with its image
   -x NAME[=VALUE]        set an environment variable for the images
   --bind-to none         do not pin images to cores
   -s, --show             print what would run instead of running it
@@ -109,6 +113,36 @@ bool take_placement_option(std::string_view option, Words& words, Options& optio
   return true;
 }
 
+// Returns false if the option is not one for finding bugs or slow lines.
+bool take_diagnostic_option(std::string_view option, Words& words) {
+  if (option == "--check") {
+    setenv("CAFETTO_CHECK", "on", 1);
+  } else if (option == "--profile") {
+    const std::string folder = words.value();
+    if (folder.empty() || folder.starts_with('-')) throw UsageError("--profile needs a folder");
+    setenv("CAFETTO_PROFILE", std::filesystem::absolute(folder).c_str(), 1);
+  } else if (option == "--debug-image") {
+    setenv("CAFETTO_DEBUG_IMAGE", text(parse_count(words.value(), "the image to debug")).c_str(),
+           1);
+  } else if (is_any_of(option, {"--tag-output", "-tag-output", "-prepend-rank"})) {
+    setenv("CAFETTO_TAG_OUTPUT", "on", 1);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void check_diagnostic_options(int image_count) {
+  if (flag_setting(Setting::check) && !text_setting(Setting::profile).empty()) {
+    throw UsageError("--check would distort the profile; do one at a time");
+  }
+  const long debugged = number_setting(Setting::debug_image);
+  if (debugged > image_count) {
+    throw UsageError(text("there is no image ", debugged, " to debug among ", image_count));
+  }
+  if (debugged != 0) setenv("CAFETTO_NETWORK_TIMEOUT", "0", 1);
+}
+
 // Returns false if the option is none of those that scripts written for mpiexec commonly pass.
 bool take_mpi_option(std::string_view option, Words& words, Options& options) {
   const std::string_view name = option.substr(option.starts_with("--") ? 2 : 1);
@@ -155,7 +189,7 @@ std::optional<Options> parse(const Arguments& arguments) {
           << "cafrun starts the images of one machine itself, and wraps mpiexec for the rest\n";
       return std::nullopt;
     } else if (!take_placement_option(option, words, options) &&
-               !take_mpi_option(option, words, options)) {
+               !take_diagnostic_option(option, words) && !take_mpi_option(option, words, options)) {
       throw UsageError(text("unknown option ", option));
     }
   }
@@ -202,6 +236,7 @@ int run(const Arguments& arguments) {
   }
   if (!count) throw UsageError("the number of images is missing; give it with -n N");
   if (command.empty()) throw UsageError("the program to run is missing");
+  check_diagnostic_options(*count);
   command[0] = locate(command[0]);
   const std::optional<Arguments> mpiexec = plan_mpiexec(*options, *count);
   if (options->show) {

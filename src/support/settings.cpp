@@ -39,6 +39,14 @@ constexpr std::array table{
                 "auto|10|16"},
     SettingInfo{Setting::terminal, "CAFETTO_TERMINAL", flag, "off",
                 "Set for the images if the job's standard error is a terminal, as theirs is not"},
+    SettingInfo{Setting::check, "CAFETTO_CHECK", flag, "off",
+                "Look for data races and for collectives that do not match"},
+    SettingInfo{Setting::profile, "CAFETTO_PROFILE", SettingType::text, "",
+                "The folder to write a profile to"},
+    SettingInfo{Setting::tag_output, "CAFETTO_TAG_OUTPUT", flag, "off",
+                "Begin each line of output with its image"},
+    SettingInfo{Setting::debug_image, "CAFETTO_DEBUG_IMAGE", number, "0",
+                "The image to run under gdb; 0 for none", 0, max_images},
     SettingInfo{Setting::mpiexec, "CAFETTO_MPIEXEC", SettingType::text, "",
                 "The MPI launcher that cafrun uses (default: the program's own, else from PATH)"},
     SettingInfo{Setting::images_per_node, "CAFETTO_IMAGES_PER_NODE", number, "0",
@@ -138,6 +146,9 @@ std::vector<std::string> check_settings() {
     if (setting.type == flag) flag_setting(setting.id);
     if (setting.type == number) number_setting(setting.id);
     if (setting.type == choice) text_setting(setting.id);
+  }
+  if (flag_setting(Setting::check) && is_set(info(Setting::profile))) {
+    throw std::runtime_error("checking would distort the profile; do one at a time");
   }
   std::vector<std::string> warnings;
   for (char** entry = environ; *entry != nullptr; ++entry) {
