@@ -1,4 +1,4 @@
-! The measurements of bench/network/compare, on two images. Prints "name value" lines.
+! The measurements of `cafetto bench limits` between two nodes. Prints "name value" lines.
 program probes
   use, intrinsic :: iso_fortran_env, only: int64, real64
   implicit none (type, external)

@@ -1,4 +1,4 @@
-! The measurements of bench/one_machine/compare. Each mode prints "name value" lines.
+! The measurements of `cafetto bench limits` on one machine. Each mode prints "name value" lines.
 program probes
   use, intrinsic :: iso_fortran_env, only: int64, real64
   implicit none (type, external)
@@ -52,7 +52,7 @@ contains
 
   subroutine gather()
     type :: view_t
-      real(real64), pointer :: values(:) => null()
+      real(real64), pointer :: values(:)
     end type view_t
     integer, parameter :: n = 100000, sweeps = 100
     type(view_t), save :: box[*]

@@ -1,0 +1,235 @@
+"""Cafetto's speed and memory targets: the groups `yardstick` and `limits`.
+
+A target compares best times, since the latency between two cores changes from job to job."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from cafetto.bench import programs
+from cafetto.bench.programs import Launcher, Program
+from cafetto.bench.results import Failure, Measurement, Target
+from cafetto.bench.session import Session
+from cafetto.options import Placement
+from cafetto.progress import Progress
+
+# Our build and figure, the peer and its figure, and the largest ratio allowed.
+# A number in the place of the peer's figure is an absolute limit.
+Goal = tuple[str, str, str, str | float, float]
+
+ONE_NODE: list[Goal] = [
+    ("cafetto", "put_8B", "opencoarrays", "put_8B", 1 / 20),
+    ("cafetto", "get_8B", "opencoarrays", "get_8B", 1 / 20),
+    ("cafetto-lto", "put_8B", "opencoarrays", "put_8B", 1 / 60),
+    ("cafetto-lto", "get_8B", "opencoarrays", "get_8B", 1 / 60),
+    ("cafetto", "put_4KiB", "opencoarrays", "put_4KiB", 1 / 2.5),
+    ("cafetto", "put_1MiB", "floor", "put_1MiB", 1.05),
+    ("cafetto", "put_strided", "floor", "put_strided", 1.25),
+    ("cafetto", "get_component", "opencoarrays", "get_component", 1 / 100),
+    ("cafetto", "sync_all", "floor", "sync_all", 1.3),
+    ("cafetto", "sync_images", "floor", "sync_all", 1.3),
+    ("cafetto", "event_pingpong", "mpi", "event_pingpong", 0.7),
+    ("cafetto", "co_sum_8B", "mpi", "co_sum_8B", 0.5),
+    ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 0.7),
+    ("cafetto", "atomic_add", "opencoarrays", "atomic_add", 1 / 15),
+    ("cafetto", "lock_unlock", "opencoarrays", "lock_unlock", 1 / 10),
+    ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
+    ("cafetto", "allocate", "opencoarrays", "allocate", 1 / 100),
+]
+TWO_NODES: list[Goal] = [
+    ("cafetto", "put_8B", "opencoarrays", "put_8B", 1 / 200),
+    ("cafetto", "get_8B", "mpi", "event_pingpong", 1.5),
+    ("cafetto", "put_1MiB", "opencoarrays", "put_1MiB", 1.0),
+    ("cafetto", "put_strided", "opencoarrays", "put_strided", 1 / 2000),
+    ("cafetto", "get_component", "mpi", "event_pingpong", 1.5),
+    ("cafetto", "sync_all", "mpi", "sync_all", 1.2),
+    ("cafetto", "sync_images", "mpi", "sync_images", 1.2),
+    ("cafetto", "event_pingpong", "mpi", "event_pingpong", 1.2),
+    ("cafetto", "co_sum_8B", "mpi", "co_sum_8B", 1.2),
+    ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 1.2),
+    ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
+]
+# From this generation on, gfortran passes each access through a temporary and a procedure.
+FIRST_WITH_ACCESSORS = 15
+ACCESSORS_TWO_NODES: list[Goal] = [("cafetto", "halo_3d", "mpi", "halo_3d", 1.5)]
+ACCESSORS_ONE_NODE: list[Goal] = [
+    ("cafetto", "put_8B", "opencoarrays", "put_8B", 1 / 10),
+    ("cafetto", "get_8B", "opencoarrays", "get_8B", 1 / 10),
+    *ACCESSORS_TWO_NODES,
+]
+ONE_NODE_LIMITS: list[Goal] = [
+    ("cafetto", "gather", "opencoarrays", "get_component", 1 / 100),
+    ("cafetto", "start_2_images", "opencoarrays", "start_2_images", 1 / 15),
+    ("cafetto", "barrier_64_images", "opencoarrays", "barrier_64_images", 1 / 3),
+    ("cafetto", "idle", "2 MiB", 2048, 1),
+    ("cafetto", "growth", "1 MiB", 1024, 1),
+    ("cafetto", "kept", "cafetto", "large", 0.02),
+    ("cafetto", "stencil_coarray", "libc", "stencil_ordinary", 1.05),
+    ("cafetto", "stencil_ordinary", "libc", "stencil_ordinary", 1.05),
+]
+TWO_NODE_LIMITS: list[Goal] = [("cafetto", "helper_cost", "2%", 2, 1)]
+
+# What a figure's suffix stands for: the stored unit, and the factor that leads to it.
+UNITS = {
+    "ns": ("s", 1e-9),
+    "us": ("s", 1e-6),
+    "ms": ("s", 1e-3),
+    "kib": ("KiB", 1.0),
+    "percent": ("%", 1.0),
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    implementation: str
+    program: Program
+    mode: str = ""
+    wall_time: str = ""  # the name under which its whole time is recorded, if any
+    label: str = "{}"  # makes a figure's name from the printed one
+    rounds: int | None = None  # the most that it needs
+
+
+class Figures:
+    """Gathers the "name value" lines that the programs print."""
+
+    def __init__(self, session: Session, group: str) -> None:
+        self._session = session
+        self._group = group
+        self._samples: dict[tuple[str, str], list[float]] = defaultdict(list)
+        self._units: dict[str, str] = {}
+
+    def add(self, implementation: str, name: str, value: float) -> None:
+        """A name without a unit's suffix is in nanoseconds."""
+        stem, _, suffix = name.rpartition("_")
+        name, (unit, factor) = (stem, UNITS[suffix]) if suffix in UNITS else (name, UNITS["ns"])
+        if name.startswith("floor_"):
+            implementation, name = "floor", name.removeprefix("floor_")
+        self._units[name] = unit
+        self._samples[implementation, name].append(float(f"{value * factor:.6g}"))
+
+    def best(self, implementation: str, name: str) -> float | None:
+        return min(self._samples.get((implementation, name), []), default=None)
+
+    def gather(self, jobs: list[Job]) -> None:
+        session = self._session
+        rounds = range(session.rounds)
+        turns = [job for round_ in rounds for job in jobs if round_ < (job.rounds or len(rounds))]
+        with Progress(len(turns), quiet=session.quiet) as progress:
+            for job in turns:
+                progress.step(f"{self._group} {job.mode}".rstrip() + f", {job.implementation}")
+                outcome = job.program.run(session.time_limit, *job.mode.split())
+                if failure := outcome.failure():
+                    test = f"{self._group} {job.mode}".rstrip()
+                    session.result.failures.append(Failure(job.implementation, test, failure))
+                    progress.note(f"{job.implementation} failed in {test}: {failure}")
+                    continue
+                if job.wall_time:
+                    self.add(job.implementation, job.wall_time + "_ms", 1000 * outcome.seconds)
+                for words in map(str.split, outcome.output.splitlines()):
+                    if len(words) == 2 and words[1].lstrip("-")[:1].isdigit():
+                        self.add(job.implementation, job.label.format(words[0]), float(words[1]))
+
+    def record(self, goals: list[Goal]) -> None:
+        result = self._session.result
+        for (implementation, name), samples in self._samples.items():
+            unit = self._units[name]
+            result.measurements.append(
+                Measurement.of(self._group, name, implementation, samples, unit=unit)
+            )
+        for ours, name, peer, theirs, limit in goals:
+            value = self.best(ours, name)
+            reference = self.best(peer, theirs) if isinstance(theirs, str) else theirs
+            title = name + (" with -flto" if ours == "cafetto-lto" else "")
+            against = f"{peer} {theirs}" if isinstance(theirs, str) else peer
+            if value is None or reference is None:
+                lacking = "Cafetto's figure" if value is None else against
+                result.notes.append(
+                    f"The target for {title} was not checked: {lacking} is missing."
+                )
+                continue
+            ratio = value / reference
+            unit = self._units[name]
+            result.targets.append(
+                Target(title, unit, value, against, reference, ratio, limit, ratio <= limit)
+            )
+
+
+def _build(
+    session: Session, name: str, source: str, *flags: str, images: int = 2, suffix: str = ""
+) -> Program:
+    toolchain = session.toolchains[name]
+    if source.endswith(".c"):
+        toolchain = programs.c_compiler_of(toolchain)
+    file = session.folder / f"{source.replace('/', '-')}-{name}{suffix}" / "program"
+    if not file.exists():
+        toolchain.compile(file, *flags, programs.sources() / source)
+    program = session.launcher.start(toolchain, file, images)
+    session.result.implementations.setdefault(name, programs.describe(toolchain, program))
+    return program
+
+
+def yardstick(session: Session) -> None:
+    is_one_node = len(session.result.nodes) == 1
+    has_accessors = session.toolchains["cafetto"].generation() >= FIRST_WITH_ACCESSORS
+    source = "yardstick/coarray.f90"
+    jobs = [Job("cafetto", _build(session, "cafetto", source, "-O2"))]
+    if is_one_node and not has_accessors:
+        program = _build(session, "cafetto", source, "-O2", "-flto", suffix="-lto")
+        jobs.append(Job("cafetto-lto", program))
+    if "opencoarrays" in session.toolchains:
+        jobs.append(Job("opencoarrays", _build(session, "opencoarrays", source, "-O2")))
+    if "mpi" in session.toolchains:
+        jobs.append(Job("mpi", _build(session, "mpi", "yardstick/mpi.c", "-O3")))
+    goals = ONE_NODE if is_one_node else TWO_NODES
+    if has_accessors:
+        goals = ACCESSORS_ONE_NODE if is_one_node else ACCESSORS_TWO_NODES
+    figures = Figures(session, "yardstick")
+    try:
+        figures.gather(jobs)
+    finally:
+        figures.record(goals)
+
+
+def _one_node_jobs(session: Session) -> list[Job]:
+    def probe(name: str, images: int) -> Program:
+        return _build(session, name, "limits/one_machine.f90", "-O3", images=images)
+
+    pair = probe("cafetto", 2)
+    jobs = [
+        Job("cafetto", pair, "gather"),
+        Job("cafetto", probe("cafetto", 16), "idle"),
+        Job("cafetto", pair, "cycles", rounds=1),
+        Job("cafetto", pair, "stencil", label="stencil_{}"),
+        Job("libc", pair.with_variables(CAFETTO_SHARED_MALLOC="off"), "stencil", "", "stencil_{}"),
+        Job("cafetto", probe("cafetto", 1024), "empty", wall_time="start_1024_images"),
+    ]
+    for name in session.toolchains.keys() - {"mpi"}:
+        jobs.append(Job(name, probe(name, 2), "empty", wall_time="start_2_images"))
+        jobs.append(Job(name, probe(name, 64), "barrier", label="barrier_64_images_us"))
+    if "opencoarrays" in session.toolchains:
+        program = _build(session, "opencoarrays", "yardstick/coarray.f90", "-O2")
+        jobs.append(Job("opencoarrays", program, "get_component"))
+    return jobs
+
+
+def _two_node_jobs(session: Session) -> list[Job]:
+    """On one machine there is no helper thread."""
+    alone = replace(session, launcher=Launcher(Placement(), session.launcher.cores))
+    return [
+        Job(name, _build(where, "cafetto", "limits/network.f90", "-O2"))
+        for name, where in (("cafetto", session), ("one-node", alone))
+    ]
+
+
+def limits(session: Session) -> None:
+    is_one_node = len(session.result.nodes) == 1
+    figures = Figures(session, "limits")
+    try:
+        figures.gather(_one_node_jobs(session) if is_one_node else _two_node_jobs(session))
+    finally:
+        helped, alone = figures.best("cafetto", "lost"), figures.best("one-node", "lost")
+        if helped is not None and alone is not None:
+            figures.add("cafetto", "helper_cost_percent", helped - alone)
+        figures.record(ONE_NODE_LIMITS if is_one_node else TWO_NODE_LIMITS)
+
+
+GROUPS = {"yardstick": yardstick, "limits": limits}
