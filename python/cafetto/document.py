@@ -74,9 +74,19 @@ class Field:
 
     def choice(self, choices: Collection[str]) -> str:
         """One of `choices`, whatever its letter case in the file."""
+        if self.text() in choices:
+            return self.text()
         word = self.text().strip().lower()
         known = next((choice for choice in choices if choice.lower() == word), None)
         return self.must_be("one of " + ", ".join(choices)) if known is None else known
+
+    def finite(self) -> object:
+        """The whole value, which can be written as JSON again."""
+        try:
+            json.dumps(self.value, allow_nan=False)
+        except (RecursionError, ValueError):
+            self.fail("holds a NaN or an infinity, or is nested too deeply")
+        return self.value
 
     def flag(self) -> bool:
         return self.value if isinstance(self.value, bool) else self.must_be("true or false")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import signal
 import subprocess
 import tempfile
@@ -29,6 +30,16 @@ class Outcome:
         lines = [line for line in (self.errors or self.output).splitlines() if line.strip("- \t")]
         kept = lines if len(lines) <= 8 else [*lines[:4], "...", *lines[-3:]]
         return "\n".join([cause, *(line[:300] for line in kept)])
+
+
+def _wait(process: subprocess.Popen[bytes], time_limit: float | None) -> None:
+    # Popen's own time limit polls, which would disturb the job and blur its time.
+    try:
+        with open(os.pidfd_open(process.pid), "rb", buffering=0) as ending:
+            select.select([ending], [], [], time_limit)
+    except (AttributeError, OSError):  # before Linux 5.3
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(time_limit)
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
@@ -61,8 +72,7 @@ def run(
             start_new_session=True,
         )
         try:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(time_limit)
+            _wait(process, time_limit)
         finally:
             seconds = time.monotonic() - start
             if unfinished := process.poll() is None:

@@ -63,15 +63,20 @@ def _caches(cpu: int) -> dict[str, int]:
     return sizes
 
 
+def usable_cores() -> set[str]:
+    """A name for each core that this process may run on."""
+    cpus = os.sched_getaffinity(0)
+    return {_read(_CPUS / f"cpu{cpu}/topology/thread_siblings_list") or str(cpu) for cpu in cpus}
+
+
 def this_machine() -> Machine:
     cpus = os.sched_getaffinity(0)
-    cores = {_read(_CPUS / f"cpu{cpu}/topology/thread_siblings_list") or cpu for cpu in cpus}
     model = re.search(r"^model name\s*: (.+)", _read(Path("/proc/cpuinfo")), re.MULTILINE)
     facts = installation.facts()
     return Machine(
         host=platform.node(),
         processor=model[1] if model else platform.machine(),
-        cores=len(cores),
+        cores=len(usable_cores()),
         threads=len(cpus),
         memory_bytes=os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"),
         cache_bytes=_caches(min(cpus)),
