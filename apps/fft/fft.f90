@@ -82,27 +82,28 @@ contains
   subroutine time_round_trips()
     integer :: iteration
     call fill(fft%space, fft%layout%x, random_row)
-    call round_trip()
+    call round_trip(again=.false.)
     call app%start_clock()
     do iteration = 1, iterations
-      call round_trip()
+      call round_trip(again=.true.)
       call show_progress(iteration, real(iteration, real64) / iterations)
     end do
     call app%stop_clock()
   end subroutine time_round_trips
 
-  subroutine round_trip()
+  subroutine round_trip(again)
+    logical, intent(in) :: again
     integer :: field
     if (transpose_only) then
       do field = 1, fft%fields
-        call fft%layout%to_yz(fft%x, fft%yz, field)
+        call fft%layout%to_yz(fft%x, fft%yz, field, target_idle=again)
       end do
       do field = 1, fft%fields
-        call fft%layout%to_x(fft%yz, fft%x, field)
+        call fft%layout%to_x(fft%yz, fft%x, field, target_idle=.true.)
       end do
     else
-      call fft%forward()
-      call fft%inverse()
+      call fft%forward(target_idle=again)
+      call fft%inverse(target_idle=.true.)
     end if
   end subroutine round_trip
 

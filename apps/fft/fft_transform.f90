@@ -82,25 +82,28 @@ contains
   end subroutine plan_transforms
 
   !> From `space`, which is overwritten, to `spectrum`. Each field is finished before the next
-  !> begins, so that it is still in the cache when it is moved.
-  subroutine forward(self)
+  !> begins, so that it is still in the cache when it is moved. `target_idle` promises that no
+  !> image has touched `spectrum` since the last inverse.
+  subroutine forward(self, target_idle)
     class(transform_t), intent(inout), target :: self
+    logical, intent(in), optional :: target_idle
     integer :: field
     do field = 1, self%fields
       call self%along_yz(field, forwards)%execute()
-      call self%layout%to_yz(self%x, self%yz, field)
+      call self%layout%to_yz(self%x, self%yz, field, target_idle)
       call self%along_x(field, forwards)%execute()
     end do
   end subroutine forward
 
   !> From `spectrum`, which is overwritten, to `space`, divided by the number of points.
-  subroutine inverse(self)
+  subroutine inverse(self, target_idle)
     class(transform_t), intent(inout), target :: self
+    logical, intent(in), optional :: target_idle
     integer :: field
     do field = 1, self%fields
       self%yz(:, :, :, field) = self%yz(:, :, :, field) * (1 / product(real(self%points, real64)))
       call self%along_x(field, backwards)%execute()
-      call self%layout%to_x(self%yz, self%x, field)
+      call self%layout%to_x(self%yz, self%x, field, target_idle)
       call self%along_yz(field, backwards)%execute()
     end do
   end subroutine inverse

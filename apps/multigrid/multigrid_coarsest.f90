@@ -2,7 +2,7 @@
 !> stencil, so the cost is N log N, and all images share it even if one holds the only patch.
 module multigrid_coarsest
   use, intrinsic :: iso_fortran_env, only: real64
-  use cafetto_grid, only: grid
+  use cafetto_grid, only: barrier, grid
   use cafetto_redistribution, only: box_move, box_mover, box_plan, redistribution
   use app_failure, only: fail_on
   use multigrid_hartley, only: hartley_t
@@ -53,6 +53,7 @@ contains
       call self%hartley(axis)%init(self%layout%x%cells(axis))
     end do
     call invert_eigenvalues(stencil, self%hartley, self%layout%x, self%factors)
+    call barrier()  ! No values may arrive before the zeros are written.
   end subroutine create
 
   pure subroutine invert_eigenvalues(stencil, hartley, block, factors)
@@ -74,20 +75,21 @@ contains
   end subroutine invert_eigenvalues
 
   !> Puts the solution with mean zero, for the right-hand side after slot `f`, after slot `u`.
+  !> Moves alternate with their reverses, so each finds its target idle.
   subroutine solve(self, patches, f, u)
     class(direct_solver_t), intent(inout) :: self
     real(real64), allocatable, intent(inout) :: patches(:, :, :, :)[:]
     integer, intent(in) :: f, u
 
-    call self%mover%move(self%gather, patches, self%yz, skip=[f, 0])
+    call self%mover%move(self%gather, patches, self%yz, skip=[f, 0], target_idle=.true.)
     call self%hartley(1)%transform(self%yz, self%layout%yz_shape, axis=1)
-    call self%layout%to_x(self%yz, self%x, field=1)
+    call self%layout%to_x(self%yz, self%x, field=1, target_idle=.true.)
     call transform_along_yz()
     self%x(:, :, :, 1) = self%x(:, :, :, 1) * self%factors
     call transform_along_yz()
-    call self%layout%to_yz(self%x, self%yz, field=1)
+    call self%layout%to_yz(self%x, self%yz, field=1, target_idle=.true.)
     call self%hartley(1)%transform(self%yz, self%layout%yz_shape, axis=1)
-    call self%mover%move(self%scatter, self%yz, patches, skip=[0, u])
+    call self%mover%move(self%scatter, self%yz, patches, skip=[0, u], target_idle=.true.)
   contains
     subroutine transform_along_yz()
       call self%hartley(2)%transform(self%x, self%layout%x_shape, axis=2)

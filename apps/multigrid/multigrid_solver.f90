@@ -26,6 +26,7 @@ module multigrid_solver
   !> spare one also holds what goes to the parent or comes from it.
   type :: level_t
     integer :: held, u, spare, f
+    logical :: just_relaxed = .false.  !< a sweep has swapped the arrays, so nobody reads u's halos
     type(box_plan) :: faces, to_parents, from_parents
     type(box_plan) :: all_sides(3)  !< one for each axis if corners are passed, else only the first
   end type level_t
@@ -110,6 +111,7 @@ contains
   subroutine run_cycle(self)
     class(solver_t), intent(inout) :: self
     call visit(self, self%tree%levels)
+    self%levels%just_relaxed = .false.  ! The caller may touch the patches.
   end subroutine run_cycle
 
   recursive subroutine visit(self, l)
@@ -140,22 +142,21 @@ contains
 
     do sweep = 1, sweeps
       if (self%method%red_black) then
-        call relax_level(self, l, [1.0_real64, 0.0_real64], just_relaxed=sweep > 1)
-        call relax_level(self, l, [0.0_real64, 1.0_real64], just_relaxed=.true.)
+        call relax_level(self, l, [1.0_real64, 0.0_real64])
+        call relax_level(self, l, [0.0_real64, 1.0_real64])
       else
-        call relax_level(self, l, spread(self%method%stencil%jacobi_weight, 1, 2), sweep > 1)
+        call relax_level(self, l, spread(self%method%stencil%jacobi_weight, 1, 2))
       end if
     end do
   end subroutine smooth
 
-  subroutine relax_level(self, l, weights, just_relaxed)
+  subroutine relax_level(self, l, weights)
     type(solver_t), intent(inout) :: self
     integer, intent(in) :: l
     real(real64), intent(in) :: weights(0:1)
-    logical, intent(in) :: just_relaxed
     integer :: p, u, spare, f
 
-    call fill_halos(self, l, self%method%stencil%points == 27, just_relaxed)
+    call fill_halos(self, l, self%method%stencil%points == 27)
     u = self%levels(l)%u
     spare = self%levels(l)%spare
     f = self%levels(l)%f
@@ -166,24 +167,27 @@ contains
     end do
     self%levels(l)%u = spare
     self%levels(l)%spare = u
+    self%levels(l)%just_relaxed = .true.
   end subroutine relax_level
 
-  !> A sweep has just swapped the arrays if `just_relaxed`, so nobody still reads these halos.
-  subroutine fill_halos(self, l, diagonals, just_relaxed)
+  subroutine fill_halos(self, l, diagonals)
     type(solver_t), intent(inout) :: self
     integer, intent(in) :: l
-    logical, intent(in) :: diagonals, just_relaxed
+    logical, intent(in) :: diagonals
     integer :: skip(2), stage
+    logical :: idle
 
     call self%halo_timer%start()
     skip = self%levels(l)%u
+    ! A 7-point sweep has not synchronized with the diagonal neighbours.
+    idle = self%levels(l)%just_relaxed .and. (self%method%stencil%points == 27 .or. .not. diagonals)
+    self%levels(l)%just_relaxed = .false.
     if (diagonals) then
       do stage = 1, merge(3, 1, comm%pass_corners)
-        call self%mover%move(self%levels(l)%all_sides(stage), self%patches, self%patches, skip, &
-                             just_relaxed)
+        call self%mover%move(self%levels(l)%all_sides(stage), self%patches, self%patches, skip, idle)
       end do
     else
-      call self%mover%move(self%levels(l)%faces, self%patches, self%patches, skip, just_relaxed)
+      call self%mover%move(self%levels(l)%faces, self%patches, self%patches, skip, idle)
     end if
     call self%halo_timer%stop()
   end subroutine fill_halos
@@ -194,7 +198,7 @@ contains
     integer, intent(in) :: l
     integer :: p
 
-    call fill_halos(self, l, self%method%stencil%points == 27, self%method%sweeps(1) > 0)
+    call fill_halos(self, l, self%method%stencil%points == 27)
     !$omp parallel do
     do p = 1, self%levels(l)%held
       call restrict_residual(self%method%stencil, self%tree%width, &
@@ -204,7 +208,8 @@ contains
     end do
     associate (fine => self%levels(l), coarse => self%levels(l - 1))
       call self%interlevel_timer%start()
-      call self%mover%move(fine%to_parents, self%patches, self%patches, [fine%spare, coarse%f])
+      call self%mover%move(fine%to_parents, self%patches, self%patches, [fine%spare, coarse%f], &
+                           target_idle=.true.)  ! since the last prolongation
       call self%interlevel_timer%stop()
       self%patches(:, :, :, coarse%u + 1:coarse%u + coarse%held) = 0
     end associate
@@ -216,10 +221,11 @@ contains
     integer, intent(in) :: l
     integer :: p
 
-    call fill_halos(self, l - 1, diagonals=.true., just_relaxed=.false.)
+    call fill_halos(self, l - 1, diagonals=.true.)
     associate (fine => self%levels(l), coarse => self%levels(l - 1))
       call self%interlevel_timer%start()
-      call self%mover%move(fine%from_parents, self%patches, self%patches, [coarse%u, fine%spare])
+      call self%mover%move(fine%from_parents, self%patches, self%patches, [coarse%u, fine%spare], &
+                           target_idle=.true.)  ! since the restriction
       call self%interlevel_timer%stop()
     end associate
     !$omp parallel do
@@ -236,7 +242,7 @@ contains
     integer :: p, l
 
     l = self%tree%levels
-    call fill_halos(self, l, self%method%stencil%points == 27, just_relaxed=.false.)
+    call fill_halos(self, l, self%method%stencil%points == 27)
     total = 0
     do p = 1, self%levels(l)%held
       total = total + residual_squared(self%method%stencil, self%tree%width, &

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/copy_box.hpp"
 #include "core/copy_kernels.hpp"
 #include "support/wire.hpp"
 
@@ -129,51 +130,6 @@ void copy_elements(const Section& to, std::size_t to_first, const Section& from,
   }
 }
 
-// Up to three dimensions of the same shape and type, which covers a halo's faces, edges and corners
-// with less preparation than cursors need. Returns false for anything else.
-bool copy_box(const Section& to, const Section& from) {
-  struct Axis {
-    std::ptrdiff_t extent = 1;
-    std::ptrdiff_t to_stride = 0;
-    std::ptrdiff_t from_stride = 0;
-  };
-  std::array<Axis, 3> axes;
-  std::size_t used = 0;
-  ElementType unit = to.type;
-  const auto is_trivial = [](const Dim& dim) { return dim.extent == 1 && dim.offsets == nullptr; };
-  const Dim* source = from.begin();
-  for (const Dim& target : to) {
-    if (is_trivial(target)) continue;
-    source = std::find_if_not(source, from.end(), is_trivial);
-    if (source == from.end() || source->extent != target.extent || source->offsets != nullptr ||
-        target.offsets != nullptr || used == axes.size()) {
-      return false;
-    }
-    const auto size = static_cast<std::ptrdiff_t>(unit.bytes);
-    const bool is_packed = used == 0 && target.stride == size && source->stride == size;
-    if (is_packed) {
-      unit.bytes *= static_cast<std::size_t>(target.extent);
-    } else {
-      axes[used++] = {target.extent, target.stride, source->stride};
-    }
-    ++source;
-  }
-  if (!std::all_of(source, from.end(), is_trivial)) return false;
-
-  if (unit.bytes == 0) return true;
-  const Kernel kernel = kernel_for(unit, unit);
-  const auto [inner, middle, outer] = axes;
-  for (std::ptrdiff_t k = 0; k < outer.extent; ++k) {
-    for (std::ptrdiff_t j = 0; j < middle.extent; ++j) {
-      kernel(
-          {to.base + k * outer.to_stride + j * middle.to_stride, inner.to_stride, nullptr},
-          {from.base + k * outer.from_stride + j * middle.from_stride, inner.from_stride, nullptr},
-          inner.extent, unit, unit);
-    }
-  }
-  return true;
-}
-
 bool may_overlap(const Section& a, const Section& b) {
   const AddressRange x = a.span();
   const AddressRange y = b.span();
@@ -205,7 +161,7 @@ void assign(const Section& to, const Section& from) {
 }
 
 void assign_apart(const Section& to, const Section& from) {
-  if (to.type == from.type && copy_box(to, from)) return;
+  if (Box box; box.describe(to, from)) return box.copy(to.base, from.base);
   check_conformance(to, from);
   if (to.bytes() != 0) copy_elements(to, 0, from, 0, to.count());
 }

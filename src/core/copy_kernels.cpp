@@ -4,6 +4,9 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/copy.hpp"
+#include "core/copy_box.hpp"
+
 namespace cafetto::core {
 namespace {
 
@@ -19,7 +22,30 @@ void store(std::byte* address, T value) {
   std::memcpy(address, &value, sizeof value);
 }
 
-// With `fixed_size` 0, the size is the type's.
+// In these, a `fixed_size` other than 0 is the size of an element, known to the compiler.
+
+template <std::size_t fixed_size>
+[[gnu::always_inline]] inline void move_strided(std::byte* to, const std::byte* from, Box::Axis row,
+                                                std::size_t bytes) {
+  const std::size_t size = fixed_size != 0 ? fixed_size : bytes;
+  if constexpr (fixed_size == 4 || fixed_size == 8) {
+    // A packed source is read 16 bytes at a time.
+    constexpr std::ptrdiff_t group = 16 / fixed_size;
+    std::array<std::byte, 16> held;
+    for (; row.from_stride == fixed_size && row.extent >= group; row.extent -= group) {
+      std::memcpy(held.data(), from, sizeof held);
+      from += sizeof held;
+      for (std::size_t at = 0; at < sizeof held; at += size, to += row.to_stride) {
+        std::memcpy(to, held.data() + at, size);
+      }
+    }
+  }
+#pragma GCC unroll 4
+  for (std::ptrdiff_t i = 0; i < row.extent; ++i) {
+    std::memcpy(to + i * row.to_stride, from + i * row.from_stride, size);
+  }
+}
+
 template <std::size_t fixed_size>
 void move(const Row& to, const Row& from, std::ptrdiff_t count, const ElementType& type,
           const ElementType& /*from_type*/) {
@@ -28,46 +54,37 @@ void move(const Row& to, const Row& from, std::ptrdiff_t count, const ElementTyp
     const Row target = to;  // copies, which the stores below cannot alias
     const Row source = from;
     for (std::ptrdiff_t i = 0; i < count; ++i) std::memcpy(target.at(i), source.at(i), size);
-    return;
-  }
-  std::byte* target = to.base;
-  const std::byte* source = from.base;
-  const std::ptrdiff_t target_step = to.stride;
-  const std::ptrdiff_t source_step = from.stride;
-  if (target_step == source_step && target_step == static_cast<std::ptrdiff_t>(size)) {
-    std::memcpy(target, source, static_cast<std::size_t>(count) * size);
-    return;
-  }
-  if constexpr (fixed_size == 4 || fixed_size == 8) {
-    // A packed source is read 16 bytes at a time.
-    constexpr std::ptrdiff_t group = 16 / fixed_size;
-    std::array<std::byte, 16> held;
-    for (; source_step == fixed_size && count >= group; count -= group, source += sizeof held) {
-      std::memcpy(held.data(), source, sizeof held);
-      for (std::size_t at = 0; at < sizeof held; at += size, target += target_step) {
-        std::memcpy(target, held.data() + at, size);
-      }
-    }
-  }
-#pragma GCC unroll 4
-  for (std::ptrdiff_t i = 0; i < count; ++i) {
-    std::memcpy(target + i * target_step, source + i * source_step, size);
+  } else if (to.stride == from.stride && to.stride == static_cast<std::ptrdiff_t>(size)) {
+    std::memcpy(to.base, from.base, static_cast<std::size_t>(count) * size);
+  } else {
+    move_strided<fixed_size>(to.base, from.base, {count, to.stride, from.stride}, size);
   }
 }
 
-Kernel mover(std::size_t size) {
+// The box's first `naxes` axes, of which there is at least one.
+template <std::size_t fixed_size>
+void move_box(std::byte* to, const std::byte* from, const Box& box, std::size_t naxes) {
+  if (naxes == 1) return move_strided<fixed_size>(to, from, box.axes[0], box.unit);
+  const Box::Axis outer = box.axes[naxes - 1];
+  for (std::ptrdiff_t i = 0; i < outer.extent; ++i) {
+    move_box<fixed_size>(to + i * outer.to_stride, from + i * outer.from_stride, box, naxes - 1);
+  }
+}
+
+template <class Visit>
+auto with_fixed_size(std::size_t size, Visit visit) {
   switch (size) {
-    case 1: return move<1>;
-    case 2: return move<2>;
-    case 4: return move<4>;
-    case 8: return move<8>;
-    case 12: return move<12>;
-    case 16: return move<16>;
-    case 24: return move<24>;
-    case 32: return move<32>;
-    case 40: return move<40>;
-    case 64: return move<64>;
-    default: return move<0>;
+    case 1: return visit.template operator()<1>();
+    case 2: return visit.template operator()<2>();
+    case 4: return visit.template operator()<4>();
+    case 8: return visit.template operator()<8>();
+    case 12: return visit.template operator()<12>();
+    case 16: return visit.template operator()<16>();
+    case 24: return visit.template operator()<24>();
+    case 32: return visit.template operator()<32>();
+    case 40: return visit.template operator()<40>();
+    case 64: return visit.template operator()<64>();
+    default: return visit.template operator()<0>();
   }
 }
 
@@ -142,8 +159,13 @@ bool is_integral(const ElementType& type) {
 
 }  // namespace
 
+void Box::copy(std::byte* to, const std::byte* from) const {
+  if (naxes == 0) return move_bytes(to, from, unit);
+  with_fixed_size(unit, [&]<std::size_t size>() { move_box<size>(to, from, *this, naxes); });
+}
+
 Kernel kernel_for(const ElementType& to, const ElementType& from) {
-  if (to == from) return mover(to.bytes);
+  if (to == from) return with_fixed_size(to.bytes, []<std::size_t size>() { return &move<size>; });
   if (to.category == Category::character && from.category == Category::character) {
     return with_character_kind(to.kind, [&]<class To>(To) {
       return with_character_kind(

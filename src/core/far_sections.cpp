@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/copy.hpp"
+#include "core/copy_box.hpp"
 #include "network/endpoint.hpp"
 #include "node/node.hpp"
 #include "node/wait.hpp"
@@ -24,7 +25,7 @@ struct Piece {
 
 // Sends `head`, a Piece and its elements, as often as it takes to cover `whole`.
 void send_pieces(int rank, Effect effect, network::Handler handler, Bytes head, const Section& from,
-                 Piece whole) {
+                 Piece whole, bool may_poll) {
   const std::size_t size = from.type.bytes;
   const std::size_t overhead = head.size() + sizeof(Piece);
   if (overhead + size > network::largest_payload() / 4) {  // long vectors or huge elements
@@ -35,6 +36,10 @@ void send_pieces(int rank, Effect effect, network::Handler handler, Bytes head, 
     return Record(rank, effect).write(handler, payload.bytes());
   }
   while (whole.count != 0) {
+    // Two images that stream to each other would otherwise fill every buffer between them.
+    if (may_poll && whole.first != 0) {
+      for (int polls = 0; polls < 4 && network::poll();) ++polls;
+    }
     Record record(rank, effect);
     const std::size_t room =
         record.room() < overhead + size ? network::largest_payload() : record.room();
@@ -59,9 +64,51 @@ void on_fill(int /*sender*/, Reader& payload) {
   assign(to, Section(const_cast<std::byte*>(payload.rest().data()), to.type));
 }
 
-void on_small_put(int /*sender*/, Reader& payload) {
-  auto* address = payload.read<std::byte*>();
-  move_bytes(address, payload.rest().data(), payload.rest().size());
+// A box travels as its address, unit and axes at the target, and then its packed bytes.
+struct BoxHeader {
+  std::byte* address;
+  std::uint32_t unit;
+  std::uint32_t naxes;
+};
+struct FarAxis {
+  std::ptrdiff_t extent;
+  std::ptrdiff_t stride;
+};
+
+void on_box(int /*sender*/, Reader& payload) {
+  const auto header = payload.read<BoxHeader>();
+  Box box;
+  box.unit = header.unit;
+  box.naxes = header.naxes;
+  for (std::size_t d = 0; d < box.naxes; ++d) {
+    const auto [extent, stride] = payload.read<FarAxis>();
+    box.axes[d] = {extent, stride, 0};
+  }
+  box.pack_side(&Box::Axis::from_stride);
+  box.copy(header.address, payload.rest().data());
+}
+
+// False unless the put is a box that is small enough never to be cut.
+bool put_small_box(int rank, const Section& far, const Section& from) {
+  Box box;
+  if (!box.describe(far, from)) return false;
+  const std::size_t bytes = far.bytes();
+  if (bytes > network::largest_payload() / 8) return false;
+  const BoxHeader header{far.base, static_cast<std::uint32_t>(box.unit),
+                         static_cast<std::uint32_t>(box.naxes)};
+  Record record(rank, Effect::data);
+  std::byte* payload = record.reserve(on_box, sizeof header + box.naxes * sizeof(FarAxis) + bytes);
+  const auto write = [&payload](const auto& item) {
+    std::memcpy(payload, &item, sizeof item);
+    payload += sizeof item;
+  };
+  write(header);
+  for (std::size_t d = 0; d < box.naxes; ++d) {
+    write(FarAxis{box.axes[d].extent, box.axes[d].to_stride});
+  }
+  box.pack_side(&Box::Axis::to_stride);
+  box.copy(payload, from.base);
+  return true;
 }
 
 struct AwaitedGet {
@@ -79,7 +126,7 @@ void on_got(int /*sender*/, Reader& payload) {
 void on_get(int sender, Reader& payload) {
   const Section from = read_shape(payload);
   const Bytes get(payload.read_bytes(sizeof(AwaitedGet*)), sizeof(AwaitedGet*));
-  send_pieces(sender, Effect::none, on_got, get, from, payload.read<Piece>());
+  send_pieces(sender, Effect::none, on_got, get, from, payload.read<Piece>(), false);
   Record(sender, Effect::none).push();
 }
 
@@ -121,9 +168,9 @@ Section temporary(Buffer& memory, const ElementType& type, const Section& like) 
 }  // namespace
 
 void put_far(int rank, const Section& far, const Section& from) {
+  if (put_small_box(rank, far, from)) return;
   check_conformance(far, from);
-  const std::size_t bytes = far.bytes();
-  if (bytes == 0) return;
+  if (far.bytes() == 0) return;
   if (far.type != from.type) {
     Buffer memory;
     const Section converted = temporary(memory, far.type, from);
@@ -131,15 +178,10 @@ void put_far(int rank, const Section& far, const Section& from) {
     return put_far(rank, far, converted);
   }
   const bool fills = from.count() != far.count();
-  if (!fills && bytes <= 4 * kib && far.is_packed()) {
-    Record record(rank, Effect::data);
-    std::byte* payload = record.reserve(on_small_put, sizeof far.base + bytes);
-    std::memcpy(payload, &far.base, sizeof far.base);
-    return pack(payload + sizeof far.base, from, 0, from.count());
-  }
   Buffer shape;
   write_shape(shape, far);
-  send_pieces(rank, Effect::data, fills ? on_fill : on_put, shape.bytes(), from, {0, from.count()});
+  send_pieces(rank, Effect::data, fills ? on_fill : on_put, shape.bytes(), from, {0, from.count()},
+              true);
 }
 
 void get_far(const Section& to, int rank, const Section& far) {

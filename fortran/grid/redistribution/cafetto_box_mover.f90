@@ -49,7 +49,8 @@ contains
   !> the slots of every move, in the source and in the target.
   !>
   !> `target_idle` saves `sections` a synchronization. It promises that no image has touched its
-  !> target boxes since it began the previous move of this plan, and that this move filled others.
+  !> target boxes since it last made a move with the same peers, such as this one or its reverse,
+  !> and that those boxes were not that move's target.
   !>
   !> `communication_timer` gets the time, except for the copies within this image.
   subroutine move(self, plan, source, target, skip, target_idle)

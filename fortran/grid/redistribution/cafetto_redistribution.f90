@@ -121,22 +121,26 @@ contains
                     min(source_offset + source_n, target_offset + target_n) - below)
   end function overlap_move
 
-  !> Collective. Copies one field from the coarray `x` to the coarray `yz`.
-  subroutine to_yz(self, x, yz, field)
+  !> Collective. Copies one field from the coarray `x` to the coarray `yz`. `target_idle` saves
+  !> `sections` a synchronization, and promises that no image has touched the target field since it
+  !> last moved a field, in either direction.
+  subroutine to_yz(self, x, yz, field, target_idle)
     class(redistribution), intent(inout) :: self
     real(real64), allocatable, intent(in) :: x(:, :, :, :)[:]
     real(real64), allocatable, intent(inout) :: yz(:, :, :, :)[:]
     integer, intent(in) :: field
-    call self%mover%move(self%towards_yz, x, yz, skip=[field, field] - 1)
+    logical, intent(in), optional :: target_idle
+    call self%mover%move(self%towards_yz, x, yz, [field, field] - 1, target_idle)
   end subroutine to_yz
 
   !> Collective. Copies one field from the coarray `yz` to the coarray `x`.
-  subroutine to_x(self, yz, x, field)
+  subroutine to_x(self, yz, x, field, target_idle)
     class(redistribution), intent(inout) :: self
     real(real64), allocatable, intent(in) :: yz(:, :, :, :)[:]
     real(real64), allocatable, intent(inout) :: x(:, :, :, :)[:]
     integer, intent(in) :: field
-    call self%mover%move(self%towards_x, yz, x, skip=[field, field] - 1)
+    logical, intent(in), optional :: target_idle
+    call self%mover%move(self%towards_x, yz, x, [field, field] - 1, target_idle)
   end subroutine to_x
 
   !> Collective.
