@@ -1,5 +1,6 @@
-!> Copy loops with ordinary stores, so that each written line is first read. They are compiled like
-!> the lattice Boltzmann kernel, and must not become calls of memcpy, which bypasses the cache.
+!> Copy loops with ordinary stores, so that each written line is first read. They must not become
+!> calls of memcpy, which bypasses the cache. The file is compiled a second time, with software
+!> prefetching, as the module prefetching_kernels: which is faster depends on the processor.
 module copy_kernels
   use, intrinsic :: iso_fortran_env, only: real64
   implicit none (type, external)

@@ -1,10 +1,12 @@
 !> Copies arrays that are too large for the cache, on some images of each node at once.
-!> Reads: length (of one array), buffers (1 or 19 arrays in, and as many out), node, active.
+!> Reads: length (of one array), buffers (1 or 19 arrays in, and as many out), node, active,
+!> pattern (plain, prefetch).
 module test_memory
   use, intrinsic :: iso_fortran_env, only: real64
   use cases, only: test_t
   use copy_kernels, only: copy_19, copy_one
   use payload, only: blank, check_body, check_stamps, fill, stamp
+  use prefetching_kernels, only: prefetch_19 => copy_19
   use world, only: barrier, me
   implicit none (type, external)
   private
@@ -46,6 +48,8 @@ contains
         call stamp(self%arrays(:, 1, from), self%sweeps)
         if (self%spec%buffers == 1) then
           call copy_one(self%spec%length, self%arrays(:, :, from), self%arrays(:, :, 1 - from))
+        else if (self%spec%pattern == "prefetch") then
+          call prefetch_19(self%spec%length, self%arrays(:, :, from), self%arrays(:, :, 1 - from))
         else
           call copy_19(self%spec%length, self%arrays(:, :, from), self%arrays(:, :, 1 - from))
         end if

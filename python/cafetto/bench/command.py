@@ -1,22 +1,18 @@
 """The command line of `cafetto bench`."""
 
 import argparse
-import itertools
 import shlex
-import tempfile
 from pathlib import Path
 
 from cafetto import files
 from cafetto.bench import plan, programs, results, summary, targets
-from cafetto.bench.programs import Launcher, Toolchain
+from cafetto.bench.programs import Toolchain
 from cafetto.bench.results import BenchResult
-from cafetto.bench.session import Session
+from cafetto.bench.session import MIB, Session, open_session
 from cafetto.bench.suite import Suite
 from cafetto.errors import Error, UsageError
-from cafetto.machine import Machine, this_machine
 from cafetto.options import Parser, Placement, whole_number
 
-MIB = 1 << 20
 MAX_IMAGES = 1 << 15  # The checks' sums over all images must fit a default integer.
 DESCRIPTION = """Times coarray operations beside the same work in MPI, and checks their data.
 
@@ -96,31 +92,11 @@ def _toolchains(
     return {toolchain.name: toolchain for toolchain in found}, notes
 
 
-def _find_nodes(launcher: Launcher, images: int, folder: Path, time_limit: float) -> list[int]:
-    """The images on each node, as a job sees them."""
-    ours = programs.cafetto()
-    file = ours.compile(folder / "nodes/nodes", programs.sources() / "suite/nodes.f90")
-    outcome = launcher.start(ours, file, images).run(time_limit)
-    lines = [words for words in map(str.split, outcome.output.splitlines()) if "nodes" in words[:1]]
-    if outcome.failure() or not lines:
-        raise Error(f"cannot start a job from {folder}: {outcome.failure() or 'no output'}")
-    return [len(list(run)) for _, run in itertools.groupby(lines[0][1:])]
-
-
-def _cold_bytes(options: argparse.Namespace, machine: Machine, node: int) -> int:
-    """A large node may have a last-level cache for every eight cores."""
-    if options.cold_mib:
-        if 4 * options.cold_mib * MIB > machine.memory_bytes:
-            raise UsageError("--cold-mib must be at most a quarter of the machine's memory")
-        return int(options.cold_mib * MIB)
-    caches = max(machine.cache_bytes.values(), default=32 * MIB) * -(-node // 8)
-    return min(max(4 * caches, 64 * MIB), machine.memory_bytes // 8, 8192 * MIB)
-
-
 def _measure(session: Session, groups: list[str], options: argparse.Namespace) -> None:
-    result = session.result
-    cold_bytes = _cold_bytes(options, result.machine, max(result.nodes))
-    scope = plan.Scope(result.nodes, options.full, options.max_kib << 10, cold_bytes)
+    cold_bytes = options.cold_mib * MIB if options.cold_mib else session.cold_bytes()
+    if 4 * cold_bytes > session.result.machine.memory_bytes:
+        raise UsageError("--cold-mib must be at most a quarter of the machine's memory")
+    scope = plan.Scope(session.result.nodes, options.full, options.max_kib << 10, cold_bytes)
     wanted = (options.only or "").lower()
     chosen = {
         name: [case for case in plan.GROUPS[name](scope) if wanted in case.test]
@@ -130,7 +106,7 @@ def _measure(session: Session, groups: list[str], options: argparse.Namespace) -
     if chosen and not any(chosen.values()):
         raise UsageError(f"no test of these groups has '{options.only}' in its name")
     if chosen:
-        Suite(session, chosen, options.sample_ms / 1000).run()
+        Suite(session, chosen, dict.fromkeys(chosen, options.sample_ms / 1000)).run()
     for name in groups:
         if name in targets.GROUPS:
             targets.GROUPS[name](session)
@@ -150,23 +126,11 @@ def main(argv: list[str]) -> int:
         files.check_writable(path)
     if options.csv and options.csv.resolve() == options.output.resolve():
         raise UsageError("--csv and --output name the same file")
-    machine = this_machine()
-    launcher = Launcher(placement, machine.cores)
     toolchains, notes = _toolchains(options, any(name in targets.GROUPS for name in groups))
-    is_local = not (placement.hosts or placement.hostfile)
-    parent = None if is_local else options.output.absolute().parent
-
-    with tempfile.TemporaryDirectory(prefix=".cafetto-bench-", dir=parent) as scratch:
-        folder = Path(scratch).absolute()
-        nodes = _find_nodes(launcher, options.images, folder, options.time_limit)
-        oversubscribed = (options.images if is_local else max(nodes)) > machine.threads
-        if oversubscribed:
-            notes.append("Oversubscribed: there are more images than cores.")
-        command = shlex.join(["cafetto", "bench", *argv])
-        result = BenchResult(machine, options.images, nodes, oversubscribed, command, notes=notes)
-        session = Session(
-            result, toolchains, launcher, folder, options.rounds, options.time_limit, options.quiet
-        )
+    command = shlex.join(["cafetto", "bench", *argv])
+    with open_session(options, placement, toolchains, command) as session:
+        result = session.result
+        result.notes.extend(notes)
         try:
             _measure(session, groups, options)
         except BaseException:

@@ -4,9 +4,12 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
 
+from cafetto.grids import Triple, factorizations
+
 WORD = 8
 CONTIGUOUS_STYLES = ("whole-array", "assumed-shape", "explicit-shape")
 BLOCK_STYLES = ("blocks", "blocks-in-call", "call-per-block")
+COPIES = {"2": (1, "plain"), "2x19": (19, "plain"), "2x19-prefetched": (19, "prefetch")}
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Spec:
     stride: int = 1
     buffers: int = 1
     slots: int = 1
-    grid: tuple[int, int, int] = (1, 1, 1)
+    grid: Triple = (1, 1, 1)
     node: int = 1
     active: int = 1
 
@@ -70,12 +73,8 @@ class Scope:
         powers = [*range(first, last, 1 if self.full else step), last]
         return [1 << power for power in powers if power >= first]
 
-    def grid(self) -> tuple[int, int, int]:
-        """As near a cube as the number of images allows, with most along the last axis."""
-        n = self.images
-        divisors = [d for d in range(1, n + 1) if n % d == 0]
-        pairs = itertools.combinations_with_replacement(divisors, 2)
-        return min(((a, b, n // (a * b)) for a, b in pairs if n % (a * b) == 0), key=sum)
+    def grid(self) -> Triple:
+        return min(factorizations(self.images), key=sum)
 
     def links(self) -> list[tuple[str, str, int]]:
         """Each ring's name, its kind, and the images that it takes to be on a node."""
@@ -159,20 +158,21 @@ def halo(scope: Scope) -> Iterator[Case]:
                 yield Case(f"halo {operation} sync={meeting}", spec, face, 6 * face)
 
 
-def memory_test(streams: int, active: int) -> str:
-    return f"copy streams={'2' if streams == 1 else '2x19'} images={active}"
+def memory_test(copy: str, active: int) -> str:
+    return f"copy streams={copy} images={active}"
 
 
 def memory(scope: Scope) -> Iterator[Case]:
+    """On uneven nodes all images take part, and the bandwidth is that of the whole job."""
     node = scope.nodes[0] if scope.is_even else scope.images
     counts = sorted({node, *(1 << k for k in range(node.bit_length() if scope.is_even else 0))})
-    for streams, active in itertools.product((1, 19), counts):
+    for (copy, (streams, pattern)), active in itertools.product(COPIES.items(), counts):
         # Three lines more than whole pages, or the streams would compete for a few cache sets.
         length = scope.cold_bytes // (WORD * streams * active) // 512 * 512 + 24
-        spec = Spec("memory", length=length, buffers=streams, node=node, active=active)
+        spec = Spec("memory", "-", pattern, length=length, buffers=streams, node=node)
         array = WORD * length
-        test = memory_test(streams, active) if scope.is_even else f"copy streams={2 * streams}"
-        yield Case(test, spec, array, traffic=3 * streams * active * array)
+        traffic = 3 * streams * active * array
+        yield Case(memory_test(copy, active), replace(spec, active=active), array, traffic)
 
 
 def ring_test(operation: str, link: str) -> str:

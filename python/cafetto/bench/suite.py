@@ -1,6 +1,7 @@
 """Runs the cases of the suite under each implementation in turn."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,10 +17,10 @@ from cafetto.progress import Progress
 SAMPLES = 2  # in each round
 CASES_IN_A_JOB = 150
 COMMON = ("cases", "payload", "layouts")
-# As for the lattice Boltzmann kernel, whose memory traffic the copy loops stand for.
-KERNEL_FLAGS = ["-O3", "-fopenmp-simd", "-fno-tree-loop-distribute-patterns"]
-TUNING_FLAGS = [
-    "-march=native",
+KERNEL_FLAGS = ["-c", "-O3", "-march=native", "-fopenmp-simd", "-fno-tree-loop-distribute-patterns"]
+PREFETCH_FLAGS = [
+    "-cpp",
+    "-Dcopy_kernels=prefetching_kernels",
     "-fprefetch-loop-arrays",
     "--param=prefetch-latency=2000",
     "--param=simultaneous-prefetches=1000",
@@ -32,9 +33,10 @@ def build(toolchain: Toolchain, folder: Path) -> Path:
     suite = programs.sources() / "suite"
     own = suite / ("mpi" if toolchain.name == "mpi" else "coarray")
     folder = folder / f"suite-{toolchain.name}"
-    kernels = toolchain.compile(
-        folder / "copy_kernels.o", "-c", *KERNEL_FLAGS, *TUNING_FLAGS, suite / "copy_kernels.f90"
-    )
+    kernels = [
+        toolchain.compile(folder / name, *KERNEL_FLAGS, *flags, suite / "copy_kernels.f90")
+        for name, flags in {"plain.o": [], "prefetch.o": PREFETCH_FLAGS}.items()
+    ]
     files = [
         *(suite / f"{name}.f90" for name in COMMON),
         own / "world.f90",
@@ -44,7 +46,7 @@ def build(toolchain: Toolchain, folder: Path) -> Path:
         suite / "suite.f90",
     ]
     defines = ["-DCAFETTO"] if toolchain.name == "cafetto" else []
-    return toolchain.compile(folder / "suite", "-O2", *defines, *files, kernels)
+    return toolchain.compile(folder / "suite", "-O2", *defines, *files, *kernels)
 
 
 def spec_for(implementation: str, case: Case) -> Spec | None:
@@ -54,15 +56,18 @@ def spec_for(implementation: str, case: Case) -> Spec | None:
 
 
 class Suite:
-    def __init__(self, session: Session, groups: dict[str, list[Case]], sample: float) -> None:
+    def __init__(
+        self, session: Session, groups: dict[str, list[Case]], sample_seconds: dict[str, float]
+    ) -> None:
+        """Both tables are by the name of the group."""
         self._session = session
         self._groups = groups
-        self._sample_seconds = sample
+        self._sample_seconds = sample_seconds
         self._samples: dict[tuple[str, str, Spec], list[float]] = defaultdict(list)
         self._failed: set[tuple[str, Spec]] = set()
         self._programs: dict[str, Program] = {}
 
-    def run(self) -> None:
+    def run(self, after_round: Callable[[], None] = lambda: None) -> None:
         session = self._session
         batches = [
             (group, cases[first : first + CASES_IN_A_JOB])
@@ -81,6 +86,7 @@ class Suite:
                         for name in self._programs:
                             progress.step(f"round {round_}: {group}, {name}")
                             self._run_batch(name, group, cases, progress)
+                    after_round()
         finally:
             self._record()
 
@@ -108,7 +114,7 @@ class Suite:
         left = {spec: case for spec, case in wanted if spec and (name, spec) not in self._failed}
         while left:
             specs = list(left)
-            outcome = self._run_job(name, specs)
+            outcome = self._run_job(name, specs, self._sample_seconds[group])
             for words in map(str.split, outcome.output.splitlines()):
                 if len(words) > 2 and words[0] == "case":
                     spec = specs[int(words[1])]
@@ -128,7 +134,7 @@ class Suite:
                 self._failed.add((name, spec))
             self._session.result.failures.append(Failure(name, test, failure))
             progress.note(f"{name} failed in {test}: {failure}")
-            if not progressed and self._run_job(name, []).failure():
+            if not progressed and self._run_job(name, [], 0).failure():
                 self._failed.update((name, spec) for spec in self._every_spec(name))
                 return  # It cannot even start.
 
@@ -136,13 +142,13 @@ class Suite:
         cases = (case for cases in self._groups.values() for case in cases)
         return [spec for case in cases if (spec := spec_for(name, case))]
 
-    def _run_job(self, name: str, specs: list[Spec]) -> jobs.Outcome:
+    def _run_job(self, name: str, specs: list[Spec], sample_seconds: float) -> jobs.Outcome:
         session = self._session
         # A new name each time, since a shared file system may serve a host an old copy.
         plan = session.folder / f"plan-{len(list(session.folder.iterdir()))}"
         plan.write_text("".join(f"{i} {spec.line()}\n" for i, spec in enumerate(specs)))
-        limit = session.time_limit + 2 * SAMPLES * self._sample_seconds
-        return self._programs[name].run(limit, plan, self._sample_seconds, SAMPLES)
+        limit = session.time_limit + 2 * SAMPLES * sample_seconds
+        return self._programs[name].run(limit, plan, sample_seconds, SAMPLES)
 
     def _record(self) -> None:
         for group, cases in self._groups.items():
