@@ -11,6 +11,11 @@ from cafetto.errors import Error
 MAX_BYTES = 256 << 20
 # Sums and products of stored numbers then stay finite.
 MAX_NUMBER = 1e30
+MAX_COUNT = 2**64
+
+
+def _is_amount(value: object) -> bool:
+    return (type(value) is float or type(value) is int) and 0 <= value <= MAX_NUMBER
 
 
 class Field:
@@ -101,12 +106,29 @@ class Field:
             self.must_be(f"at most {maximum:.15g}")
         return float(value)
 
+    def amounts(self, at_most: int) -> list[float]:
+        """A list of numbers, none negative. Quicker than asking each element."""
+        values = self.value
+        if isinstance(values, list) and len(values) <= at_most and all(map(_is_amount, values)):
+            return values
+        return [element.number(0) for element in self.elements(at_most=at_most)]
+
+    def counts(self, *names: str) -> list[int]:
+        """Members that are whole numbers. Quicker than asking for each."""
+        members = self._members()
+        return [
+            value
+            if type(value := members.get(name)) is int and 0 <= value <= MAX_COUNT
+            else self[name].integer()
+            for name in names
+        ]
+
     def positive(self) -> float:
         """A number that can be divided by."""
         value = self.number()
         return value if value >= 1 / MAX_NUMBER else self.must_be("above 0")
 
-    def integer(self, minimum: int = 0, maximum: int = 2**64) -> int:
+    def integer(self, minimum: int = 0, maximum: int = MAX_COUNT) -> int:
         value = self.number(minimum, maximum)
         if not value.is_integer():
             self.must_be("a whole number")

@@ -1,21 +1,27 @@
-"""Numbers and tables for people to read."""
+"""Words, numbers and users' text, as studies and reports show them."""
 
 from collections.abc import Sequence
+
+from cafetto import units
 
 
 def three_digits(value: float) -> str:
     return f"{value:,.0f}" if 999.5 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
-def _scaled(value: float, units: Sequence[tuple[float, str]]) -> str:
-    factor, unit = next((pair for pair in units if abs(value) >= pair[0] * 0.9995), units[-1])
+def _scaled(value: float, steps: Sequence[tuple[float, str]]) -> str:
+    factor, unit = next((pair for pair in steps if abs(value) >= pair[0] * 0.9995), steps[-1])
     return f"{three_digits(value / factor)} {unit}".rstrip()
 
 
 def duration(seconds: float) -> str:
-    return (
-        _scaled(seconds, [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]) if seconds else "0 s"
-    )
+    return units.seconds(seconds).replace("us", "µs")
+
+
+def short_duration(seconds: float) -> str:
+    """Without trailing zeros, for an axis."""
+    number, unit = duration(seconds).split()
+    return f"{float(number):g} {unit}"
 
 
 def size(byte_count: float) -> str:
@@ -53,12 +59,16 @@ def ranges(numbers: Sequence[int], most: int = 8) -> str:
 
 def printable(text: str) -> str:
     """Users' text on one line, with nothing that a terminal would act on."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def table(rows: Sequence[Sequence[str]], alignment: str) -> str:
     """`alignment` has a < or a > for each column."""
     cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    formats = [f"{side}{width}" for side, width in zip(alignment, widths, strict=True)]
-    return "\n".join("  ".join(map(format, row, formats)).rstrip() for row in cells)
+    return units.table(cells, left=[i for i, side in enumerate(alignment) if side == "<"])
