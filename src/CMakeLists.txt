@@ -9,7 +9,7 @@ add_library(cafetto_launch STATIC
   os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp os/object_files.cpp
   os/process.cpp   os/signals.cpp os/source_lines.cpp os/topology.cpp
   node/control_block.cpp node/line_merger.cpp node/output_relay.cpp node/supervisor.cpp
-  network/mpi_families.cpp)
+  network/catalog.cpp network/mpi_families.cpp)
 target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE cafetto_mpi_defaults)
 
@@ -30,8 +30,8 @@ add_library(cafetto_runtime STATIC
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
   node/wait.cpp
-  network/endpoint.cpp network/helper_thread.cpp network/placement.cpp network/plugins.cpp
-  network/shutdown.cpp
+  network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/mailboxes.cpp
+  network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
   core/atomics.cpp core/coarray.cpp core/collectives.cpp core/copy.cpp core/copy_kernels.cpp
   core/departures.cpp core/events.cpp core/far_sections.cpp core/job.cpp core/locks.cpp
   core/network_collectives.cpp core/node_collectives.cpp core/node_group.cpp
@@ -44,7 +44,8 @@ set_property(SOURCE core/job.cpp PROPERTY COMPILE_DEFINITIONS "CAFETTO_LIB_TO_BI
 
 # Entry points that every front end has.
 add_library(cafetto_frontend_common OBJECT
-  frontend/statement.cpp frontend/extensions/extensions.cpp frontend/extensions/mpi_hooks.cpp)
+  frontend/statement.cpp frontend/extensions/extensions.cpp frontend/extensions/mpi_hooks.cpp
+  frontend/extensions/shmem_hooks.cpp)
 target_link_libraries(cafetto_frontend_common PUBLIC cafetto_runtime)
 
 # Makes a shared library of the whole runtime and a front end's objects.

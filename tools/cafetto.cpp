@@ -4,7 +4,7 @@
 
 #include "build_info.hpp"
 #include "installation.hpp"
-#include "network/mpi_families.hpp"
+#include "network/catalog.hpp"
 #include "os/memory.hpp"
 #include "os/process.hpp"
 #include "os/topology.hpp"
@@ -49,10 +49,8 @@ void print_info() {
   print_row("source lines in faults", build::source_lines);
   print_row("sanitizers", *build::sanitizers == '\0' ? "none" : build::sanitizers);
   std::cout << "\nTransports\n";
-  for (const network::MpiFamily& family : network::mpi_families()) {
-    print_row(text("mpi (", family.title, ")"),
-              family.is_built() ? text("built with ", family.built_library)
-                                : "not built: its development files were not found");
+  for (const network::Plugin& plugin : network::all_plugins()) {
+    print_row(plugin.title(), text(plugin.is_built ? "built with " : "not built: ", plugin.detail));
   }
   std::cout << "\nThis machine\n";
   print_row("usable cores", text(os::allowed_cores().size()));

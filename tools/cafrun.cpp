@@ -22,7 +22,7 @@ Runs N images of a coarray program. Standard input goes to image 1.
   --hosts A,B:4          the machines to run on, each with a number of images if you like
   --hostfile FILE        the same from a file, with lines such as "a" or "b slots=4"
   --images-per-node K    split each machine into nodes of K images, joined by the network
-  --transport NAME       mpi, or none for one machine without MPI (default: as needed)
+  --transport NAME       mpi, gasnet, shmem or armci; none for one machine without MPI
   --check                report data races and collectives that do not match
   --profile DIR          record where the time goes, for `cafetto report DIR`
   --debug-image K        run image K under gdb
@@ -104,9 +104,7 @@ bool take_placement_option(std::string_view option, Words& words, Options& optio
     setenv("CAFETTO_IMAGES_PER_NODE", text(count).c_str(), 1);
   } else if (option == "--transport") {
     options.transport = words.value();
-    if (!is_any_of(options.transport, {"mpi", "none"})) {
-      throw UsageError(text("unknown transport '", options.transport, "'; there are mpi and none"));
-    }
+    if (options.transport != "none") choose_transport(options.transport);
   } else {
     return false;
   }

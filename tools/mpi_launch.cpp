@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "network/catalog.hpp"
 #include "os/modules.hpp"
 #include "os/process.hpp"
 #include "support/settings.hpp"
@@ -48,9 +49,18 @@ Mpiexec chosen_by_user(const std::string& name, const std::optional<LinkedMpi>& 
 }
 
 Mpiexec choose_mpiexec(const std::optional<LinkedMpi>& linked) {
+  const std::string transport = text_setting(Setting::transport);
+  network::require_transport(transport);
+  if (linked) network::require_plugin(transport, *linked->family, "the program is linked to");
   if (const std::string name = text_setting(Setting::mpiexec); !name.empty()) {
-    return chosen_by_user(name, linked);
+    Mpiexec chosen = chosen_by_user(name, linked);
+    network::require_plugin(transport, *chosen.family, "CAFETTO_MPIEXEC belongs to");
+    return chosen;
   }
+  const auto is_usable = [&](const MpiFamily& family) {
+    return network::find_plugin(transport, family) != nullptr &&
+           (!linked || linked->family == &family);
+  };
   Arguments candidates;
   if (linked) {
     candidates.push_back(linked->library.parent_path().parent_path() / "bin/mpiexec");
@@ -66,13 +76,14 @@ Mpiexec choose_mpiexec(const std::optional<LinkedMpi>& linked) {
   for (const std::string& candidate : candidates) {
     const std::string path = find_program(candidate);
     const MpiFamily* family = path.empty() ? nullptr : family_of_launcher(path);
-    if (family != nullptr && family->is_built() && (!linked || linked->family == family)) {
-      return {path, family};
-    }
+    if (family != nullptr && is_usable(*family)) return {path, family};
   }
-  throw std::runtime_error(
-      "this job needs MPI: install Open MPI or MPICH with its development files, and build "
-      "Cafetto again if `cafetto info` does not list it");
+  std::string titles;
+  for (const MpiFamily& family : network::mpi_families()) {
+    if (is_usable(family)) titles += text(titles.empty() ? "" : " or ", family.title);
+  }
+  throw std::runtime_error(text("the ", transport, " transport needs the mpiexec of ", titles,
+                                "; install it, or name it in CAFETTO_MPIEXEC"));
 }
 
 // Open MPI passes on only the variables that it is told to.
@@ -80,8 +91,9 @@ Arguments variables_to_pass(Arguments names) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view assignment = *entry;
     const auto has_prefix = [&](const char* prefix) { return assignment.starts_with(prefix); };
-    if (std::ranges::any_of(
-            std::array{"CAFETTO_", "GFORTRAN_", "OMP_", "GOMP_", "LD_LIBRARY_PATH="}, has_prefix)) {
+    if (std::ranges::any_of(std::array{"CAFETTO_", "GFORTRAN_", "OMP_", "GOMP_", "GASNET_",
+                                       "SHMEM_", "ARMCI_", "UCX_", "LD_LIBRARY_PATH="},
+                            has_prefix)) {
       names.emplace_back(assignment.substr(0, assignment.find('=')));
     }
   }
@@ -100,6 +112,15 @@ std::optional<LinkedMpi> mpi_linked_to(const std::string& program) {
     }
   }
   return std::nullopt;
+}
+
+void choose_transport(const std::string& name) {
+  try {
+    network::require_transport(name);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(text(error.what(), ", or none"));
+  }
+  setenv("CAFETTO_TRANSPORT", name.c_str(), 1);
 }
 
 Arguments mpiexec_command(const MpiJob& job) {

@@ -26,6 +26,9 @@ struct MpiJob {
   std::optional<LinkedMpi> linked;
 };
 
+// For this job and its images. Throws if this build lacks it.
+void choose_transport(const std::string& name);
+
 // Also sets the environment that the launcher needs.
 Arguments mpiexec_command(const MpiJob& job);
 

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "network/channel.hpp"
+#include "network/messaging.hpp"
 #include "node/ending.hpp"
 #include "node/node.hpp"
 #include "node/wait.hpp"
@@ -25,7 +26,7 @@ constexpr std::size_t most_open_batches = 64;
 constexpr int messages_per_poll = 16;
 
 struct Endpoint {
-  transport::Transport& transport;
+  transport::Messages& transport;
   std::size_t message_size;
   std::size_t budget;  // for messages not yet sent, and for each image, not yet confirmed
   std::vector<std::unique_ptr<Channel>> channels;
@@ -237,8 +238,9 @@ std::vector<Receipt> request_receipts(Effect least, Filter wanted) {
 }  // namespace
 
 void start_endpoint(transport::Transport& transport) {
+  transport::Messages& messages = open_messages(transport);
   self = new Endpoint{
-      transport, transport.largest_message(),
+      messages, messages.largest_message(),
       static_cast<std::size_t>(number_setting(Setting::network_buffer_mib)) * mib,
       std::vector<std::unique_ptr<Channel>>(static_cast<std::size_t>(transport.size()))};
 }
@@ -371,7 +373,8 @@ bool is_quiet() {
 }
 
 bool has_sent_all() {
-  const Guard guard;
+  const TryGuard guard;
+  if (!guard) return guard.lock.owns_lock();  // halted, or perhaps stuck in the library
   reclaim_buffers();
   return self->sending == 0;
 }

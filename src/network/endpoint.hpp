@@ -27,6 +27,7 @@ enum class Effect : std::uint8_t {
 
 constexpr int no_rank = -1;
 
+// Collective.
 void start_endpoint(transport::Transport& transport);
 
 // Holds the endpoint while a record is written into the batch for one image. Waits first if too

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "network/endpoint.hpp"
+#include "network/messaging.hpp"
 #include "os/futex.hpp"
 #include "os/signals.hpp"
 #include "support/settings.hpp"
@@ -14,8 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// MPI offers nothing to sleep on, so the thread naps. Every wake-up costs the computing image some
-// microseconds, so the naps are short only while other images keep asking for something.
+// The libraries offer nothing to sleep on, so the thread naps. Every wake-up costs the computing
+// image some microseconds, so the naps are short only while other images keep asking for something.
 constexpr std::chrono::microseconds shortest_nap = 20us;
 constexpr std::chrono::microseconds longest_nap = 4ms;
 constexpr auto watch_interval = 500ms;
@@ -33,10 +34,23 @@ int watch(int neighbour, std::chrono::seconds limit) {
   return silent;
 }
 
+// The helper thread cannot do this, since the call may be its own.
+void watch_library_calls(std::chrono::seconds limit, ReportSilence report_silence) {
+  while (true) {
+    std::this_thread::sleep_for(watch_interval);
+    if (const auto rank = find_stuck_call(limit / watch_interval)) {
+      return report_silence(*rank, limit.count());
+    }
+  }
+}
+
 }  // namespace
 
-void start_helper_thread(int neighbour, void (*report_silence)(int rank, long seconds)) {
+void start_helper_thread(int neighbour, ReportSilence report_silence) {
   const std::chrono::seconds limit(number_setting(Setting::network_timeout));
+  if (library_may_wait() && limit != 0s) {
+    os::start_background_thread([=] { watch_library_calls(limit, report_silence); });
+  }
   os::start_background_thread([=] {
     auto nap = longest_nap;
     auto watch_due = os::Clock::now() + watch_interval;

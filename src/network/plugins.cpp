@@ -1,21 +1,30 @@
 #include "network/plugins.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdlib>
 #include <stdexcept>
 
+#include "network/catalog.hpp"
+#include "network/messaging.hpp"
 #include "os/modules.hpp"
 #include "os/process.hpp"
+#include "support/settings.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::network {
 namespace {
+
+constinit bool opened_shmem = false;
+
+std::filesystem::path plugin_folder() { return os::own_library_folder() / "cafetto"; }
 
 int count_in(const char* variable) {
   const char* value = std::getenv(variable);
   return value == nullptr ? 0 : static_cast<int>(std::strtol(value, nullptr, 10));
 }
 
-const MpiFamily& choose_family(const Launcher& launcher) {
+const MpiFamily& choose_family(const Launcher& launcher, std::string_view transport) {
   const MpiFamily* linked = programs_mpi();
   if (linked != nullptr && launcher.family != nullptr && linked != launcher.family) {
     throw std::runtime_error(text("the program is linked to ", linked->title,
@@ -25,7 +34,8 @@ const MpiFamily& choose_family(const Launcher& launcher) {
   if (linked != nullptr) return *linked;
   if (launcher.family != nullptr) return *launcher.family;
   const bool speaks_pmi = std::getenv("PMI_FD") != nullptr;
-  return !open_mpi().is_built() || (speaks_pmi && mpich().is_built()) ? mpich() : open_mpi();
+  const auto serves = [&](const MpiFamily& mpi) { return find_plugin(transport, mpi) != nullptr; };
+  return !serves(open_mpi()) || (speaks_pmi && serves(mpich())) ? mpich() : open_mpi();
 }
 
 // The launcher's daemon is among our ancestors, and its library lies beside it.
@@ -41,6 +51,20 @@ void load_mpi_library(const MpiFamily& family) {
   std::error_code ignored;
   const std::filesystem::path built = family.built_library;
   os::load_library(std::filesystem::exists(built, ignored) ? built : built.filename());
+}
+
+// It must be the one that came with the MPI library in use.
+void load_shmem_library() {
+  if (os::global_symbol("pshmem_init") != nullptr) return;
+  Dl_info mpi{};
+  dladdr(os::global_symbol("PMPI_Init"), &mpi);
+  const auto library = std::filesystem::path(mpi.dli_fname).replace_filename("liboshmem.so.40");
+  if (std::error_code ignored; !std::filesystem::exists(library, ignored)) {
+    throw std::runtime_error(text("there is no ", library.string(),
+                                  "; install an Open MPI that was built with OpenSHMEM"));
+  }
+  os::load_library(plugin_folder() / "shmem-no-static-data.so");
+  os::load_library(library);
 }
 
 }  // namespace
@@ -65,16 +89,18 @@ const MpiFamily* programs_mpi() {
   return family;
 }
 
-transport::Transport& open_transport(const Launcher& launcher, const transport::Options& options) {
-  const MpiFamily& family = choose_family(launcher);
-  if (!family.is_built()) {
-    throw std::runtime_error(text("this Cafetto was built without ", family.title,
-                                  "; install its development files and build Cafetto again"));
-  }
-  if (programs_mpi() == nullptr) load_mpi_library(family);
-  const std::filesystem::path plugin =
-      os::own_library_folder() / "cafetto" / text("transport-", family.name, ".so");
-  auto* open = reinterpret_cast<transport::Open*>(os::load_symbol(plugin, transport::open_symbol));
+transport::Transport& open_transport(const Launcher& launcher, transport::Options options) {
+  const std::string name = text_setting(Setting::transport);
+  const MpiFamily& family = choose_family(launcher, name);
+  const bool is_linked = programs_mpi() != nullptr;
+  const Plugin& plugin = require_plugin(
+      name, family, is_linked ? "the program is linked to" : "the launcher belongs to");
+  if (!is_linked) load_mpi_library(family);
+  opened_shmem = plugin.name == "shmem";
+  if (opened_shmem) load_shmem_library();
+  auto* open = reinterpret_cast<transport::Open*>(
+      os::load_symbol(plugin_folder() / plugin.file_name(), transport::open_symbol));
+  options.largest_segment = largest_segment(launcher.size);
   transport::Transport& opened = *open(options);
   if (opened.size() != launcher.size) {
     throw std::runtime_error(text("the launcher started ", launcher.size, " processes, but ",
@@ -83,5 +109,7 @@ transport::Transport& open_transport(const Launcher& launcher, const transport::
   }
   return opened;
 }
+
+bool transport_is_shmem() { return opened_shmem; }
 
 }  // namespace cafetto::network

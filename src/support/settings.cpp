@@ -47,6 +47,8 @@ constexpr std::array table{
                 "Begin each line of output with its image"},
     SettingInfo{Setting::debug_image, "CAFETTO_DEBUG_IMAGE", number, "0",
                 "The image to run under gdb; 0 for none", 0, max_images},
+    SettingInfo{Setting::transport, "CAFETTO_TRANSPORT", SettingType::text, "mpi",
+                "The library that joins nodes, as for cafrun --transport"},
     SettingInfo{Setting::mpiexec, "CAFETTO_MPIEXEC", SettingType::text, "",
                 "The MPI launcher that cafrun uses (default: the program's own, else from PATH)"},
     SettingInfo{Setting::images_per_node, "CAFETTO_IMAGES_PER_NODE", number, "0",

@@ -24,6 +24,7 @@ enum class Setting {
   profile,
   tag_output,
   debug_image,
+  transport,
   mpiexec,
   images_per_node,
   network_buffer_mib,

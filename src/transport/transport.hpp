@@ -1,18 +1,23 @@
 // What a communication library must provide. Batching, ordering, flow control and collectives are
 // written once, above this. Plug-ins carry their own C++ library, so only plain types cross here.
+//
+// Calls come from several threads, but never two at once.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace cafetto::transport {
 
 struct Options {
-  // The program calls the same library, perhaps while one of our threads does.
+  // The program calls MPI, perhaps while one of our threads does.
   bool shared_with_program;
   // Reports a failure of the library and ends the job.
   void (*fail)(const char* cause);
   // The program is shutting the library down, in a way that we could not intercept.
   void (*closing)();
+  // The most that RemoteMemory::attach() will ask for.
+  std::size_t largest_segment;
 };
 
 struct Message {
@@ -21,24 +26,71 @@ struct Message {
   std::size_t size;
 };
 
-// Calls come from several threads, but never two at once. Messages from one process to another
-// arrive once each and in order. Only allgather(), communicator() and close() may block.
-class Transport {
+// For a two-sided library. Messages from one process to another arrive once each and in order.
+class Messages {
  public:
-  [[nodiscard]] virtual int rank() const = 0;
-  [[nodiscard]] virtual int size() const = 0;
   [[nodiscard]] virtual std::size_t largest_message() const = 0;
 
-  // For start-up and shut-down, when no messages are under way.
-  virtual void allgather(const void* own, void* all, std::size_t bytes) = 0;
-
-  // `data` stays untouched until next_sent() has returned it.
+  // `size` is not 0. `data` stays untouched until next_sent() has returned it.
   virtual void send(int to, std::byte* data, std::size_t size) = 0;
   virtual std::byte* next_sent() = 0;  // null if there is none
 
   // Makes progress. A message stays readable until release(); several may be out at once.
   virtual bool receive(Message& message) = 0;
   virtual void release(const Message& message) = 0;
+
+ protected:
+  ~Messages() = default;
+};
+
+// A place in some process's segment.
+struct Place {
+  int rank;
+  std::size_t offset;
+};
+
+// For a one-sided library. A call may wait for the target's progress(), and must meanwhile do
+// what progress() does.
+class RemoteMemory {
+ public:
+  // Collective, once. Returns this process's segment, aligned to 16 bytes and not yet cleared.
+  virtual std::byte* attach(std::size_t bytes) = 0;
+
+  [[nodiscard]] virtual std::size_t largest_put() const = 0;
+
+  // Starts a transfer, whose bytes arrive in any order with no further call but progress().
+  // `data` stays untouched until complete().
+  virtual void put(Place to, const std::byte* data, std::size_t size) = 0;
+
+  // The same, and once all of it has arrived, sets the word at offset `flag` there to `value`.
+  // Does nothing and returns false if the library would have to wait in between.
+  virtual bool put_with_signal(Place to, const std::byte* data, std::size_t size, std::size_t flag,
+                               std::uint64_t value) = 0;
+
+  // Waits until all transfers have arrived.
+  virtual void complete() = 0;
+
+  // Atomic among these calls. Returns what the 64-bit word held before.
+  virtual std::uint64_t fetch_add(Place word, int amount) = 0;
+
+  // Advances transfers in both directions, without waiting.
+  virtual void progress() = 0;
+
+ protected:
+  ~RemoteMemory() = default;
+};
+
+class Transport {
+ public:
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int size() const = 0;
+
+  // Exactly one of these is not null.
+  virtual Messages* messages() { return nullptr; }
+  virtual RemoteMemory* remote_memory() { return nullptr; }
+
+  // For start-up and shut-down. Transfers that are under way advance meanwhile.
+  virtual void allgather(const void* own, void* all, std::size_t bytes) = 0;
 
   // The Fortran handle of an MPI communicator of these ranks, all of which make the call, or of
   // all processes if `ranks` is null. False if there is no MPI. Other calls may overlap this one.
@@ -55,6 +107,7 @@ class Transport {
 
 // Each plug-in exports one such function. The number changes with this interface.
 using Open = Transport*(const Options&);
-constexpr const char* open_symbol = "cafetto_open_transport_1";
+constexpr const char* open_symbol = "cafetto_open_transport_2";
+extern "C" [[gnu::visibility("default")]] Open cafetto_open_transport_2;
 
 }  // namespace cafetto::transport

@@ -12,27 +12,17 @@ namespace {
 
 using cafetto::os::Clock;
 using cafetto::transport::Message;
+using cafetto::transport::Messages;
 using cafetto::transport::Transport;
 
-class Delayed final : public Transport {
+class Delayed final : public Messages {
  public:
-  Delayed(Transport& inner, unsigned seed)
-      : inner_(inner), random_(seed * 1000 + static_cast<unsigned>(inner.rank())) {}
+  Delayed(Messages& inner, unsigned seed) : inner_(inner), random_(seed) {}
 
-  [[nodiscard]] int rank() const override { return inner_.rank(); }
-  [[nodiscard]] int size() const override { return inner_.size(); }
   [[nodiscard]] std::size_t largest_message() const override { return inner_.largest_message(); }
-  void allgather(const void* own, void* all, std::size_t bytes) override {
-    inner_.allgather(own, all, bytes);
-  }
   void send(int to, std::byte* data, std::size_t size) override { inner_.send(to, data, size); }
   std::byte* next_sent() override { return inner_.next_sent(); }
   void release(const Message& message) override { inner_.release(message); }
-  bool communicator(const int* ranks, int count, int& handle) override {
-    return inner_.communicator(ranks, count, handle);
-  }
-  void close() override { inner_.close(); }
-  void abort(int status) override { inner_.abort(status); }
 
   bool receive(Message& message) override {
     const auto now = Clock::now();
@@ -50,7 +40,7 @@ class Delayed final : public Transport {
   }
 
  private:
-  Transport& inner_;
+  Messages& inner_;
   std::mt19937 random_;
   std::map<int, std::deque<std::pair<Clock::time_point, Message>>> held_;
 };
@@ -59,17 +49,18 @@ class Delayed final : public Transport {
 
 using cafetto::network::Effect;
 
-#define START_ENDPOINT "_ZN7cafetto7network14start_endpointERNS_9transport9TransportE"
+#define OPEN_MESSAGES "_ZN7cafetto7network13open_messagesERNS_9transport9TransportE"
 #define CONFIRM "_ZN7cafetto7network7confirmENS0_6EffectEi"
-void real_start_endpoint(Transport& transport) asm("__real_" START_ENDPOINT);
-void start_endpoint(Transport& transport) asm("__wrap_" START_ENDPOINT);
+Messages& real_open_messages(Transport& transport) asm("__real_" OPEN_MESSAGES);
+Messages& open_messages(Transport& transport) asm("__wrap_" OPEN_MESSAGES);
 void real_confirm(Effect least, int except) asm("__real_" CONFIRM);
 void confirm(Effect least, int except) asm("__wrap_" CONFIRM);
 
-void start_endpoint(Transport& transport) {
+Messages& open_messages(Transport& transport) {
+  Messages& messages = real_open_messages(transport);
   const char* seed = std::getenv("TEST_DELAY_SEED");
-  real_start_endpoint(seed == nullptr ? transport
-                                      : *new Delayed(transport, std::strtoul(seed, nullptr, 10)));
+  if (seed == nullptr) return messages;
+  return *new Delayed(messages, std::strtoul(seed, nullptr, 10) * 1000 + transport.rank());
 }
 
 void confirm(Effect least, int except) {

@@ -1,0 +1,34 @@
+// The transports that this build has, and why it lacks the others.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "network/mpi_families.hpp"
+
+namespace cafetto::network {
+
+struct Plugin {
+  std::string_view name;    // GASNet's carry the conduit, as in "gasnet-udp"
+  std::string_view family;  // of MPI; empty if the plug-in is missing for all
+  bool is_built;
+  std::string_view detail;  // the library that it was built with, or why it is missing
+
+  [[nodiscard]] std::string title() const;  // "armci (MPICH)"
+  [[nodiscard]] std::string file_name() const;
+};
+
+std::span<const Plugin> all_plugins();
+
+// Throws unless this build has `transport` for some MPI, and says what to install.
+void require_transport(std::string_view transport);
+
+// The preferred plug-in for `transport` under that MPI, or null.
+const Plugin* find_plugin(std::string_view transport, const MpiFamily& family);
+
+// The same, but throws if there is none. `why_this_mpi` ends in a verb, as in "the launcher is".
+const Plugin& require_plugin(std::string_view transport, const MpiFamily& family,
+                             std::string_view why_this_mpi);
+
+}  // namespace cafetto::network

@@ -1,0 +1,236 @@
+#include "network/mailboxes.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace cafetto::network {
+namespace {
+
+constexpr std::size_t shared_ring = 0;
+
+// The words at the start of a segment, which only fetch_add() changes.
+constexpr std::size_t shared_reserved = 0;
+constexpr std::size_t shared_freed = 8;
+constexpr std::size_t lanes_taken(std::size_t pool) { return 16 + 8 * pool; }
+constexpr std::size_t counters_bytes = cache_line;
+
+// How many frames a partner sends through the shared ring before it tries each pool of lanes.
+constexpr std::array<std::size_t, MailboxLayout::lane_pools> frames_before_pool{0, 64};
+
+// Messages leave this much of a lane to announcements, so that two full lanes cannot block each
+// other. At most three announcements are needed before one in return frees them.
+constexpr std::size_t room_for_announcements = 8 * frame_size(0);
+
+std::size_t lane_of(std::size_t pool, std::size_t index) {
+  return 1 + index * MailboxLayout::lane_pools + pool;
+}
+
+}  // namespace
+
+std::size_t MailboxLayout::signal_offset(std::size_t ring, Position position) const {
+  return counters_bytes + (ring * cells + position % ring_bytes / cell_bytes()) * sizeof(Position);
+}
+
+// A frame that starts near a ring's end runs on past it, so that it stays in one piece.
+std::size_t MailboxLayout::frame_offset(std::size_t ring, Position position) const {
+  return signal_offset(rings(), 0) + ring * (ring_bytes + largest_frame()) + position % ring_bytes;
+}
+
+Mailboxes::Mailboxes(transport::RemoteMemory& memory, int rank, int size,
+                     const MailboxLayout& layout)
+    : memory_(memory),
+      rank_(rank),
+      layout_(layout),
+      segment_(memory.attach(layout.segment_bytes())),
+      largest_frame_(std::min(layout.largest_frame(), memory.largest_put() / 64 * 64)),
+      peers_(static_cast<std::size_t>(size)),
+      staging_(layout.ring_bytes) {
+  std::memset(segment_, 0, layout.frame_offset(0, 0));
+  for (std::size_t ring = 0; ring < layout.rings(); ++ring) inboxes_.push_back({ring});
+  open_.push_back(&inboxes_[shared_ring]);
+}
+
+std::size_t Mailboxes::largest_message() const { return largest_frame_ - frame_overhead; }
+
+Mailboxes::Peer& Mailboxes::peer(int rank) {
+  std::unique_ptr<Peer>& known = peers_[static_cast<std::size_t>(rank)];
+  if (!known) known = std::make_unique<Peer>(Peer{rank});
+  return *known;
+}
+
+void Mailboxes::send(int to, std::byte* data, std::size_t size) {
+  Peer& target = peer(to);
+  target.parcels.push_back({data, size});
+  if (!target.is_waiting) send_what_fits(target);
+}
+
+std::byte* Mailboxes::next_sent() {
+  if (sent_.empty()) return nullptr;
+  std::byte* data = sent_.back();
+  sent_.pop_back();
+  return data;
+}
+
+void Mailboxes::send_what_fits(Peer& peer) {
+  if (peer.ring == shared_ring && peer.parcels.empty() && owes_announcement(peer)) {
+    peer.parcels.push_back({});  // a reservation belongs to the first parcel
+  }
+  for (; !peer.parcels.empty(); peer.parcels.pop_front()) {
+    const Parcel& parcel = peer.parcels.front();
+    if (!find_room(peer, frame_size(parcel.size), room_for_announcements)) break;
+    put_frame(peer, parcel);
+    if (parcel.data != nullptr) sent_.push_back(parcel.data);
+  }
+  if (peer.ring != shared_ring && owes_announcement(peer) && find_room(peer, frame_size(0), 0)) {
+    put_frame(peer, {});
+  }
+  peer.is_waiting = !peer.parcels.empty() || owes_announcement(peer);
+  if (peer.is_waiting) waiting_.push_back(&peer);
+}
+
+bool Mailboxes::find_room(Peer& peer, std::size_t frame_bytes, std::size_t headroom) {
+  if (peer.ring == shared_ring && !peer.has_reserved) ask_for_lane(peer);
+  if (peer.ring == shared_ring) return find_shared_room(peer, frame_bytes);
+  // Until the peer has read all that we put into the shared ring, a lane could overtake it.
+  if (peer.shared_end != 0) {
+    if (!is_freed_in_shared_ring(peer, peer.shared_end)) return false;
+    peer.shared_end = 0;
+  }
+  return peer.next + frame_bytes + headroom <= peer.freed + layout_.ring_bytes;
+}
+
+void Mailboxes::ask_for_lane(Peer& peer) {
+  const std::size_t pool = peer.pools_tried;
+  if (pool == MailboxLayout::lane_pools || peer.shared_frames < frames_before_pool[pool]) return;
+  ++peer.pools_tried;
+  const std::uint64_t index = memory_.fetch_add({peer.rank, lanes_taken(pool)}, 1);
+  if (index >= layout_.lanes_per_pool) return;
+  peer.ring = lane_of(pool, index);
+  peer.shared_end = std::exchange(peer.next, 0);
+}
+
+bool Mailboxes::find_shared_room(Peer& peer, std::size_t frame_bytes) {
+  const std::size_t bytes = round_up(frame_bytes, layout_.cell_bytes());
+  if (!std::exchange(peer.has_reserved, true)) {
+    peer.next = memory_.fetch_add({peer.rank, shared_reserved}, static_cast<int>(bytes));
+  }
+  const Position end = peer.next + bytes;
+  return end <= layout_.ring_bytes || is_freed_in_shared_ring(peer, end - layout_.ring_bytes);
+}
+
+bool Mailboxes::is_freed_in_shared_ring(Peer& peer, Position position) {
+  if (peer.shared_freed < position) {
+    peer.shared_freed = memory_.fetch_add({peer.rank, shared_freed}, 0);
+  }
+  return peer.shared_freed >= position;
+}
+
+void Mailboxes::put_frame(Peer& peer, const Parcel& parcel) {
+  const bool is_shared = peer.ring == shared_ring;
+  const std::size_t bytes = frame_size(parcel.size);
+  const transport::Place place{peer.rank, layout_.frame_offset(peer.ring, peer.next)};
+  const std::size_t flag = layout_.signal_offset(peer.ring, peer.next);
+  const Position signal = peer.next + 1;
+  peer.next += is_shared ? round_up(bytes, layout_.cell_bytes()) : bytes;
+  Position freed = 0;
+  if (peer.lane_here != nullptr) freed = peer.lane_here->announced = peer.lane_here->freed;
+  peer.has_reserved = false;
+  peer.shared_frames += is_shared ? 1 : 0;
+
+  std::byte* frame = stage(bytes);
+  write_frame(frame, {peer.next, freed, static_cast<std::uint32_t>(parcel.size), rank_},
+              {parcel.data, parcel.size});
+  const bool has_own_cell = is_shared || bytes >= layout_.cell_bytes();
+  if (has_own_cell && memory_.put_with_signal(place, frame, bytes, flag, signal)) return;
+  // A sealed frame may be read before bytes that change nothing have arrived. Those would spoil
+  // another sender's later frame in the same place.
+  if (!is_shared) seal_frame(frame);
+  memory_.put(place, frame, bytes);
+  if (!is_shared) return;
+  memory_.complete();
+  std::byte* word = stage(frame_size(0));
+  std::memcpy(word, &signal, sizeof signal);
+  memory_.put({peer.rank, flag}, word, sizeof signal);
+}
+
+std::byte* Mailboxes::stage(std::size_t bytes) {
+  if (staged_ + bytes > staging_.size()) {
+    memory_.complete();
+    staged_ = 0;
+  }
+  return staging_.data() + std::exchange(staged_, staged_ + bytes);
+}
+
+bool Mailboxes::receive(transport::Message& message) {
+  memory_.progress();
+  if (!waiting_.empty()) {
+    for (Peer* waiting : std::exchange(waiting_, {})) send_what_fits(*waiting);
+  }
+  open_new_lanes();
+  for (std::size_t tried = 0; tried < open_.size(); ++tried) {
+    if (++turn_ >= open_.size()) turn_ = 0;
+    while (take_frame(*open_[turn_], message)) {
+      if (message.size != 0) return true;
+      release(message);
+    }
+  }
+  return false;
+}
+
+void Mailboxes::open_new_lanes() {
+  for (std::size_t pool = 0; pool < lanes_opened_.size(); ++pool) {
+    const std::size_t taken = std::min(own_word(lanes_taken(pool)), layout_.lanes_per_pool);
+    while (lanes_opened_[pool] < taken) {
+      open_.push_back(&inboxes_[lane_of(pool, lanes_opened_[pool]++)]);
+    }
+  }
+}
+
+bool Mailboxes::take_frame(Inbox& inbox, transport::Message& message) {
+  const std::byte* frame = segment_ + layout_.frame_offset(inbox.ring, inbox.next);
+  const bool is_shared = inbox.ring == shared_ring;
+  if (own_word(layout_.signal_offset(inbox.ring, inbox.next)) != inbox.next + 1 &&
+      (is_shared || !has_sealed_frame(frame, inbox.next, largest_frame_))) {
+    return false;
+  }
+  const auto& header = *reinterpret_cast<const FrameHeader*>(frame);
+  Peer& sender = peer(header.sender);
+  sender.freed = std::max(sender.freed, header.freed);
+  if (!is_shared) sender.lane_here = &inbox;
+  inbox.next = header.end;
+  message = {header.sender, frame + sizeof header, header.payload_bytes};
+  inbox.deliveries.push_back({message.data, header.end, false});
+  return true;
+}
+
+void Mailboxes::release(const transport::Message& message) {
+  const std::byte* rings = segment_ + layout_.frame_offset(0, 0);
+  const std::size_t pitch = layout_.frame_offset(1, 0) - layout_.frame_offset(0, 0);
+  Inbox& inbox = inboxes_[static_cast<std::size_t>(message.data - rings) / pitch];
+  std::ranges::find(inbox.deliveries, message.data, &Delivery::data)->released = true;
+  const auto kept = std::ranges::find(inbox.deliveries, false, &Delivery::released);
+  if (kept == inbox.deliveries.begin()) return;
+  inbox.freed = std::prev(kept)->end;
+  inbox.deliveries.erase(inbox.deliveries.begin(), kept);
+
+  if (inbox.ring == shared_ring) {
+    memory_.fetch_add({rank_, shared_freed}, static_cast<int>(inbox.freed - inbox.announced));
+    inbox.announced = inbox.freed;
+  } else if (Peer& sender = peer(message.sender); owes_announcement(sender) && !sender.is_waiting) {
+    send_what_fits(sender);
+  }
+}
+
+// A sender that is out of room has well over half of its lane unannounced.
+bool Mailboxes::owes_announcement(const Peer& peer) const {
+  return peer.lane_here != nullptr &&
+         peer.lane_here->freed - peer.lane_here->announced >= layout_.ring_bytes / 2;
+}
+
+// Acquires, so that a frame is read after its signal.
+std::uint64_t Mailboxes::own_word(std::size_t offset) const {
+  return std::atomic_ref(*reinterpret_cast<std::uint64_t*>(segment_ + offset))
+      .load(std::memory_order_acquire);
+}
+
+}  // namespace cafetto::network

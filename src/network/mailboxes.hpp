@@ -1,0 +1,117 @@
+// Ordered messages over a one-sided library.
+//
+// Each image's segment holds rings into which others put frames. An image's first partners each
+// take a *lane*, a ring of their own. They need no round trip to send, since they hear of freed
+// room in the frames that come back. All further partners share one ring, in which they reserve
+// room with an atomic addition. So the segment does not grow with the job.
+#pragma once
+
+#include <array>
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "network/frames.hpp"
+#include "transport/transport.hpp"
+
+namespace cafetto::network {
+
+// Where things are in a segment. The same on all images.
+struct MailboxLayout {
+  // Half the lanes are kept for partners that turn out to send much.
+  static constexpr std::size_t lane_pools = 2;
+  static constexpr std::size_t cells = 256;  // of a ring, each with a word for signals
+
+  std::size_t lanes_per_pool;
+  std::size_t ring_bytes = mib;
+
+  [[nodiscard]] std::size_t rings() const { return 1 + lane_pools * lanes_per_pool; }
+  [[nodiscard]] std::size_t cell_bytes() const { return ring_bytes / cells; }
+  [[nodiscard]] std::size_t largest_frame() const { return ring_bytes / 4; }
+  [[nodiscard]] std::size_t signal_offset(std::size_t ring, Position position) const;
+  [[nodiscard]] std::size_t frame_offset(std::size_t ring, Position position) const;
+  [[nodiscard]] std::size_t segment_bytes() const { return frame_offset(rings(), 0); }
+};
+
+class Mailboxes final : public transport::Messages {
+ public:
+  // Collective. No image may send before all have returned.
+  Mailboxes(transport::RemoteMemory& memory, int rank, int size, const MailboxLayout& layout);
+
+  [[nodiscard]] std::size_t largest_message() const override;
+  void send(int to, std::byte* data, std::size_t size) override;
+  std::byte* next_sent() override;
+  bool receive(transport::Message& message) override;
+  void release(const transport::Message& message) override;
+
+ private:
+  struct Delivery {
+    const std::byte* data;
+    Position end;
+    bool released;
+  };
+
+  // A ring in this image's segment.
+  struct Inbox {
+    std::size_t ring;
+    Position next = 0;
+    Position freed = 0;
+    Position announced = 0;  // as freed
+    std::vector<Delivery> deliveries;
+  };
+
+  struct Parcel {
+    std::byte* data;  // null in one that only announces freed room
+    std::size_t size;
+  };
+
+  // What this image knows of its ring in another's segment.
+  struct Peer {
+    int rank;
+    std::size_t ring = 0;
+    std::size_t pools_tried = 0;
+    Position next = 0;
+    Position freed = 0;  // in its lane
+    std::size_t shared_frames = 0;
+    Position shared_freed = 0;
+    Position shared_end = 0;    // of its last frame there, while it moves to a lane
+    bool has_reserved = false;  // `next`, in the shared ring
+    bool is_waiting = false;
+    std::list<Parcel> parcels;
+    Inbox* lane_here = nullptr;
+  };
+
+  Peer& peer(int rank);
+
+  void send_what_fits(Peer& peer);
+  bool find_room(Peer& peer, std::size_t frame_bytes, std::size_t headroom);
+  bool find_shared_room(Peer& peer, std::size_t frame_bytes);
+  bool is_freed_in_shared_ring(Peer& peer, Position position);
+  void ask_for_lane(Peer& peer);
+  void put_frame(Peer& peer, const Parcel& parcel);
+  std::byte* stage(std::size_t bytes);
+
+  void open_new_lanes();
+  bool take_frame(Inbox& inbox, transport::Message& message);
+  [[nodiscard]] bool owes_announcement(const Peer& peer) const;
+  [[nodiscard]] std::uint64_t own_word(std::size_t offset) const;
+
+  transport::RemoteMemory& memory_;
+  int rank_;
+  MailboxLayout layout_;
+  std::byte* segment_;
+  std::size_t largest_frame_;
+
+  std::vector<std::unique_ptr<Peer>> peers_;
+  std::vector<Peer*> waiting_;  // for room
+  std::vector<std::byte*> sent_;
+  Buffer staging_;  // frames that the library may still be reading
+  std::size_t staged_ = 0;
+
+  std::vector<Inbox> inboxes_;
+  std::vector<Inbox*> open_;
+  std::array<std::size_t, MailboxLayout::lane_pools> lanes_opened_{};
+  std::size_t turn_ = 0;
+};
+
+}  // namespace cafetto::network

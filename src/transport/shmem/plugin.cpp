@@ -1,0 +1,108 @@
+// The OpenSHMEM transport, for Open MPI's implementation.
+#include <dlfcn.h>
+#include <pshmem.h>
+#include <shmem.h>
+
+#include <cctype>
+#include <csignal>
+#include <cstdlib>
+#include <string_view>
+
+#include "transport/mpi_session.hpp"
+#include "transport/ucx_settings.hpp"
+
+namespace cafetto::transport {
+namespace {
+
+// Adds our segment to the heap that the program may have asked for. Open MPI 4 and 5 each read
+// only one of the variables.
+void enlarge_heap(std::size_t bytes) {
+  constexpr std::array variables{"SHMEM_SYMMETRIC_HEAP_SIZE", "SHMEM_SYMMETRIC_SIZE"};
+  constexpr std::size_t default_heap = std::size_t{256} << 20;
+  std::size_t heap = default_heap;
+  for (const char* variable : variables) {
+    const char* value = std::getenv(variable);
+    if (value == nullptr) continue;
+    char* unit = nullptr;
+    const double number = std::strtod(value, &unit);
+    const std::size_t power = std::string_view("KMGT").find(static_cast<char>(std::toupper(*unit)));
+    heap = static_cast<std::size_t>(number * static_cast<double>(1UL << 10 * (power + 1)));
+  }
+  const std::string total = std::to_string(((heap + bytes) >> 20) + 2) + "M";
+  for (const char* variable : variables) setenv(variable, total.c_str(), 1);
+}
+
+// The library's exit handler calls shmem_finalize, whose barrier an error would never pass, unless
+// these variables say that the job is aborting.
+void keep_exit_from_waiting() {
+  if (void* flag = dlsym(RTLD_DEFAULT, "oshmem_shmem_aborted")) *static_cast<bool*>(flag) = true;
+  if (void* flag = dlsym(RTLD_DEFAULT, "oshmem_shmem_inglobalexit")) *static_cast<int*>(flag) = 1;
+}
+
+class Shmem final : public MpiSession, RemoteMemory {
+ public:
+  explicit Shmem(const Options& options) : MpiSession(options) {
+    // The library would ignore SIGTERM, on which images flush their files.
+    const auto earlier_handler = std::signal(SIGTERM, SIG_DFL);
+    int provided = 0;
+    shmem_init_thread(options.shared_with_program ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SERIALIZED,
+                      &provided);
+    static_cast<void>(std::signal(SIGTERM, earlier_handler));
+    static_cast<void>(std::atexit(keep_exit_from_waiting));
+  }
+
+  RemoteMemory* remote_memory() override { return this; }
+
+  std::byte* attach(std::size_t bytes) override {
+    segment_ = static_cast<std::byte*>(shmem_align(64, bytes));
+    if (segment_ == nullptr) fail("OpenSHMEM has no room for the message buffers");
+    return segment_;
+  }
+
+  [[nodiscard]] std::size_t largest_put() const override { return ucx_put_limit; }
+
+  void put(Place to, const std::byte* data, std::size_t size) override {
+    shmem_putmem_nbi(segment_ + to.offset, data, size, to.rank);
+  }
+
+  bool put_with_signal(Place to, const std::byte* data, std::size_t size, std::size_t flag,
+                       std::uint64_t value) override {
+    put(to, data, size);
+    shmem_fence();
+    shmem_ulong_p(word_at(flag), value, to.rank);
+    return true;
+  }
+
+  void complete() override { shmem_quiet(); }
+
+  std::uint64_t fetch_add(Place word, int amount) override {
+    return shmem_ulong_atomic_fetch_add(word_at(word.offset), amount, word.rank);
+  }
+
+  // shmem_test makes no progress, and the calls that do may block. MPI shares the same engine.
+  void progress() override {
+    int found = 0;
+    check(MPI_Iprobe(rank(), 0, comm(), &found, MPI_STATUS_IGNORE));
+  }
+
+ private:
+  // The profiling name, because the runtime defines shmem_finalize for the program.
+  void close_library() override { pshmem_finalize(); }
+
+  [[nodiscard]] unsigned long* word_at(std::size_t offset) const {
+    return reinterpret_cast<unsigned long*>(segment_ + offset);
+  }
+
+  std::byte* segment_ = nullptr;
+};
+
+}  // namespace
+
+Transport* cafetto_open_transport_2(const Options& options) {
+  setenv("OMPI_MCA_memory", "^patcher", 0);  // with it, version 4.1 crashes in shmem_finalize
+  enlarge_heap(options.largest_segment);
+  prepare_ucx_for_puts();
+  return new Shmem(options);
+}
+
+}  // namespace cafetto::transport
