@@ -83,7 +83,10 @@ void reclaim_buffers() {
 
 void open_batch(Channel& channel) {
   if (self->spare_buffers.empty()) reclaim_buffers();
-  if (self->spare_buffers.empty()) self->spare_buffers.push_back(new std::byte[self->message_size]);
+  if (self->spare_buffers.empty()) {
+    constexpr std::size_t margin = transport::message_margin;
+    self->spare_buffers.push_back(new std::byte[self->message_size + 2 * margin] + margin);
+  }
   channel.batch = self->spare_buffers.back();
   self->spare_buffers.pop_back();
   channel.batch_bytes = sizeof(MessageHeader);

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <atomic>
+#include <cstring>
+#include <utility>
 
 namespace cafetto::network {
 namespace {
@@ -9,7 +11,7 @@ namespace {
 using Word = std::uint64_t;
 
 struct Trailer {
-  Position end;  // spares the receiver checksums while most of a frame is still missing
+  Word stamp;  // spares the receiver checksums while most of a frame is still missing
   Word checksum;
 };
 
@@ -45,28 +47,34 @@ Word load(const std::byte* address) {
       .load(std::memory_order_acquire);
 }
 
-}  // namespace
-
-void write_frame(std::byte* frame, const FrameHeader& header, Bytes payload) {
-  std::memset(frame + frame_size(payload.size()) - 64, 0, 64);  // no trailer of an earlier frame
-  std::memcpy(frame, &header, sizeof header);
-  if (!payload.empty()) std::memcpy(frame + sizeof header, payload.data(), payload.size());
+// Different for all positions, and unlike the data of earlier frames.
+Word stamp_of(Position position, bool sealed) {
+  return (position + (sealed ? 2 : 1)) * 0x9E3779B97F4A7C15 ^ 0x452821E638D01377;
 }
 
-void seal_frame(std::byte* frame) {
-  const auto& header = *reinterpret_cast<const FrameHeader*>(frame);
-  const std::size_t covered = frame_size(header.payload_bytes) - sizeof(Trailer);
-  const Trailer trailer{header.end, checksum(frame, covered)};
+FrameHeader& header_of(std::byte* frame) { return *reinterpret_cast<FrameHeader*>(frame); }
+
+}  // namespace
+
+void stamp_frame(std::byte* frame, Position position) {
+  header_of(frame).stamp = stamp_of(position, false);
+}
+
+void seal_frame(std::byte* frame, Position position) {
+  header_of(frame).stamp = stamp_of(position, true);
+  const std::size_t covered = frame_size(header_of(frame).payload_bytes) - sizeof(Trailer);
+  const Trailer trailer{header_of(frame).stamp, checksum(frame, covered)};
   std::memcpy(frame + covered, &trailer, sizeof trailer);
 }
 
-bool has_sealed_frame(const std::byte* frame, Position position, std::size_t limit) {
-  const Position end = load(frame);
-  const std::size_t size = end - position;
-  if (size == 0 || size > limit || size % 64 != 0) return false;
-  const std::size_t covered = size - sizeof(Trailer);
+bool has_arrived(const std::byte* frame, Position position, std::size_t limit) {
+  const Word stamp = load(frame);
+  if (stamp != stamp_of(position, true)) return stamp == stamp_of(position, false);
+  const Word payload_bytes = load(frame + offsetof(FrameHeader, payload_bytes));
+  if (payload_bytes > limit - frame_overhead) return false;
+  const std::size_t covered = frame_size(payload_bytes) - sizeof(Trailer);
   // A byte that matches here keeps its value, even if the transfer has yet to write it.
-  return load(frame + covered) == end &&
+  return load(frame + covered) == stamp &&
          load(frame + covered + offsetof(Trailer, checksum)) == checksum(frame, covered);
 }
 

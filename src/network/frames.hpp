@@ -1,14 +1,14 @@
-// A message as it lies in a ring of another image's memory.
+// A message as it lies in a ring of another image's memory, and how its arrival shows.
 //
-// One-sided libraries deliver a put's bytes in any order, and ordering a flag behind them takes a
-// second transfer or a round trip. A *sealed* frame needs neither: it ends in a 64-bit checksum of
-// itself and of its position, and has arrived when that matches.
+// A frame begins with a stamp that is particular to its position. If the library writes that last,
+// nothing more is needed. Where that costs a second transfer or a round trip, the frame is *sealed*
+// instead: it ends in a 64-bit checksum, and has arrived when that matches.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "support/wire.hpp"
+#include "support/arithmetic.hpp"
 
 namespace cafetto::network {
 
@@ -16,10 +16,10 @@ namespace cafetto::network {
 using Position = std::uint64_t;
 
 struct alignas(16) FrameHeader {
-  Position end;
+  std::uint64_t stamp;
   Position freed;  // in the ring that carries messages the other way
-  std::uint32_t payload_bytes;
-  int sender;
+  std::uint64_t payload_bytes;
+  std::int64_t sender;
 };
 
 constexpr std::size_t frame_overhead = sizeof(FrameHeader) + 2 * sizeof(std::uint64_t);
@@ -28,11 +28,12 @@ constexpr std::size_t frame_size(std::size_t payload_bytes) {
   return round_up(payload_bytes + frame_overhead, 64);
 }
 
-void write_frame(std::byte* frame, const FrameHeader& header, Bytes payload);
-void seal_frame(std::byte* frame);
+// Either of these finishes a frame whose header and payload are in place.
+void stamp_frame(std::byte* frame, Position position);
+void seal_frame(std::byte* frame, Position position);
 
-// Whether all of a sealed frame that starts at `position` is there. Reads at most `limit` bytes,
-// which a transfer may be changing meanwhile.
-bool has_sealed_frame(const std::byte* frame, Position position, std::size_t limit);
+// Whether all of the frame that starts at `position` is there. Reads at most `limit` bytes, which a
+// transfer may be changing meanwhile.
+bool has_arrived(const std::byte* frame, Position position, std::size_t limit);
 
 }  // namespace cafetto::network

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
+#include <utility>
 
 namespace cafetto::network {
 namespace {
@@ -21,19 +23,17 @@ constexpr std::array<std::size_t, MailboxLayout::lane_pools> frames_before_pool{
 // other. At most three announcements are needed before one in return frees them.
 constexpr std::size_t room_for_announcements = 8 * frame_size(0);
 
+static_assert(frame_overhead + 64 <= transport::message_margin);
+
 std::size_t lane_of(std::size_t pool, std::size_t index) {
   return 1 + index * MailboxLayout::lane_pools + pool;
 }
 
 }  // namespace
 
-std::size_t MailboxLayout::signal_offset(std::size_t ring, Position position) const {
-  return counters_bytes + (ring * cells + position % ring_bytes / cell_bytes()) * sizeof(Position);
-}
-
 // A frame that starts near a ring's end runs on past it, so that it stays in one piece.
 std::size_t MailboxLayout::frame_offset(std::size_t ring, Position position) const {
-  return signal_offset(rings(), 0) + ring * (ring_bytes + largest_frame()) + position % ring_bytes;
+  return counters_bytes + ring * (ring_bytes + largest_frame()) + position % ring_bytes;
 }
 
 Mailboxes::Mailboxes(transport::RemoteMemory& memory, int rank, int size,
@@ -43,9 +43,9 @@ Mailboxes::Mailboxes(transport::RemoteMemory& memory, int rank, int size,
       layout_(layout),
       segment_(memory.attach(layout.segment_bytes())),
       largest_frame_(std::min(layout.largest_frame(), memory.largest_put() / 64 * 64)),
-      peers_(static_cast<std::size_t>(size)),
-      staging_(layout.ring_bytes) {
-  std::memset(segment_, 0, layout.frame_offset(0, 0));
+      seals_(!memory.orders_for_free()),
+      peers_(static_cast<std::size_t>(size)) {
+  std::memset(segment_, 0, counters_bytes);
   for (std::size_t ring = 0; ring < layout.rings(); ++ring) inboxes_.push_back({ring});
   open_.push_back(&inboxes_[shared_ring]);
 }
@@ -109,8 +109,7 @@ void Mailboxes::ask_for_lane(Peer& peer) {
   peer.shared_end = std::exchange(peer.next, 0);
 }
 
-bool Mailboxes::find_shared_room(Peer& peer, std::size_t frame_bytes) {
-  const std::size_t bytes = round_up(frame_bytes, layout_.cell_bytes());
+bool Mailboxes::find_shared_room(Peer& peer, std::size_t bytes) {
   if (!std::exchange(peer.has_reserved, true)) {
     peer.next = memory_.fetch_add({peer.rank, shared_reserved}, static_cast<int>(bytes));
   }
@@ -126,39 +125,30 @@ bool Mailboxes::is_freed_in_shared_ring(Peer& peer, Position position) {
 }
 
 void Mailboxes::put_frame(Peer& peer, const Parcel& parcel) {
-  const bool is_shared = peer.ring == shared_ring;
   const std::size_t bytes = frame_size(parcel.size);
-  const transport::Place place{peer.rank, layout_.frame_offset(peer.ring, peer.next)};
-  const std::size_t flag = layout_.signal_offset(peer.ring, peer.next);
-  const Position signal = peer.next + 1;
-  peer.next += is_shared ? round_up(bytes, layout_.cell_bytes()) : bytes;
-  Position freed = 0;
-  if (peer.lane_here != nullptr) freed = peer.lane_here->announced = peer.lane_here->freed;
+  const Position position = std::exchange(peer.next, peer.next + bytes);
+  const transport::Place place{peer.rank, layout_.frame_offset(peer.ring, position)};
+  const bool is_shared = peer.ring == shared_ring;
   peer.has_reserved = false;
   peer.shared_frames += is_shared ? 1 : 0;
 
-  std::byte* frame = stage(bytes);
-  write_frame(frame, {peer.next, freed, static_cast<std::uint32_t>(parcel.size), rank_},
-              {parcel.data, parcel.size});
-  const bool has_own_cell = is_shared || bytes >= layout_.cell_bytes();
-  if (has_own_cell && memory_.put_with_signal(place, frame, bytes, flag, signal)) return;
-  // A sealed frame may be read before bytes that change nothing have arrived. Those would spoil
-  // another sender's later frame in the same place.
-  if (!is_shared) seal_frame(frame);
-  memory_.put(place, frame, bytes);
-  if (!is_shared) return;
-  memory_.complete();
-  std::byte* word = stage(frame_size(0));
-  std::memcpy(word, &signal, sizeof signal);
-  memory_.put({peer.rank, flag}, word, sizeof signal);
-}
+  FrameHeader header{.payload_bytes = parcel.size, .sender = rank_};
+  if (Inbox* lane = peer.lane_here) header.freed = lane->announced = lane->freed;
+  alignas(FrameHeader) std::array<std::byte, frame_size(0)> bare_frame{};
+  std::byte* frame = parcel.data == nullptr ? bare_frame.data() : parcel.data - sizeof header;
+  std::memcpy(frame, &header, sizeof header);
 
-std::byte* Mailboxes::stage(std::size_t bytes) {
-  if (staged_ + bytes > staging_.size()) {
-    memory_.complete();
-    staged_ = 0;
+  // A sealed frame may be read before bytes that change nothing have arrived, and those must not
+  // land on a later frame. Fences see to that among one sender's frames, but not in the shared
+  // ring.
+  if (is_shared || !seals_) {
+    stamp_frame(frame, position);
+    return memory_.put_first_word_last(place, frame, bytes);
   }
-  return staging_.data() + std::exchange(staged_, staged_ + bytes);
+  const std::size_t half_ring = layout_.ring_bytes / 2;
+  if (position / half_ring != peer.next / half_ring) memory_.fence();
+  seal_frame(frame, position);
+  memory_.put(place, frame, bytes);
 }
 
 bool Mailboxes::receive(transport::Message& message) {
@@ -179,7 +169,9 @@ bool Mailboxes::receive(transport::Message& message) {
 
 void Mailboxes::open_new_lanes() {
   for (std::size_t pool = 0; pool < lanes_opened_.size(); ++pool) {
-    const std::size_t taken = std::min(own_word(lanes_taken(pool)), layout_.lanes_per_pool);
+    const std::atomic_ref asked(*reinterpret_cast<std::uint64_t*>(segment_ + lanes_taken(pool)));
+    const std::size_t taken =
+        std::min(asked.load(std::memory_order_relaxed), layout_.lanes_per_pool);
     while (lanes_opened_[pool] < taken) {
       open_.push_back(&inboxes_[lane_of(pool, lanes_opened_[pool]++)]);
     }
@@ -188,18 +180,14 @@ void Mailboxes::open_new_lanes() {
 
 bool Mailboxes::take_frame(Inbox& inbox, transport::Message& message) {
   const std::byte* frame = segment_ + layout_.frame_offset(inbox.ring, inbox.next);
-  const bool is_shared = inbox.ring == shared_ring;
-  if (own_word(layout_.signal_offset(inbox.ring, inbox.next)) != inbox.next + 1 &&
-      (is_shared || !has_sealed_frame(frame, inbox.next, largest_frame_))) {
-    return false;
-  }
+  if (!has_arrived(frame, inbox.next, largest_frame_)) return false;
   const auto& header = *reinterpret_cast<const FrameHeader*>(frame);
-  Peer& sender = peer(header.sender);
+  Peer& sender = peer(static_cast<int>(header.sender));
   sender.freed = std::max(sender.freed, header.freed);
-  if (!is_shared) sender.lane_here = &inbox;
-  inbox.next = header.end;
-  message = {header.sender, frame + sizeof header, header.payload_bytes};
-  inbox.deliveries.push_back({message.data, header.end, false});
+  if (inbox.ring != shared_ring) sender.lane_here = &inbox;
+  inbox.next += frame_size(header.payload_bytes);
+  message = {sender.rank, frame + sizeof header, header.payload_bytes};
+  inbox.deliveries.push_back({message.data, inbox.next, false});
   return true;
 }
 
@@ -225,12 +213,6 @@ void Mailboxes::release(const transport::Message& message) {
 bool Mailboxes::owes_announcement(const Peer& peer) const {
   return peer.lane_here != nullptr &&
          peer.lane_here->freed - peer.lane_here->announced >= layout_.ring_bytes / 2;
-}
-
-// Acquires, so that a frame is read after its signal.
-std::uint64_t Mailboxes::own_word(std::size_t offset) const {
-  return std::atomic_ref(*reinterpret_cast<std::uint64_t*>(segment_ + offset))
-      .load(std::memory_order_acquire);
 }
 
 }  // namespace cafetto::network

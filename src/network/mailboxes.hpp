@@ -20,15 +20,12 @@ namespace cafetto::network {
 struct MailboxLayout {
   // Half the lanes are kept for partners that turn out to send much.
   static constexpr std::size_t lane_pools = 2;
-  static constexpr std::size_t cells = 256;  // of a ring, each with a word for signals
 
   std::size_t lanes_per_pool;
   std::size_t ring_bytes = mib;
 
   [[nodiscard]] std::size_t rings() const { return 1 + lane_pools * lanes_per_pool; }
-  [[nodiscard]] std::size_t cell_bytes() const { return ring_bytes / cells; }
   [[nodiscard]] std::size_t largest_frame() const { return ring_bytes / 4; }
-  [[nodiscard]] std::size_t signal_offset(std::size_t ring, Position position) const;
   [[nodiscard]] std::size_t frame_offset(std::size_t ring, Position position) const;
   [[nodiscard]] std::size_t segment_bytes() const { return frame_offset(rings(), 0); }
 };
@@ -85,28 +82,25 @@ class Mailboxes final : public transport::Messages {
 
   void send_what_fits(Peer& peer);
   bool find_room(Peer& peer, std::size_t frame_bytes, std::size_t headroom);
-  bool find_shared_room(Peer& peer, std::size_t frame_bytes);
+  bool find_shared_room(Peer& peer, std::size_t bytes);
   bool is_freed_in_shared_ring(Peer& peer, Position position);
   void ask_for_lane(Peer& peer);
   void put_frame(Peer& peer, const Parcel& parcel);
-  std::byte* stage(std::size_t bytes);
 
   void open_new_lanes();
   bool take_frame(Inbox& inbox, transport::Message& message);
   [[nodiscard]] bool owes_announcement(const Peer& peer) const;
-  [[nodiscard]] std::uint64_t own_word(std::size_t offset) const;
 
   transport::RemoteMemory& memory_;
   int rank_;
   MailboxLayout layout_;
   std::byte* segment_;
   std::size_t largest_frame_;
+  bool seals_;
 
   std::vector<std::unique_ptr<Peer>> peers_;
   std::vector<Peer*> waiting_;  // for room
   std::vector<std::byte*> sent_;
-  Buffer staging_;  // frames that the library may still be reading
-  std::size_t staged_ = 0;
 
   std::vector<Inbox> inboxes_;
   std::vector<Inbox*> open_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 #include <vector>
 
 #include "network/mailboxes.hpp"
@@ -19,20 +20,20 @@ class WatchedMemory final : public transport::RemoteMemory {
 
   std::byte* attach(std::size_t bytes) override { return library_.attach(bytes); }
   [[nodiscard]] std::size_t largest_put() const override { return library_.largest_put(); }
+  [[nodiscard]] bool orders_for_free() const override { return library_.orders_for_free(); }
   void progress() override { library_.progress(); }
 
   void put(Place to, const std::byte* data, std::size_t size) override {
     const Call call(*this, to.rank);
     library_.put(to, data, size);
   }
-  bool put_with_signal(Place to, const std::byte* data, std::size_t size, std::size_t flag,
-                       std::uint64_t value) override {
+  void put_first_word_last(Place to, const std::byte* data, std::size_t size) override {
     const Call call(*this, to.rank);
-    return library_.put_with_signal(to, data, size, flag, value);
+    library_.put_first_word_last(to, data, size);
   }
-  void complete() override {
+  void fence() override {
     const Call call(*this, -1);
-    library_.complete();
+    library_.fence();
   }
   std::uint64_t fetch_add(Place word, int amount) override {
     const Call call(*this, word.rank);

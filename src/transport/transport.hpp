@@ -26,6 +26,9 @@ struct Message {
   std::size_t size;
 };
 
+// The memory on either side of a message that is being sent, which its carrier may use.
+constexpr std::size_t message_margin = 128;
+
 // For a two-sided library. Messages from one process to another arrive once each and in order.
 class Messages {
  public:
@@ -58,17 +61,20 @@ class RemoteMemory {
 
   [[nodiscard]] virtual std::size_t largest_put() const = 0;
 
-  // Starts a transfer, whose bytes arrive in any order with no further call but progress().
-  // `data` stays untouched until complete().
-  virtual void put(Place to, const std::byte* data, std::size_t size) = 0;
+  // Returns when `data` may change. Its first 8 bytes arrive after all the others, with no further
+  // call but progress(). The place is aligned to 16 bytes.
+  virtual void put_first_word_last(Place to, const std::byte* data, std::size_t size) = 0;
 
-  // The same, and once all of it has arrived, sets the word at offset `flag` there to `value`.
-  // Does nothing and returns false if the library would have to wait in between.
-  virtual bool put_with_signal(Place to, const std::byte* data, std::size_t size, std::size_t flag,
-                               std::uint64_t value) = 0;
+  // If that takes more than one transfer, a plug-in returns false here and provides the next two.
+  [[nodiscard]] virtual bool orders_for_free() const { return true; }
 
-  // Waits until all transfers have arrived.
-  virtual void complete() = 0;
+  // The bytes arrive in any order.
+  virtual void put(Place to, const std::byte* data, std::size_t size) {
+    put_first_word_last(to, data, size);
+  }
+
+  // Earlier puts do not overwrite later ones.
+  virtual void fence() {}
 
   // Atomic among these calls. Returns what the 64-bit word held before.
   virtual std::uint64_t fetch_add(Place word, int amount) = 0;

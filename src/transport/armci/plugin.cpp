@@ -38,18 +38,20 @@ class Armci final : public MpiSession, RemoteMemory {
 
   [[nodiscard]] std::size_t largest_put() const override { return ucx_put_limit; }
 
+  [[nodiscard]] bool orders_for_free() const override { return false; }
+
+  // ARMCI keeps blocking puts to the same place in order, so they need no fence().
   void put(Place to, const std::byte* data, std::size_t size) override {
-    check_armci(ARMCI_NbPut(const_cast<std::byte*>(data), address_of(to), static_cast<int>(size),
-                            to.rank, nullptr));
+    check_armci(
+        ARMCI_Put(const_cast<std::byte*>(data), address_of(to), static_cast<int>(size), to.rank));
   }
 
-  // ARMCI_Put_flag waits for a round trip before it sets the flag.
-  bool put_with_signal(Place /*to*/, const std::byte* /*data*/, std::size_t /*size*/,
-                       std::size_t /*flag*/, std::uint64_t /*value*/) override {
-    return false;
+  void put_first_word_last(Place to, const std::byte* data, std::size_t size) override {
+    constexpr std::size_t word = sizeof(std::uint64_t);
+    put({to.rank, to.offset + word}, data + word, size - word);
+    ARMCI_Fence(to.rank);
+    put(to, data, word);
   }
-
-  void complete() override { ARMCI_AllFence(); }
 
   std::uint64_t fetch_add(Place word, int amount) override {
     long before = 0;
@@ -82,7 +84,7 @@ Transport* cafetto_open_transport_2(const Options& options) {
   own_stderr = *static_cast<FILE**>(dlsym(RTLD_DEFAULT, "stderr"));
   setenv("ARMCI_RMA_ATOMICITY", "0", 0);  // plain puts, not accumulates
 #ifdef OPEN_MPI
-  setenv("OMPI_MCA_osc", "^pt2pt", 0);  // which holds puts back until they are waited for
+  setenv("OMPI_MCA_osc", "^pt2pt", 0);  // Debian also excludes ucx, which leaves none for TCP
 #endif
   prepare_ucx_for_puts();
   return new Armci(options);

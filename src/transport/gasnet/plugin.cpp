@@ -16,15 +16,12 @@
 namespace cafetto::transport {
 namespace {
 
-constexpr gex_AM_Index_t signal_handler = GEX_AM_INDEX_BASE;
-
-std::byte* own_segment = nullptr;
+constexpr gex_AM_Index_t first_word_handler = GEX_AM_INDEX_BASE;
 
 // GASNet runs the handler of a long message once its payload is in place.
-void on_signal(gex_Token_t /*token*/, void* /*payload*/, std::size_t /*size*/, gex_AM_Arg_t flag,
-               gex_AM_Arg_t high, gex_AM_Arg_t low) {
-  auto* words = reinterpret_cast<std::uint64_t*>(own_segment);
-  std::atomic_ref(words[static_cast<std::uint32_t>(flag)])
+void write_first_word(gex_Token_t /*token*/, void* rest, std::size_t /*size*/, gex_AM_Arg_t high,
+                      gex_AM_Arg_t low) {
+  std::atomic_ref(static_cast<std::uint64_t*>(rest)[-1])
       .store(static_cast<std::uint64_t>(high) << 32 | static_cast<std::uint32_t>(low),
              std::memory_order_release);
 }
@@ -51,8 +48,8 @@ class Gasnet final : public MpiSession, RemoteMemory {
 #endif
     check_gasnet(gex_Client_Init(&client_, &endpoint_, &team_, "CAFETTO", nullptr, nullptr, 0));
     if (static_cast<int>(gex_TM_QueryRank(team_)) != rank()) fail("GASNet's ranks are not MPI's");
-    gex_AM_Entry_t entry{signal_handler, reinterpret_cast<gex_AM_Fn_t>(on_signal),
-                         GEX_FLAG_AM_REQUEST | GEX_FLAG_AM_LONG, 3};
+    gex_AM_Entry_t entry{first_word_handler, reinterpret_cast<gex_AM_Fn_t>(write_first_word),
+                         GEX_FLAG_AM_REQUEST | GEX_FLAG_AM_LONG, 2};
     check_gasnet(gex_EP_RegisterHandlers(endpoint_, &entry, 1));
   }
 
@@ -73,7 +70,7 @@ class Gasnet final : public MpiSession, RemoteMemory {
     gex_Segment_t segment = GEX_SEGMENT_INVALID;
     check_gasnet(gex_Segment_Attach(&segment, team_, round_up(bytes, GASNET_PAGESIZE)));
     gex_AD_Create(&atomics_, team_, GEX_DT_U64, GEX_OP_FADD, 0);
-    own_segment = static_cast<std::byte*>(gex_Segment_QueryAddr(segment));
+    auto* own_segment = static_cast<std::byte*>(gex_Segment_QueryAddr(segment));
     segments_.resize(static_cast<std::size_t>(size()));
     allgather(static_cast<void*>(&own_segment), segments_.data(), sizeof own_segment);
     return own_segment;
@@ -81,19 +78,14 @@ class Gasnet final : public MpiSession, RemoteMemory {
 
   [[nodiscard]] std::size_t largest_put() const override { return gex_AM_LUBRequestLong(); }
 
-  void put(Place to, const std::byte* data, std::size_t size) override {
-    gex_RMA_PutNBI(team_, to.rank, address_of(to), const_cast<std::byte*>(data), size,
-                   GEX_EVENT_DEFER, 0);
+  // A long active message is a one-sided put with a handler behind it. gex_RMA_Put would need a
+  // second message for that word, and over TCP and UDP is answered by a third.
+  void put_first_word_last(Place to, const std::byte* data, std::size_t size) override {
+    const auto first = *reinterpret_cast<const std::uint64_t*>(data);
+    gex_AM_RequestLong2(team_, to.rank, first_word_handler,
+                        const_cast<std::byte*>(data) + sizeof first, size - sizeof first,
+                        address_of(to) + sizeof first, GEX_EVENT_NOW, 0, first >> 32, first);
   }
-
-  bool put_with_signal(Place to, const std::byte* data, std::size_t size, std::size_t flag,
-                       std::uint64_t value) override {
-    gex_AM_RequestLong3(team_, to.rank, signal_handler, const_cast<std::byte*>(data), size,
-                        address_of(to), GEX_EVENT_NOW, 0, flag / sizeof value, value >> 32, value);
-    return true;
-  }
-
-  void complete() override { gex_NBI_Wait(GEX_EC_PUT, 0); }
 
   std::uint64_t fetch_add(Place word, int amount) override {
     std::uint64_t before = 0;

@@ -61,19 +61,20 @@ class Shmem final : public MpiSession, RemoteMemory {
 
   [[nodiscard]] std::size_t largest_put() const override { return ucx_put_limit; }
 
+  [[nodiscard]] bool orders_for_free() const override { return false; }
+
   void put(Place to, const std::byte* data, std::size_t size) override {
-    shmem_putmem_nbi(segment_ + to.offset, data, size, to.rank);
+    shmem_putmem(segment_ + to.offset, data, size, to.rank);
   }
 
-  bool put_with_signal(Place to, const std::byte* data, std::size_t size, std::size_t flag,
-                       std::uint64_t value) override {
-    put(to, data, size);
+  void fence() override { shmem_fence(); }
+
+  void put_first_word_last(Place to, const std::byte* data, std::size_t size) override {
+    const auto& first = *reinterpret_cast<const unsigned long*>(data);
+    put({to.rank, to.offset + sizeof first}, data + sizeof first, size - sizeof first);
     shmem_fence();
-    shmem_ulong_p(word_at(flag), value, to.rank);
-    return true;
+    shmem_ulong_p(word_at(to.offset), first, to.rank);
   }
-
-  void complete() override { shmem_quiet(); }
 
   std::uint64_t fetch_add(Place word, int amount) override {
     return shmem_ulong_atomic_fetch_add(word_at(word.offset), amount, word.rank);
