@@ -3,6 +3,19 @@ find_package(Threads REQUIRED)
 add_library(cafetto_mpi_defaults INTERFACE)
 add_subdirectory(transport)
 
+# Each layer is compiled as one file, since the standard headers take most of a small file's time.
+# Names in unnamed namespaces must therefore differ within a layer.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+function(cafetto_compile_by_layer target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "/.*" "" layer "${source}")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${layer}")
+  endforeach()
+endfunction()
+
 # What the launcher shares with the runtime.
 add_library(cafetto_launch STATIC
   support/settings.cpp
@@ -17,8 +30,8 @@ target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMA
 find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
 find_file(CAFETTO_BACKTRACE_HEADER backtrace.h HINTS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
 if(CAFETTO_BACKTRACE_LIBRARY AND CAFETTO_BACKTRACE_HEADER)
-  set_property(SOURCE os/source_lines.cpp PROPERTY
-    COMPILE_DEFINITIONS "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
+  target_compile_definitions(cafetto_launch PRIVATE
+    "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
   target_link_libraries(cafetto_launch PRIVATE "${CAFETTO_BACKTRACE_LIBRARY}")
   set(CAFETTO_SOURCE_LINES "yes, with -g" PARENT_SCOPE)
 else()
@@ -37,16 +50,29 @@ add_library(cafetto_runtime STATIC
   core/network_collectives.cpp core/node_collectives.cpp core/node_group.cpp
   core/output_forwarding.cpp core/reduction.cpp core/remote.cpp core/section.cpp core/sync.cpp
   core/team.cpp core/team_formation.cpp core/team_link.cpp core/termination.cpp
-  core/transfer.cpp core/versions.cpp)
+  core/transfer.cpp core/versions.cpp
+  core/deadlock.cpp core/debugger.cpp core/error_tagging.cpp core/observer.cpp
+  diagnostics/site.cpp diagnostics/start.cpp
+  diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
+  diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp
+  diagnostics/check/sync_points.cpp
+  diagnostics/profile/profile.cpp diagnostics/profile/profile_file.cpp
+  diagnostics/profile/profiler.cpp)
 target_link_libraries(cafetto_runtime PUBLIC cafetto_launch)
 file(RELATIVE_PATH lib_to_bin "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
-set_property(SOURCE core/job.cpp PROPERTY COMPILE_DEFINITIONS "CAFETTO_LIB_TO_BIN=\"${lib_to_bin}\"")
+target_compile_definitions(cafetto_runtime PRIVATE "CAFETTO_LIB_TO_BIN=\"${lib_to_bin}\"")
+cafetto_compile_by_layer(cafetto_runtime)
+
+# For os::caller_of_library().
+add_library(cafetto_frontend_flags INTERFACE)
+target_compile_options(cafetto_frontend_flags INTERFACE -fno-omit-frame-pointer)
+target_link_libraries(cafetto_frontend_flags INTERFACE cafetto_flags)
 
 # Entry points that every front end has.
 add_library(cafetto_frontend_common OBJECT
   frontend/statement.cpp frontend/extensions/extensions.cpp frontend/extensions/mpi_hooks.cpp
   frontend/extensions/shmem_hooks.cpp)
-target_link_libraries(cafetto_frontend_common PUBLIC cafetto_runtime)
+target_link_libraries(cafetto_frontend_common PUBLIC cafetto_runtime cafetto_frontend_flags)
 
 # Makes a shared library of the whole runtime and a front end's objects.
 function(cafetto_make_front_end library)

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "compiler.hpp"
+#include "instrumentation.hpp"
 
 namespace cafetto::tools {
 namespace {
@@ -14,6 +15,8 @@ Compiles and links coarray Fortran: runs the compiler with Cafetto added.
 
   caf -O2 prog.f90 -o prog && cafrun -n 4 ./prog
 
+Anywhere:
+  --check               let `cafrun --check` see local accesses too; use it with -g
 As the first argument:
   -s, --show            print the command instead of running it
 As the only argument:
@@ -124,7 +127,8 @@ int run(const Arguments& given) {
     }
   }
   const bool show = is_any_of(given[0], {"-s", "-show", "--show"});
-  const Arguments user(given.begin() + (show ? 1 : 0), given.end());
+  Arguments user(given.begin() + (show ? 1 : 0), given.end());
+  const bool checks = std::erase(user, "--check") != 0;
 
   const Compiler compiler;
   Arguments arguments{compiler.coarray_flag()};
@@ -132,11 +136,14 @@ int run(const Arguments& given) {
   append(arguments, user);
   if (const auto modules = compiler.module_folder(); !modules.empty())
     arguments.push_back("-I" + modules.string());
+  const bool instruments = checks && compiler.has_coarrays();
+  if (instruments) append(arguments, instrumentation_flags(links(user)));
   if (show) {
     std::cout << quoted(compiler.command(arguments).arguments) << '\n';
     return 0;
   }
   if (links(user)) check_objects(compiler, user);
+  if (instruments) return run_instrumenting(compiler.command(arguments));
   if (!links(user) || !optimizes_at_link_time(user) || !compiler.can_inline_access()) {
     os::execute(compiler.command(arguments));
   }

@@ -26,6 +26,7 @@ class Compiler {
   // Empty if there is nowhere to build them.
   [[nodiscard]] std::filesystem::path module_folder() const;
 
+  [[nodiscard]] bool has_coarrays() const { return !is_flang_; }
   [[nodiscard]] bool can_inline_access() const;
 
   // Throws if the file holds coarray code from a gfortran with another interface.

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/departures.hpp"
+#include "core/observer.hpp"
 #include "core/remote.hpp"
 #include "core/segment.hpp"
 
@@ -47,6 +48,23 @@ void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
   return call.call(rank).read<std::int64_t>();
 }
 
+std::int64_t apply_on(int rank, std::byte* address, const AtomicAction& action) {
+  return job.spans_nodes ? apply_across_nodes(rank, address, action) : apply_at(address, action);
+}
+
+[[gnu::noinline]] std::int64_t apply_observed(int rank, std::byte* address,
+                                              const AtomicAction& action) {
+  const SyncPoint point{SyncPoint::Kind::atomic, rank,
+                        static_cast<std::size_t>(address - coarray_base(rank))};
+  const Use use = action.op == AtomicOp::load ? Use::atomic_read : Use::atomic_write;
+  const Section variable(address, {.bytes = action.bytes});
+  observe_transfer(rank, use, &variable, nullptr);
+  if (is_write(use)) observer->release(point);
+  const std::int64_t before = apply_on(rank, address, action);
+  if (action.reveals_value) observer->acquire(point, 1);
+  return before;
+}
+
 }  // namespace
 
 std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
@@ -55,7 +73,8 @@ std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
   require_not_failed(rank);
   if (action.op == AtomicOp::load || action.op == AtomicOp::compare_exchange) node::note_poll();
   std::byte* address = coarray.address_on(rank) + offset;
-  return job.spans_nodes ? apply_across_nodes(rank, address, action) : apply_at(address, action);
+  return observer == nullptr ? apply_on(rank, address, action)
+                             : apply_observed(rank, address, action);
 }
 
 }  // namespace cafetto::core

@@ -23,6 +23,7 @@ struct AtomicAction {
   std::uint8_t bytes;  // 4 or 8
   std::int64_t value = 0;
   std::int64_t expected = 0;
+  bool reveals_value = true;  // to the program, which may then order its segments by it
 };
 
 // Returns what the variable held before.

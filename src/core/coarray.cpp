@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/collectives.hpp"
+#include "core/observer.hpp"
 #include "core/team.hpp"
 #include "node/node.hpp"
 
@@ -78,6 +79,7 @@ void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents) {
   std::unique_ptr<std::byte, Release> block(arena->allocate(storage, node::Commit::early));
   if (block && contents != Contents::data) std::memset(block.get(), 0, storage);
 
+  if (observer != nullptr) observer->describe(text("of ", bytes, " bytes"), nullptr);
   Agreement agreed{bytes, bytes, block != nullptr};
   const ElementType type{.bytes = sizeof agreed};
   reduce(current_team(), Section(&agreed, type), {combine_agreements, type}, every_image,
@@ -95,6 +97,7 @@ void release_coarray(Coarray& coarray) {
   if (coarray.team != &current_team()) {
     fault("the coarray was allocated in another team, and only that one may deallocate it");
   }
+  if (observer != nullptr) observer->forget({coarray.offset, coarray.size});
   current_team().coarrays.erase(&coarray);
   arena->release(coarray.address_on(job.rank));
   coarray = {};

@@ -3,6 +3,7 @@
 #include "core/departures.hpp"
 #include "core/network_collectives.hpp"
 #include "core/node_collectives.hpp"
+#include "core/observer.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -42,6 +43,7 @@ void finish_on_node(Team& team, const Section& data, std::uint64_t label, int mi
 }  // namespace
 
 int synchronize_survivors(Team& team) {
+  if (observer != nullptr) observer->meet(team, {.orders_segments = true});
   if (!team.link) return team.group.synchronize_survivors(plain_label);
   return across_nodes(
       team, plain_label, [&] { team.group.synchronize(plain_label); },
@@ -56,6 +58,13 @@ void synchronize(Team& team) {
 void reduce(Team& team, const Section& data, const Reduction& reduction, int result_image,
             Purpose purpose) {
   if (result_image != every_image) static_cast<void>(team.rank_of(result_image));
+  if (observer != nullptr) {
+    const bool is_subroutine = purpose == Purpose::reduce;
+    observer->meet(team, {!is_subroutine, purpose != Purpose::form_team,
+                          is_subroutine ? &data : nullptr, result_image});
+    const bool gets_result = result_image == every_image || result_image == team.own_image;
+    if (is_subroutine) observer->access(job.rank, gets_result ? Use::write : Use::read, data);
+  }
   if (team.size() == 1) return;
   const std::uint64_t label = label_for(purpose, data.bytes());
   if (!team.link) {
@@ -70,6 +79,10 @@ void reduce(Team& team, const Section& data, const Reduction& reduction, int res
 
 void broadcast(Team& team, const Section& data, int source_image) {
   const int source = team.rank_of(source_image);
+  if (observer != nullptr) {
+    observer->meet(team, {.same_statement = true, .data = &data, .image = source_image});
+    observer->access(job.rank, source == job.rank ? Use::read : Use::write, data);
+  }
   if (team.size() == 1) return;
   const std::uint64_t label = label_for(Purpose::broadcast, data.bytes());
   if (!team.link) return broadcast_on_node(team.group, data, label, source_image - 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/observer.hpp"
 #include "core/remote.hpp"
 #include "network/endpoint.hpp"
 
@@ -31,19 +32,15 @@ void tell_stall_mark(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
   results.write(network::has_unconfirmed_effects() ? 0 : mark_of(node::here.own_record()));
 }
 
-Marks read_stall_marks() {
-  Marks marks;
-  for (int rank = 0; rank < job.size; ++rank) {
-    marks.push_back(!job.spans_nodes || state_of(rank) != ImageState::running
-                        ? (is_on_node(rank) ? mark_of(record_of(rank)) : departed_mark)
-                        : RemoteCall(tell_stall_mark).call(rank).read<std::uint64_t>());
-  }
-  return marks;
+std::uint64_t read_mark(int rank) {
+  if (state_of(rank) != ImageState::running) return departed_mark;
+  return job.spans_nodes ? RemoteCall(tell_stall_mark).call(rank).read<std::uint64_t>()
+                         : mark_of(record_of(rank));
 }
 
 bool in_same_waits(const Marks& a, const Marks& b) {
-  return std::ranges::equal(a, b, [](std::uint64_t x, std::uint64_t y) {
-    return x != 0 && x >> node::stall_mark_bits == y >> node::stall_mark_bits;
+  return !a.empty() && std::ranges::equal(a, b, [](std::uint64_t x, std::uint64_t y) {
+    return x >> node::stall_mark_bits == y >> node::stall_mark_bits;
   });
 }
 
@@ -79,18 +76,31 @@ void note_departure(int rank, ImageState state) {
 }
 
 void raise_departed(int rank) {
+  if (observer != nullptr) observer->notice_departures();
   if (state_of(rank) == ImageState::failed) {
     raise(Condition::failed_image, "image ", rank + 1, " has failed");
   }
   raise(Condition::stopped_image, "image ", rank + 1, " has stopped");
 }
 
-bool StallDetector::is_stalled(const node::Waiter& waiter) {
-  if (std::exchange(own_mark_, waiter.stall_mark()) == waiter.stall_mark()) return false;
-  const Marks marks = read_stall_marks();
+// Empty if an image is busy. It starts with the last such image, so that this mostly asks just one.
+Marks StallDetector::read_marks() {
+  Marks marks(static_cast<std::size_t>(job.size));
+  for (int step = 0; step < job.size; ++step) {
+    const int rank = (last_busy_ + step) % job.size;
+    const std::uint64_t mark = marks[static_cast<std::size_t>(rank)] = read_mark(rank);
+    if (static_cast<std::uint32_t>(mark) >= least_rounds_) continue;
+    last_busy_ = rank;
+    return {};
+  }
+  return marks;
+}
+
+bool StallDetector::is_stalled() {
+  const Marks marks = read_marks();
   if (in_same_waits(marks, marks_)) return all_checked_again(marks_, marks);
   // The counts to compare with must be read after all images were seen waiting.
-  marks_ = read_stall_marks();
+  marks_ = marks.empty() ? marks : read_marks();
   if (!in_same_waits(marks, marks_)) marks_.clear();
   return false;
 }

@@ -41,11 +41,17 @@ inline void require_not_failed(int rank) {
 // Finds out whether every running image is in a wait that nothing will end.
 class StallDetector {
  public:
-  // Call between a waiter's pauses.
-  bool is_stalled(const node::Waiter& waiter);
+  // Waits count only once they have been marked this often.
+  explicit StallDetector(std::uint32_t least_rounds) : least_rounds_(least_rounds) {}
+
+  // Call now and then, between the pauses of this image's own wait.
+  bool is_stalled();
 
  private:
-  std::uint64_t own_mark_ = 0;
+  std::vector<std::uint64_t> read_marks();
+
+  std::uint32_t least_rounds_;
+  int last_busy_ = 0;
   std::vector<std::uint64_t> marks_;
 };
 

@@ -1,6 +1,7 @@
 // The type of an array's elements.
 #pragma once
 
+#include <array>
 #include <cfloat>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,12 @@ struct ElementType {
 
   bool operator==(const ElementType&) const = default;
 };
+
+// "8-byte real"
+inline std::string name_of(const ElementType& type) {
+  constexpr std::array names{"integer", "logical", "real", "complex", "character", "derived type"};
+  return text(type.bytes, "-byte ", names[static_cast<std::size_t>(type.category)]);
+}
 
 __extension__ using Int128 = __int128;
 #if LDBL_MANT_DIG == 113

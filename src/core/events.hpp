@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/coarray.hpp"
+#include "core/observer.hpp"
 
 namespace cafetto::core {
 
@@ -13,6 +14,7 @@ namespace cafetto::core {
 struct Counter {
   std::size_t posts_offset;
   std::size_t consumed_offset;
+  SyncPoint::Kind kind = SyncPoint::Kind::counter;
 };
 
 // `index` counts the elements of a coarray of events from 0.
@@ -24,8 +26,9 @@ void notify(const Counter& counter, int rank);
 // Ends the segment, then notifies.
 void post_event(const Counter& counter, int rank);
 
-// Raises, rather than hangs, if images have departed and those left are all waiting too.
-void wait_for_event(const Counter& counter, std::int64_t count);
+// With `may_give_up` it raises if images have departed and those left are all waiting too.
+// Without, that is a deadlock.
+void wait_for_event(const Counter& counter, std::int64_t count, bool may_give_up);
 
 std::int64_t query_event(const Counter& counter);
 

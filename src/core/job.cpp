@@ -6,7 +6,11 @@
 #include <numeric>
 
 #include "core/coarray.hpp"
+#include "core/deadlock.hpp"
+#include "core/debugger.hpp"
 #include "core/departures.hpp"
+#include "core/error_tagging.hpp"
+#include "core/observer.hpp"
 #include "core/output_forwarding.hpp"
 #include "core/remote.hpp"
 #include "core/sync.hpp"
@@ -84,7 +88,9 @@ void launch_own_images() {
   }
   warn_of_unknown_settings(true);
   // No exit handlers: this process has run only part of the program's constructors.
-  if (count > 1) _exit(node::supervise({.command = std::move(self), .image_count = count}));
+  const bool needs_supervisor =
+      count > 1 || flag_setting(Setting::tag_output) || number_setting(Setting::debug_image) != 0;
+  if (needs_supervisor) _exit(node::supervise({.command = std::move(self), .image_count = count}));
   node::run_alone();
 }
 
@@ -129,22 +135,26 @@ int next_node_leader() {
 
 void start() {
   try {
+    enter_debugger_if_asked();
     adopt(*new Placement(join_job()));
     setenv(job_handle_variable, handle_taken, 1);
     node::handle_end_requests(job.rank + 1);
     node::handle_crashes();
     node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
-                            job.spans_nodes);
+                            watch_for_deadlock, job.spans_nodes);
     if (job.spans_nodes) network::start_endpoint(*job.transport);
     coarray_arena = &start_coarray_heap();
     heap_arena = &node::start_local_heap();
     start_departures();
+    observer = make_observer();
     start_initial_team();
     start_image_synchronization();
     node::start_shared_malloc(*heap_arena, *coarray_arena);
     if (job.transport != nullptr) {
+      const bool tagged = flag_setting(Setting::tag_output);
+      if (tagged) start_error_tagging();
       start_unsupervised_termination();
-      if (job.size > 1) start_output_forwarding();
+      if (job.size > 1 || tagged) start_output_forwarding();
     }
     // From here on, other images' requests may run.
     node::start_service(run_requested_procedure, promote_to_huge_pages);

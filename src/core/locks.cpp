@@ -2,7 +2,9 @@
 
 #include <atomic>
 
+#include "core/deadlock.hpp"
 #include "core/departures.hpp"
+#include "core/observer.hpp"
 #include "core/remote.hpp"
 #include "core/segment.hpp"
 
@@ -37,19 +39,37 @@ class Lock {
   Lock(const Coarray& locks, std::size_t index, int rank)
       : offset_(locks.offset + index * sync_variable_bytes), rank_(rank) {
     locks.check_bounds(index * sync_variable_bytes, sync_variable_bytes);
+    if (observer != nullptr) observer->end_segment();
   }
 
   [[nodiscard]] int owner_last_seen() const { return owner_; }
 
   LockResult try_acquire() {
     owner_ = hand_over(nobody, job.rank);
-    if (owner_ == nobody) return LockResult::acquired;
-    const bool taken =
-        state_of(owner_) == ImageState::failed && hand_over(owner_, job.rank) == owner_;
-    return taken ? LockResult::acquired_from_failed_image : LockResult::busy;
+    const bool taken = owner_ == nobody || (state_of(owner_) == ImageState::failed &&
+                                            hand_over(owner_, job.rank) == owner_);
+    if (!taken) return LockResult::busy;
+    if (observer != nullptr) {
+      if (owner_ != nobody) observer->notice_departures();
+      observer->acquire({SyncPoint::Kind::lock, rank_, offset_}, 1);
+    }
+    return owner_ == nobody ? LockResult::acquired : LockResult::acquired_from_failed_image;
   }
 
   LockResult acquire() {
+    return explain_deadlock([&] { return wait_for_turn(); },
+                            [&] { return text("a lock that image ", owner_ + 1, " holds"); });
+  }
+
+  // Returns the owner before.
+  int release() {
+    if (observer != nullptr) observer->release({SyncPoint::Kind::lock, rank_, offset_});
+    end_segment(rank_);
+    return hand_over(job.rank, nobody);
+  }
+
+ private:
+  LockResult wait_for_turn() {
     node::Waiter waiter(record_of(is_on_node(rank_) ? rank_ : job.rank).lock_bell);
     while (true) {
       waiter.pause();
@@ -58,19 +78,13 @@ class Lock {
       const LockResult result = try_acquire();
       if (result != LockResult::busy) return result;
       if (owner_ == stopped) {
+        if (observer != nullptr) observer->notice_departures();
         raise(Condition::stopped_image, "image ", owner_ + 1,
               " has stopped while holding the lock");
       }
     }
   }
 
-  // Returns the owner before.
-  int release() {
-    end_segment(rank_);
-    return hand_over(job.rank, nobody);
-  }
-
- private:
   int hand_over(int from, int to) {
     const Handover handover{offset_, from, to};
     if (is_on_node(rank_)) return handover.apply_on(rank_);

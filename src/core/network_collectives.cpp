@@ -9,7 +9,7 @@ namespace cafetto::core {
 namespace {
 
 // Data goes a window at a time, which bounds what a leader may have to hold for a slower one.
-constexpr std::size_t window_bytes = mib;
+constexpr std::size_t network_window_bytes = mib;
 
 // Above this it pays to halve the data in each round, and to gather the result afterwards.
 constexpr std::size_t largest_exchanged_whole = 32 * kib;
@@ -122,7 +122,8 @@ template <class Visit>
 void for_each_window(const Section& data, Visit visit) {
   const std::size_t size = data.type.bytes;
   const std::size_t count = size == 0 ? 0 : data.count();
-  const std::size_t step = std::max<std::size_t>(window_bytes / std::max<std::size_t>(size, 1), 1);
+  const std::size_t step =
+      std::max<std::size_t>(network_window_bytes / std::max<std::size_t>(size, 1), 1);
   const Buffer copy = data.is_packed() ? Buffer() : Buffer(std::min(step, count) * size);
   for (std::size_t first = 0; first == 0 || first < count; first += step) {
     const std::size_t length = std::min(step, count - first);

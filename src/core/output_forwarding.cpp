@@ -14,6 +14,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/signals.hpp"
+#include "support/settings.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -95,6 +96,7 @@ void start_output_forwarding() {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) os::throw_errno("create a pipe");
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
   self = new Forwarder{.pipe = ends[0], .real_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
+  if (flag_setting(Setting::tag_output)) self->merger.tag_lines(static_cast<std::size_t>(job.size));
   dup2(ends[1], STDOUT_FILENO);
   close(ends[1]);
   node::forward_output = forward_now;

@@ -1,12 +1,15 @@
 #include "core/sync.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <ranges>
 #include <vector>
 
 #include "core/coarray.hpp"
+#include "core/deadlock.hpp"
 #include "core/departures.hpp"
+#include "core/observer.hpp"
 #include "core/segment.hpp"
 #include "core/team.hpp"
 
@@ -41,8 +44,17 @@ void on_signal(int sender, Reader& payload) {
   signal(payload.read<Kind>(), sender, job.rank).fetch_add(1, std::memory_order_release);
 }
 
+SyncPoint sync_point(Kind kind, int from, int to) {
+  return {kind == statement ? SyncPoint::Kind::pairing : SyncPoint::Kind::notification, to,
+          static_cast<std::size_t>(from)};
+}
+
 template <class Ranks>
 void send_signals(Kind kind, const Ranks& ranks) {
+  if (observer != nullptr) [[unlikely]] {
+    observer->end_segment();
+    for (const int rank : ranks) observer->release(sync_point(kind, job.rank, rank));
+  }
   for (const int rank : ranks) {
     const std::uint64_t count = ++partner(rank).sent[kind];
     if (is_on_node(rank)) {
@@ -59,7 +71,7 @@ void send_signals(Kind kind, const Ranks& ranks) {
 
 // A stopped image ends the wait at once. Failed ones are left out, and reported at the end.
 template <class Ranks, class Answered>
-void await_signals(const Ranks& ranks, Answered has_answered) {
+void await_signals(Kind kind, const Ranks& ranks, Answered has_answered) {
   int missing = -1;
   os::Clock::time_point next_inquiry{};
   const auto settled_despite_departures = [&] {
@@ -77,10 +89,23 @@ void await_signals(const Ranks& ranks, Answered has_answered) {
     return !waiting;
   };
   auto awaited = ranks.begin();
-  node::wait_until(node::here.own_record().own_bell, [&] {
+  const auto settled = [&] {
     while (awaited != ranks.end() && has_answered(*awaited)) ++awaited;
     return awaited == ranks.end() || (anyone_departed() && settled_despite_departures());
-  });
+  };
+  const auto name_silent = [&] {
+    std::vector<int> silent;
+    std::ranges::remove_copy_if(ranks, std::back_inserter(silent), has_answered);
+    std::ranges::sort(silent);
+    return name_images(silent);
+  };
+  explain_deadlock([&] { node::wait_until(node::here.own_record().own_bell, settled); },
+                   name_silent);
+  if (observer != nullptr) [[unlikely]] {
+    for (const int rank : ranks) {
+      if (has_answered(rank)) observer->acquire(sync_point(kind, rank, job.rank), 1);
+    }
+  }
   if (missing >= 0) raise_departed(missing);
 }
 
@@ -97,7 +122,7 @@ template <class Ranks>
 void exchange_signals(const Ranks& ranks) {
   end_segment(job.spans_nodes ? only_other(ranks) : network::no_rank);
   send_signals(statement, ranks);
-  await_signals(ranks, [](int rank) {
+  await_signals(statement, ranks, [](int rank) {
     return signal(statement, rank, job.rank).load(std::memory_order_acquire) >=
            partner(rank).sent[statement];
   });
@@ -135,6 +160,7 @@ void sync_images(std::span<const int> images) {
 void sync_with_every_image() { exchange_signals(current_team().ranks); }
 
 void sync_memory() {
+  if (observer != nullptr) observer->end_segment();
   end_segment();
   std::atomic_thread_fence(std::memory_order_seq_cst);
   if (job.spans_nodes) node::note_poll();
@@ -147,7 +173,8 @@ void sync_notify(int rank) {
 }
 
 void sync_wait(int rank) {
-  await_signals(std::array{rank}, [](int from) {
+  if (observer != nullptr) observer->end_segment();
+  await_signals(notification, std::array{rank}, [](int from) {
     return signal(notification, from, job.rank).load(std::memory_order_acquire) >
            partner(from).notifications_taken;
   });

@@ -5,6 +5,7 @@
 #include "core/coarray.hpp"
 #include "core/collectives.hpp"
 #include "core/departures.hpp"
+#include "core/observer.hpp"
 #include "network/plugins.hpp"
 
 CafettoDirectAccess cafetto_direct_access{};
@@ -24,7 +25,8 @@ int own_position(const std::vector<int>& ranks) {
 
 void make_current(Team& team) {
   current_team_pointer = &team;
-  cafetto_direct_access = {team.ranks.size(), team.coarray_bases.data()};
+  // An observer must see every access, so the scalar fast path then knows of no image.
+  cafetto_direct_access = {observer == nullptr ? team.ranks.size() : 0, team.coarray_bases.data()};
 }
 
 // Collective over the team the first time, which is why it is not left until someone asks.

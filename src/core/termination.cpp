@@ -5,7 +5,9 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/debugger.hpp"
 #include "core/departures.hpp"
+#include "core/observer.hpp"
 #include "core/output_forwarding.hpp"
 #include "core/segment.hpp"
 #include "core/team_link.hpp"
@@ -90,7 +92,7 @@ void serve_until(Condition condition, os::Clock::duration limit) {
 // Also catches what bypasses us: runtime errors, crashes, and calls of exit().
 void on_exit_without_supervisor(int status, void* /*unused*/) {
   if (here.forked) return;
-  if (status == 0 && here.control->error_status == 0) return stop_image();
+  if (status == 0 && here.control->error_status == 0) return end_program();
   if (departed && here.control->error_status == 0 && transport_closed) return;  // a stop code
   const bool is_ours = here.control->claim_error(status) || node::has_claimed_error();
   const bool can_communicate = !node::Uninterruptible::applies();
@@ -126,9 +128,10 @@ bool close_transport(ImageState own_state) {
   return std::ranges::count(states, ImageState::failed) == job.size;
 }
 
-// Returns true if every image has failed, as far as this one can tell.
+// Returns true if the job must not exit with 0: every image has failed, or checking found errors.
 bool depart(ImageState state) {
   if (!job.started || here.forked || std::exchange(departed, true)) return false;
+  if (observer != nullptr) observer->before_departure(state == ImageState::failed);
   finish_output_forwarding();
   node::order_output();
   // Whoever hears of the departure must find all that this image sent already there.
@@ -144,7 +147,9 @@ bool depart(ImageState state) {
         here.control->end_bell, [] { return here.control->departures == here.size; },
         node::Awaiting::reply);
   }
-  return close_transport(state) || (state == ImageState::failed && job.size == 1);
+  if (observer != nullptr) observer->after_departure();
+  const bool all_failed = close_transport(state) || (state == ImageState::failed && job.size == 1);
+  return all_failed || (observer != nullptr && observer->found_errors());
 }
 
 std::string fault_report(std::string_view operation, std::string_view cause,
@@ -155,7 +160,20 @@ std::string fault_report(std::string_view operation, std::string_view cause,
 
 }  // namespace
 
-void stop_image() { depart(ImageState::stopped); }
+int stop_image(int status) {
+  const bool unsuccessful = depart(ImageState::stopped);
+  return unsuccessful && (status & 0xFF) == 0 ? EXIT_FAILURE : status;
+}
+
+void end_program() {
+  if (const int status = stop_image(EXIT_SUCCESS)) node::exit_image(status);
+}
+
+void error_stop(int status, std::string_view report) {
+  if (observer != nullptr) observer->before_error_termination();
+  cafetto_error_termination();
+  node::end_job(status, report);
+}
 
 void fail_image() {
   os::print_notice(text("image ", job.rank + 1, " has failed: it executed FAIL IMAGE"));
@@ -164,7 +182,7 @@ void fail_image() {
 }
 
 void end_job_with_fault(std::string_view operation, std::string_view cause) {
-  node::end_job(EXIT_FAILURE, fault_report(operation, cause, os::fortran_source_line()));
+  error_stop(EXIT_FAILURE, fault_report(operation, cause, os::fortran_source_line()));
 }
 
 void report_late_fault(std::string_view operation, std::string_view cause, const void* call_site) {
@@ -186,16 +204,20 @@ void end_job_for_transport(const char* cause) {
 
 void end_job_for_silence(int rank, long seconds) {
   if (!here.control->claim_error(EXIT_FAILURE)) return;
-  os::print_notice(text("image ", job.rank + 1, ": image ", rank + 1, " has not answered for ",
-                        seconds, " s: it is dead, or the link to it ", cut_link_mark));
+  os::print_notice(
+      text("image ", job.rank + 1, ": ", rank < 0 ? "another image" : text("image ", rank + 1),
+           " has not answered for ", seconds, " s: it is dead, or the link to it ", cut_link_mark));
   report_error(EXIT_FAILURE, "");
   node::request_end(EXIT_FAILURE);
 }
 
 // Images on one node do not need the transport again. Others cannot go on without it.
 void close_transport_early() {
-  if (job.spans_nodes) return stop_image();
-  close_transport(ImageState::running);
+  if (job.spans_nodes) {
+    depart(ImageState::stopped);
+  } else {
+    close_transport(ImageState::running);
+  }
 }
 
 }  // namespace cafetto::core

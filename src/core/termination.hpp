@@ -7,8 +7,13 @@
 namespace cafetto::core {
 
 // Normal termination: returns when all images have begun it. Until then this one's data stays
-// within the others' reach.
-void stop_image();
+// within the others' reach. Takes the stop code, and returns the status to exit with.
+[[nodiscard]] int stop_image(int status);
+
+// The same without a stop code. Returns only if the status is 0.
+void end_program();
+
+[[noreturn]] void error_stop(int status, std::string_view report);
 
 [[noreturn]] void fail_image();
 

@@ -2,6 +2,7 @@
 
 #include "core/copy.hpp"
 #include "core/far_sections.hpp"
+#include "core/observer.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -13,28 +14,46 @@ const Section& locate(Place& place) {
   return place.section;
 }
 
+void put_located(int rank, const Section& to, const Section& from) {
+  if (rank == job.rank) return assign(to, from);
+  if (is_on_node(rank)) return assign_apart(to, from);
+  put_far(rank, to, from);
+}
+
+void get_located(const Section& to, int rank, const Section& from) {
+  if (rank == job.rank) return assign(to, from);
+  if (is_on_node(rank)) return assign_apart(to, from);
+  get_far(to, rank, from);
+}
+
 }  // namespace
 
 void put(Place& to, const Section& from) {
-  if (to.rank == job.rank) return assign(locate(to), from);
-  if (is_on_node(to.rank)) return assign_apart(locate(to), from);
-  put_far(to.rank, locate(to), from);
+  const Section& target = locate(to);
+  if (observer != nullptr) observe_transfer(to.rank, Use::write, &target, &from);
+  put_located(to.rank, target, from);
 }
 
 void get(const Section& to, Place& from) {
-  if (from.rank == job.rank) return assign(to, locate(from));
-  if (is_on_node(from.rank)) return assign_apart(to, locate(from));
-  get_far(to, from.rank, locate(from));
+  const Section& source = locate(from);
+  if (observer != nullptr) observe_transfer(from.rank, Use::read, &source, &to);
+  get_located(to, from.rank, source);
 }
 
 void copy(Place& to, Place& from) {
-  if (is_on_node(from.rank) && to.rank == from.rank) return assign(locate(to), locate(from));
-  if (is_on_node(from.rank)) return put(to, locate(from));
-  if (is_on_node(to.rank)) return get(locate(to), from);
-  const Buffer memory(from.section.bytes());
-  const Section fetched = from.section.packed_at(memory.data());
-  get(fetched, from);
-  put(to, fetched);
+  const Section& target = locate(to);
+  const Section& source = locate(from);
+  if (observer != nullptr) {
+    observe_transfer(from.rank, Use::read, &source, nullptr);
+    observe_transfer(to.rank, Use::write, &target, nullptr);
+  }
+  if (is_on_node(from.rank) && to.rank == from.rank) return assign(target, source);
+  if (is_on_node(from.rank)) return put_located(to.rank, target, source);
+  if (is_on_node(to.rank)) return get_located(target, from.rank, source);
+  const Buffer memory(source.bytes());
+  const Section fetched = source.packed_at(memory.data());
+  get_far(fetched, from.rank, source);
+  put_far(to.rank, target, fetched);
 }
 
 }  // namespace cafetto::core

@@ -45,14 +45,14 @@ void VersionBuffer::close() {
   release_coarray(storage_);
 }
 
-void VersionBuffer::commit(const Section& value) {
+void VersionBuffer::commit(const Section& value, bool may_give_up) {
   require_open();
   const std::size_t bytes = value.bytes();
   if (consumer_ < 0) fault("this image has no consumer");
   if (bytes > version_bytes_) {
     fault("the value has ", bytes, " bytes, but a version holds ", version_bytes_);
   }
-  if (committed_ >= versions_) wait_for_event(counter(freed), 1);
+  if (committed_ >= versions_) wait_for_event(counter(freed), 1, may_give_up);
   const std::size_t slot = slot_offset(committed_++);
   const ElementType size_type{.bytes = sizeof bytes};
   Place size_place{storage_, consumer_, {pointer_to(slot), size_type}};
@@ -63,10 +63,10 @@ void VersionBuffer::commit(const Section& value) {
   notify(counter(filled), consumer_);
 }
 
-void VersionBuffer::retrieve(const Section& value) {
+void VersionBuffer::retrieve(const Section& value, bool may_give_up) {
   require_open();
   if (producer_ < 0) fault("no image names this one as its consumer");
-  wait_for_event(counter(filled), 1);
+  wait_for_event(counter(filled), 1, may_give_up);
   const std::byte* slot = storage_.address_on(job.rank) + slot_offset(retrieved_++);
   const std::size_t bytes = *reinterpret_cast<const std::size_t*>(slot);
   if (bytes != value.bytes()) {

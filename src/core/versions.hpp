@@ -17,11 +17,11 @@ class VersionBuffer {
   VersionBuffer(std::size_t version_bytes, int versions, int consumer);
   void close();
 
-  // Waits only while all versions are taken.
-  void commit(const Section& value);
+  // Waits only while all versions are taken. For `may_give_up`, see wait_for_event().
+  void commit(const Section& value, bool may_give_up);
 
   // Waits for the oldest version, which must have the size of `value`, and frees it.
-  void retrieve(const Section& value);
+  void retrieve(const Section& value, bool may_give_up);
 
  private:
   [[nodiscard]] Counter counter(std::size_t index) const;

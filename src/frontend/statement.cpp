@@ -4,11 +4,20 @@
 #include <new>
 #include <string_view>
 
+#include "core/deadlock.hpp"
 #include "core/termination.hpp"
+#include "os/modules.hpp"
 
 namespace cafetto {
 
+void begin_observed_statement(const char* operation) {
+  core::observer->begin_statement(operation, os::caller_of_library(__builtin_frame_address(0)));
+}
+
 void report(const char* operation, const Status& status, const std::exception& error) noexcept {
+  if (const auto* deadlock = dynamic_cast<const core::Deadlock*>(&error)) {
+    core::end_job_with_deadlock(operation, *deadlock);
+  }
   const auto* known = dynamic_cast<const core::Error*>(&error);
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const std::string_view cause = out_of_memory ? "out of memory" : error.what();

@@ -7,6 +7,7 @@
 #include "core/departures.hpp"
 #include "core/error.hpp"
 #include "core/job.hpp"
+#include "core/observer.hpp"
 
 #define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
 
@@ -24,14 +25,22 @@ struct Status {
 
 void report(const char* operation, const Status& status, const std::exception& error) noexcept;
 
+void begin_observed_statement(const char* operation);
+
 template <class Body>
 void statement(const char* operation, const Status& status, Body body) noexcept {
   core::ensure_started();
+  if (core::observer != nullptr) [[unlikely]] {
+    begin_observed_statement(operation);
+  }
   try {
     body();
     if (status.code != nullptr) *status.code = 0;
   } catch (const std::exception& error) {
     report(operation, status, error);
+  }
+  if (core::observer != nullptr) [[unlikely]] {
+    core::observer->end_statement();
   }
 }
 

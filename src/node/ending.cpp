@@ -88,6 +88,7 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
 
 void on_crash(int signal, siginfo_t* info, void* context) {
   if (bad_access_landing != nullptr && (signal == SIGSEGV || signal == SIGBUS)) {
+    if (fake_memory != nullptr && fake_memory->supply(info->si_addr)) return;
     os::unblock_signal(signal);
     siglongjmp(*bad_access_landing, 1);
   }

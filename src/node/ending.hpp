@@ -26,6 +26,21 @@ class Uninterruptible {
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local sigjmp_buf* bad_access_landing =
     nullptr;
 
+// Memory whose pages are made when they are first touched.
+class FakeMemory {
+ public:
+  // Runs in the handler of a bad access. Returns true if the access can be tried again.
+  virtual bool supply(const void* address) = 0;
+  // Whether freeing `block` must count as a bad access.
+  [[nodiscard]] virtual bool is_fake(const void* block) const = 0;
+
+ protected:
+  ~FakeMemory() = default;
+};
+
+// Set only while bad_access_landing is.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local FakeMemory* fake_memory = nullptr;
+
 // For a job that has no supervisor of ours. `report` replaces printing in end_job().
 // `after_flushing` runs last in a process that exits with a status other than 0.
 void end_without_supervisor(void (*report)(int status, std::string_view report),

@@ -4,7 +4,28 @@
 
 namespace cafetto::node {
 
+void LineMerger::tag_lines(std::size_t count, int first) {
+  tag_is_due_.assign(count, true);
+  first_tag_ = first;
+}
+
 void LineMerger::add(std::size_t source, std::string_view text) {
+  merge(source, source < tag_is_due_.size() ? std::string_view(tagged(source, text)) : text);
+}
+
+std::string LineMerger::tagged(std::size_t source, std::string_view text) {
+  const std::string tag =
+      "[" + std::to_string(source + static_cast<std::size_t>(first_tag_)) + "] ";
+  std::string result;
+  for (const char letter : text) {
+    if (tag_is_due_[source]) result += tag;
+    result += letter;
+    tag_is_due_[source] = letter == '\n';
+  }
+  return result;
+}
+
+void LineMerger::merge(std::size_t source, std::string_view text) {
   if (source == floor_) {
     const std::size_t line_end = text.find('\n');
     if (line_end == std::string_view::npos) {

@@ -14,6 +14,9 @@ class LineMerger {
  public:
   explicit LineMerger(std::size_t sources) : unfinished_(sources) {}
 
+  // From now on the lines of the first `count` sources begin with "[N] ", counted from `first`.
+  void tag_lines(std::size_t count, int first = 1);
+
   void add(std::size_t source, std::string_view text);
   void close(std::size_t source);
 
@@ -34,11 +37,15 @@ class LineMerger {
  private:
   static constexpr std::size_t nobody = ~std::size_t{0};
 
+  std::string tagged(std::size_t source, std::string_view text);
+  void merge(std::size_t source, std::string_view text);
   void add_lines(std::string_view lines);
   void show(std::string_view text);
   void yield_floor();
 
   std::vector<std::string> unfinished_;
+  std::vector<bool> tag_is_due_;
+  int first_tag_ = 1;
   std::size_t floor_ = nobody;
   std::string queue_;
   std::string merged_;

@@ -9,6 +9,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "support/arithmetic.hpp"
+#include "support/settings.hpp"
 
 namespace cafetto::node {
 namespace {
@@ -26,7 +27,9 @@ OutputRelay::OutputRelay(int destination, std::size_t images)
     : destination_(destination),
       is_terminal_(isatty(destination) != 0),
       own_source_(images),
-      merger_(images + 1) {}
+      merger_(images + 1) {
+  if (flag_setting(Setting::tag_output)) merger_.tag_lines(images);
+}
 
 int OutputRelay::add_pipe() {
   std::array<int, 2> ends{};

@@ -47,6 +47,7 @@ class Supervisor {
   std::vector<OutputRelay> relays_;  // standard output, and standard error if it is another file
   std::unordered_map<pid_t, int> running_;
   std::optional<os::Clock::time_point> deadline_;  // set once the images have been told to end
+  int debugged_ = static_cast<int>(number_setting(Setting::debug_image)) - 1;  // its index
   int fatal_signal_ = 0;
   int stop_code_ = 0;
   int killed_status_ = 0;
@@ -60,7 +61,7 @@ Supervisor::Supervisor(const Launch& launch)
       object_(os::create_shared_object()),
       control_(ControlBlock::create(object_, launch.image_count)) {
   control_.supervisor = getpid();
-  control_.output_is_relayed = launch.image_count > 1;
+  control_.output_is_relayed = launch.image_count > 1 || flag_setting(Setting::tag_output);
   if (!control_.output_is_relayed) return;
   const auto count = static_cast<std::size_t>(launch.image_count);
   relays_.emplace_back(STDOUT_FILENO, count);
@@ -101,12 +102,14 @@ void Supervisor::start_image(int index, const os::Cpus& cpus, int no_input) {
   std::vector<int> pipes;
   pipes.reserve(relays_.size());
   for (OutputRelay& relay : relays_) pipes.push_back(relay.add_pipe());
-  const os::SpawnOptions options{
-      .standard_descriptors = {index == 0 ? -1 : no_input, pipes.empty() ? -1 : pipes.front(),
+  os::SpawnOptions options{
+      .standard_descriptors = {index == 0 && debugged_ < 0 ? -1 : no_input,
+                               pipes.empty() ? -1 : pipes.front(),
                                pipes.empty() ? -1 : pipes.back()},
       .extra_environment = {text(job_handle_variable, "=", object_, ":", index)},
       .cpus = cpus,
       .signal_when_orphaned = os::end_request_signal()};
+  if (index == debugged_) options.standard_descriptors = {-1, -1, -1};
   running_[os::spawn(launch_.command, options)] = index;
   for (const int pipe : pipes) close(pipe);
 }
@@ -175,11 +178,15 @@ void Supervisor::watch_for_errors() {
     if (relay.error() != EPIPE) announce(text("cannot write output: ", strerror(relay.error())));
   }
   if (control_.error_status == 0) return;
-  if (!deadline_) {
-    deadline_ = os::Clock::now() + grace_period;
-    for (const auto& [pid, index] : running_) kill(pid, os::end_request_signal());
-  } else if (os::Clock::now() > *deadline_) {
-    for (const auto& [pid, index] : running_) kill(pid, SIGKILL);
+  const bool is_new = !deadline_;
+  if (is_new) deadline_ = os::Clock::now() + grace_period;
+  if (!is_new && os::Clock::now() < *deadline_) return;
+  for (const auto& [pid, index] : running_) {
+    if (index != debugged_ || fatal_signal_ != 0) {
+      kill(pid, is_new ? os::end_request_signal() : SIGKILL);
+    } else if (const pid_t image = control_.image(index).pid; is_new && image > 0) {
+      kill(image, os::end_request_signal());  // gdb holds it back for as long as the user likes
+    }
   }
 }
 
@@ -208,6 +215,9 @@ int supervise(const Launch& launch) {
   os::fill_standard_descriptors();
   export_terminal_setting();
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if ignored, children leave no status
+  if (number_setting(Setting::debug_image) != 0 && isatty(STDIN_FILENO) != 0) {
+    static_cast<void>(std::signal(SIGINT, SIG_IGN));  // Ctrl-C is for gdb
+  }
   return Supervisor(launch).run();
 }
 

@@ -26,9 +26,11 @@ constexpr os::Clock::duration longest_nap_between_polls = 1ms;
 
 }  // namespace
 
-void configure_waiting(bool (*serve)(), bool must_poll) {
-  wait_policy = {
-      .oversubscribed = here.control->oversubscribed, .must_poll = must_poll, .serve = serve};
+void configure_waiting(bool (*serve)(), void (*on_stall)(std::uint32_t), bool must_poll) {
+  wait_policy = {.oversubscribed = here.control->oversubscribed,
+                 .must_poll = must_poll,
+                 .serve = serve,
+                 .on_stall = on_stall};
   if (wait_policy.oversubscribed) return;
   wait_policy.spin_time = std::chrono::microseconds(number_setting(Setting::spin_us));
   if (wait_policy.spin_time > 0us) wait_policy.tight_spins = must_poll ? 8 : 1000;
@@ -44,6 +46,7 @@ void Waiter::pause() {
     spin_until_ = asleep_since_ = {};
     spinning_ = true;  // more is likely to follow
     pauses_ = 0;
+    if (++services_ % 16 == 0) mark_if_due(os::Clock::now());
     return;
   }
   if (spinning_) {
@@ -71,12 +74,8 @@ bool Waiter::spin() {
 void Waiter::sleep() {
   const auto now = os::Clock::now();
   if (asleep_since_ == os::Clock::time_point{}) asleep_since_ = now;
-  if (marked_at_ == os::Clock::time_point{}) marked_at_ = now;
   if (!armed_) {
-    if (now - marked_at_ >= longest_sleep) {
-      marked_at_ = now;
-      note_fruitless_sleep();
-    }
+    mark_if_due(now);
     ticket_ = bell_.arm();
     armed_ = true;
     return;  // for the owner's last check
@@ -88,9 +87,13 @@ void Waiter::sleep() {
   armed_ = false;
 }
 
-void Waiter::note_fruitless_sleep() {
+void Waiter::mark_if_due(os::Clock::time_point now) {
+  if (marked_at_ == os::Clock::time_point{}) marked_at_ = now;
+  if (now - marked_at_ < longest_sleep) return;
+  marked_at_ = now;
   const bool threads_may_act = omp_in_parallel != nullptr && omp_in_parallel() != 0;
   if (awaiting_ == Awaiting::reply || threads_may_act) return;
+  wait_policy.on_stall(static_cast<std::uint32_t>(mark_));
   static std::atomic<std::uint64_t> waits{0};
   if (mark_ == 0) mark_ = ++waits << stall_mark_bits;
   here.own_record().stall_mark = ++mark_;

@@ -15,11 +15,14 @@ struct WaitPolicy {
   bool must_poll = false;  // what is awaited may come over a network, which rings no bell
   // Does work for other images; returns true if there was any.
   bool (*serve)() = nullptr;
+  // Runs ten times a second in a long wait for another image, with the count of earlier calls in
+  // that wait. It may throw.
+  void (*on_stall)(std::uint32_t rounds) = nullptr;
 };
 
 extern constinit WaitPolicy wait_policy;
 
-void configure_waiting(bool (*serve)(), bool must_poll);
+void configure_waiting(bool (*serve)(), void (*on_stall)(std::uint32_t), bool must_poll);
 
 // Whether only another image's own progress can end a wait. A reply comes regardless.
 enum class Awaiting : bool { image, reply };
@@ -45,11 +48,12 @@ class Waiter {
  private:
   bool spin();
   void sleep();
-  void note_fruitless_sleep();
+  void mark_if_due(os::Clock::time_point now);
 
   Bell& bell_;
   Awaiting awaiting_;
   unsigned pauses_ = 0;
+  unsigned services_ = 0;
   os::Clock::time_point spin_until_{};
   bool spinning_ = true;
   bool armed_ = false;

@@ -47,6 +47,18 @@ bool is_pipe(int descriptor) {
   return fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
+void replace_file(const std::string& path, std::string_view contents) {
+  const std::string draft = text(path, ".", getpid(), ".part");
+  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (file < 0) throw_errno(text("write ", path));
+  const bool written = write_all(file, contents);
+  if (close(file) == 0 && written && rename(draft.c_str(), path.c_str()) == 0) return;
+  const int error = errno;
+  unlink(draft.c_str());
+  errno = error;
+  throw_errno(text("write ", path));
+}
+
 std::size_t unread_bytes(int pipe) {
   int bytes = 0;
   return ioctl(pipe, FIONREAD, &bytes) == 0 ? static_cast<std::size_t>(bytes) : 0;

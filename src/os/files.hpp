@@ -3,11 +3,15 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 namespace cafetto::os {
 
 // The contents, or nothing if the file cannot be read.
 std::string read_file(const std::string& path);
+
+// Gives the file new contents in one step, or throws and leaves it as it was.
+void replace_file(const std::string& path, std::string_view contents);
 
 // Reads until the end, or until a descriptor that does not block has no more.
 std::string read_available(int descriptor);

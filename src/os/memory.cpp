@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,8 +23,6 @@ namespace {
 constexpr int advice_collapse = 25;  // MADV_COLLAPSE: Linux 6.1, missing from older headers
 constexpr int read_write = PROT_READ | PROT_WRITE;
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
-
-std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
 std::size_t resource_limit(int resource) {
   rlimit limit{};
@@ -80,6 +79,23 @@ bool map_shared_at(int object, std::size_t offset, AddressRange range) {
   }
   if (address != MAP_FAILED) munmap(address, range.size);
   return false;
+}
+
+AddressRange reserve_addresses(std::size_t size) {
+  void* start = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return start == MAP_FAILED ? AddressRange{} : AddressRange{address_of(start), size};
+}
+
+bool make_accessible(AddressRange range) {
+  return mprotect(pointer_to(range.start), range.size, PROT_READ | PROT_WRITE) == 0;
+}
+
+std::size_t page_size() { return static_cast<std::size_t>(getpagesize()); }
+
+bool read_if_readable(void* to, AddressRange from) {
+  const iovec local{to, from.size};
+  const iovec remote{pointer_to(from.start), from.size};
+  return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == static_cast<ssize_t>(from.size);
 }
 
 void unmap(AddressRange range) { munmap(pointer_to(range.start), range.size); }

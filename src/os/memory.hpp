@@ -21,6 +21,14 @@ void* map_shared(int object, std::size_t size);
 bool map_shared_at(int object, std::size_t offset, AddressRange range);
 void unmap(AddressRange range);
 
+// Addresses that nothing may touch until make_accessible(). Empty if there is no room.
+AddressRange reserve_addresses(std::size_t size);
+bool make_accessible(AddressRange range);
+std::size_t page_size();
+
+// Copies from this process's own memory, or returns false if some of that is not readable.
+bool read_if_readable(void* to, AddressRange from);
+
 // The largest shared mapping that resource limits leave room for.
 std::size_t mapping_limit();
 

@@ -89,6 +89,25 @@ std::vector<Module> loaded_modules() {
   return modules;
 }
 
+const void* caller_of_library(const void* frame) {
+  static const AddressRange own = [] {
+    const std::vector<Module> modules = loaded_modules();
+    return std::ranges::find_if(
+               modules,
+               [](const Module& module) {
+                 return module.range.contains(reinterpret_cast<const void*>(&caller_of_library));
+               })
+        ->range;
+  }();
+  struct Frame {  // on x86-64 and AArch64 alike
+    const Frame* caller;
+    const void* return_address;
+  };
+  const auto* next = static_cast<const Frame*>(frame);
+  while (own.contains(next->return_address)) next = next->caller;
+  return next->return_address;
+}
+
 bool is_static_or_stack(const void* address) {
   const auto holds = [](dl_phdr_info* info, std::size_t, void* wanted) {
     return extent_of(*info).contains(wanted) ? 1 : 0;

@@ -20,6 +20,10 @@ struct Module {
 
 std::vector<Module> loaded_modules();
 
+// The first return address outside this library. All frames on the way, from the given one, must
+// keep frame pointers.
+const void* caller_of_library(const void* frame);
+
 // Whether `address` is in a module's static data or on the calling thread's stack.
 bool is_static_or_stack(const void* address);
 

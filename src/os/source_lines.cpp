@@ -22,9 +22,9 @@ bool is_fortran_file(std::string_view file) {
 }
 
 int note_frame(void* result, std::uintptr_t /*pc*/, const char* file, int line,
-               const char* /*function*/) {
+               const char* function) {
   if (file == nullptr || line == 0 || !is_fortran_file(file)) return 0;
-  *static_cast<std::string*>(result) = text(file, ":", line);
+  *static_cast<SourcePlace*>(result) = {file, line, function == nullptr ? "" : function};
   return 1;
 }
 
@@ -33,29 +33,41 @@ backtrace_state* debug_information() {
   return state;
 }
 
+std::string line_of(const SourcePlace& place) {
+  return place.file.empty() ? "" : text(place.file, ":", place.line);
+}
+
 }  // namespace
 
 std::string fortran_source_line() {
-  std::string result;
-  if (auto* state = debug_information())
-    backtrace_full(state, 0, note_frame, ignore_error, &result);
-  return result;
+  SourcePlace place;
+  if (auto* state = debug_information()) backtrace_full(state, 0, note_frame, ignore_error, &place);
+  return line_of(place);
+}
+
+SourcePlace fortran_source_place(const void* address) {
+  SourcePlace place;
+  if (auto* state = debug_information()) {
+    backtrace_pcinfo(state, reinterpret_cast<std::uintptr_t>(address) - 1, note_frame, ignore_error,
+                     &place);
+  }
+  return place;
 }
 
 std::string fortran_source_line(const void* address) {
-  std::string result;
-  if (auto* state = debug_information()) {
-    backtrace_pcinfo(state, reinterpret_cast<std::uintptr_t>(address) - 1, note_frame, ignore_error,
-                     &result);
-  }
-  return result;
+  return line_of(fortran_source_place(address));
 }
 
 }  // namespace cafetto::os
 
 #else
 
-std::string cafetto::os::fortran_source_line() { return {}; }
-std::string cafetto::os::fortran_source_line(const void* /*address*/) { return {}; }
+namespace cafetto::os {
+
+std::string fortran_source_line() { return {}; }
+SourcePlace fortran_source_place(const void* /*address*/) { return {}; }
+std::string fortran_source_line(const void* /*address*/) { return {}; }
+
+}  // namespace cafetto::os
 
 #endif

@@ -9,7 +9,14 @@ namespace cafetto::os {
 // built without -g, or Cafetto without libbacktrace.
 std::string fortran_source_line();
 
-// The same for the call that returns to `address`.
+struct SourcePlace {
+  std::string file;  // empty if unknown
+  int line = 0;
+  std::string function;
+};
+
+// Of the call that returns to `address`.
+SourcePlace fortran_source_place(const void* address);
 std::string fortran_source_line(const void* address);
 
 }  // namespace cafetto::os

@@ -15,7 +15,7 @@
 namespace cafetto {
 namespace {
 
-using enum SettingType;
+using SettingType::choice, SettingType::flag, SettingType::number;
 
 constexpr std::array table{
     SettingInfo{Setting::num_images, "CAFETTO_NUM_IMAGES", number, "",

@@ -14,7 +14,7 @@
 namespace {
 
 using namespace cafetto::core;
-using Memory = std::vector<std::byte>;
+using Storage = std::vector<std::byte>;
 using Shape = std::vector<std::ptrdiff_t>;
 
 constexpr std::size_t memory_bytes = 1 << 16;
@@ -23,9 +23,9 @@ std::ptrdiff_t pick(std::ptrdiff_t low, std::ptrdiff_t high) {
   return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
 }
 
-Memory noise() {
+Storage noise() {
   std::minstd_rand random(static_cast<unsigned>(pick(1, 1000)));
-  Memory memory(memory_bytes);
+  Storage memory(memory_bytes);
   for (std::byte& byte : memory) byte = static_cast<std::byte>(random() >> 8U);
   return memory;
 }
@@ -39,7 +39,7 @@ Shape any_shape() {
 // A section of a parent array, with strides of either sign, gaps and vector subscripts.
 class AnySection {
  public:
-  AnySection(Memory& memory, ElementType type, const Shape& shape)
+  AnySection(Storage& memory, ElementType type, const Shape& shape)
       : section(memory.data() + pick(0, 8) * static_cast<std::ptrdiff_t>(type.bytes), type) {
     auto stride = static_cast<std::ptrdiff_t>(type.bytes);
     for (const std::ptrdiff_t extent : shape) {
@@ -93,12 +93,12 @@ ElementType any_opaque_type() {
 template <class To, class From, class Convert>
 void check_conversion(ElementType to_type, ElementType from_type, Convert convert) {
   CHECK(rc::check([&] {
-    Memory source = noise();
-    Memory target = noise();
+    Storage source = noise();
+    Storage target = noise();
     const Shape shape = any_shape();
     const AnySection from(source, from_type, shape);
     const AnySection to(target, to_type, shape);
-    Memory expected = target;
+    Storage expected = target;
     const std::vector<std::byte*> targets = to.elements();
     auto next = targets.begin();
     for (std::byte* element : from.elements()) {
@@ -116,16 +116,16 @@ void check_conversion(ElementType to_type, ElementType from_type, Convert conver
 
 TEST_CASE("assignment reads all of its source before it writes, and touches nothing else") {
   CHECK(rc::check([] {
-    Memory memory = noise();
+    Storage memory = noise();
     const ElementType type = any_opaque_type();
     Shape shape = any_shape();
     const AnySection to(memory, type, shape);
     if (pick(0, 3) == 0) std::ranges::reverse(shape);
     const bool fill = pick(0, 5) == 0;
-    Memory other = noise();
+    Storage other = noise();
     const AnySection from(pick(0, 1) == 0 ? memory : other, type, fill ? Shape{} : shape);
 
-    Memory expected = memory;
+    Storage expected = memory;
     const std::vector<std::byte*> sources = from.elements();
     std::size_t next = 0;
     for (const std::byte* target : to.elements()) {
@@ -139,7 +139,7 @@ TEST_CASE("assignment reads all of its source before it writes, and touches noth
 
 TEST_CASE("any run of elements packs and unpacks") {
   CHECK(rc::check([] {
-    Memory memory = noise();
+    Storage memory = noise();
     const ElementType type = any_opaque_type();
     const AnySection array(memory, type, any_shape());
     const std::vector<std::byte*> elements = array.elements();
@@ -147,16 +147,16 @@ TEST_CASE("any run of elements packs and unpacks") {
     const auto count =
         static_cast<std::size_t>(pick(0, static_cast<std::ptrdiff_t>(elements.size() - first)));
 
-    const Memory replacement = noise();
-    Memory expected_packed;
-    Memory expected_memory = memory;
+    const Storage replacement = noise();
+    Storage expected_packed;
+    Storage expected_memory = memory;
     for (std::size_t i = 0; i < count; ++i) {
       std::byte* element = elements[first + i];
       expected_packed.insert(expected_packed.end(), element, element + type.bytes);
       std::memcpy(expected_memory.data() + (element - memory.data()), &replacement[i * type.bytes],
                   type.bytes);
     }
-    Memory packed(count * type.bytes);
+    Storage packed(count * type.bytes);
     pack(packed.data(), array.section, first, count);
     unpack(array.section, first, count, replacement.data());
     RC_ASSERT(std::ranges::equal(packed, expected_packed));

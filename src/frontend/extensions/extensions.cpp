@@ -92,7 +92,8 @@ CAFETTO_EXPORT void cafetto_put_with_notify(const CDescriptor* target, const CDe
 
 CAFETTO_EXPORT void cafetto_notify_wait(Notification* variable, const int* until_count, int* stat) {
   statement("notify_wait", {stat}, [&] {
-    core::wait_for_event(counter_of(variable), until_count == nullptr ? 1 : *until_count);
+    core::wait_for_event(counter_of(variable), until_count == nullptr ? 1 : *until_count,
+                         stat != nullptr);
   });
 }
 
@@ -144,12 +145,14 @@ CAFETTO_EXPORT void cafetto_destroy_versions(core::VersionBuffer** buffer, int* 
 
 CAFETTO_EXPORT void cafetto_commit_version(core::VersionBuffer* const* buffer,
                                            const CDescriptor* value, int* stat) {
-  statement("commit_version", {stat}, [&] { created(*buffer).commit(value->section()); });
+  statement("commit_version", {stat},
+            [&] { created(*buffer).commit(value->section(), stat != nullptr); });
 }
 
 CAFETTO_EXPORT void cafetto_retrieve_version(core::VersionBuffer* const* buffer,
                                              const CDescriptor* value, int* stat) {
-  statement("retrieve_version", {stat}, [&] { created(*buffer).retrieve(value->section()); });
+  statement("retrieve_version", {stat},
+            [&] { created(*buffer).retrieve(value->section(), stat != nullptr); });
 }
 
 CAFETTO_EXPORT int cafetto_machine_of(const int* image) {

@@ -5,16 +5,18 @@ add_library(cafetto_gfortran_common OBJECT
 add_library(cafetto_gfortran_descriptors OBJECT
   designator.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp)
 add_library(cafetto_gfortran_accessors OBJECT
-  access.cpp accessor_table.cpp accessor_transfers.cpp shared_reach.cpp)
+  access.cpp accessor_table.cpp accessor_transfers.cpp decoy.cpp footprint.cpp observed_access.cpp
+  shared_reach.cpp)
+set_property(SOURCE scalar_access.c PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(part common descriptors accessors)
-  target_link_libraries(cafetto_gfortran_${part} PRIVATE cafetto_flags)
+  target_link_libraries(cafetto_gfortran_${part} PRIVATE cafetto_frontend_flags)
 endforeach()
 
 foreach(generation 12 15 16)
   set(own cafetto_gfortran${generation}_objects)
   add_library(${own} OBJECT generation.cpp synchronization.cpp teams.cpp)
   target_compile_definitions(${own} PRIVATE CAFETTO_GFORTRAN=${generation})
-  target_link_libraries(${own} PRIVATE cafetto_flags)
+  target_link_libraries(${own} PRIVATE cafetto_frontend_flags)
   set(transfers cafetto_gfortran_descriptors)
   if(generation GREATER 12)
     target_sources(${own} PRIVATE accessor_entry_points.cpp)
@@ -24,6 +26,14 @@ foreach(generation 12 15 16)
   cafetto_make_front_end(cafetto-gfortran${generation} ${own} ${transfers} cafetto_gfortran_common)
   install(TARGETS cafetto-gfortran${generation})
 endforeach()
+
+# Linked into users' programs, so it has neither our sanitizers nor a need for the C++ library.
+add_library(cafetto-check STATIC local_access_hooks.cpp)
+target_include_directories(cafetto-check PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_compile_options(cafetto-check PRIVATE -O2 -fno-exceptions -fno-builtin -Wall -Wextra)
+set_target_properties(cafetto-check PROPERTIES
+  UNITY_BUILD OFF ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+install(TARGETS cafetto-check)
 
 configure_file(scalar_access.c "${PROJECT_BINARY_DIR}/${CAFETTO_DATA_DIR}/scalar_access.c" COPYONLY)
 install(FILES scalar_access.c DESTINATION "${CAFETTO_DATA_DIR}")

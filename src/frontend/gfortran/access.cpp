@@ -12,16 +12,9 @@
 namespace cafetto::gfortran {
 namespace {
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local const Origin* current_origin = nullptr;
-
-// Accessors pass this on as an image index, but we go by the token.
-constexpr int caller_image = 1;
-
 constexpr std::size_t fixed_part = offsetof(Access, descriptor);
 
 }  // namespace
-
-const Origin* running_origin() { return current_origin; }
 
 void FullDescriptor::write_to(Buffer& message) const {
   message.write_bytes(this, sizeof head + static_cast<std::size_t>(head.ndims) * sizeof(Bounds));
@@ -55,13 +48,12 @@ bool Access::can_run_here() const {
 // It does so for the arrays whose descriptors are among its subscripts.
 bool Access::may_call_back() const {
   const std::span words(reinterpret_cast<const std::uintptr_t*>(extra.data()), extra.size() / 8);
-  return extra.size() >= sizeof(Descriptor) + sizeof(Bounds) &&
-         std::ranges::any_of(words, may_be_address);
+  return extra.size() >= least_bytes_that_call_back && std::ranges::any_of(words, may_be_address);
 }
 
 template <class Call>
 bool Access::try_running(Call call) {
-  const Origin* const outer = std::exchange(current_origin, &origin);
+  const Origin* const outer = std::exchange(running_origin, &origin);
   volatile bool finished = true;
   if (!has_pointers) {
     call();
@@ -75,7 +67,7 @@ bool Access::try_running(Call call) {
     }
     node::bad_access_landing = outer_landing;
   }
-  current_origin = outer;
+  running_origin = outer;
   return finished;
 }
 

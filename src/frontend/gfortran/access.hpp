@@ -19,7 +19,11 @@ struct FullDescriptor {
 
   void copy_from(const Descriptor& other) {
     head = other;
-    std::copy_n(other.bounds(), other.ndims, bounds.begin());
+    // Not std::copy_n, whose call of memmove costs more than the few bounds of a typical array.
+    for (int d = 0; d < other.ndims; ++d) {
+      bounds[static_cast<std::size_t>(d)] = other.bounds()[d];
+      asm("");
+    }
   }
   void write_to(Buffer& message) const;
   void read_from(Reader& message);
@@ -32,7 +36,14 @@ struct Origin {
 };
 
 // The origin of the accessor that this thread is running, or null.
-const Origin* running_origin();
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local const Origin* running_origin =
+    nullptr;
+
+// Accessors pass this on as an image index, but we go by the token.
+inline constexpr int caller_image = 1;
+
+// Subscripts of fewer bytes hold no array descriptor, for which an accessor would call back.
+constexpr std::size_t least_bytes_that_call_back = sizeof(Descriptor) + sizeof(Bounds);
 
 struct Access {
   int accessor = 0;

@@ -1,6 +1,8 @@
 // The transfer entry points of gfortran 15 and 16.
 #include <cstdlib>
 
+#include "core/copy.hpp"
+#include "frontend/gfortran/accessor_table.hpp"
 #include "frontend/gfortran/accessor_transfers.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"
@@ -10,7 +12,7 @@ namespace {
 
 struct Selector {
   int image;
-  const int* stat;
+  int* stat;
   const void* team;
   const int* team_number;
 
@@ -37,7 +39,7 @@ Access access_to(const Operand& operand, const Selector& selector) {
   access.base_length = operand.length == nullptr ? 0 : *operand.length;
   access.origin = {core::job.rank, operand.extra};
   access.extra = {static_cast<const std::byte*>(operand.extra), operand.extra_bytes};
-  if (const Origin* origin = running_origin(); origin != nullptr && origin == operand.token) {
+  if (const Origin* origin = running_origin; origin != nullptr && origin == operand.token) {
     access.rank = origin->rank;
     access.has_pointers = true;
     access.base = static_cast<std::byte*>(const_cast<void*>(origin->extra));
@@ -75,6 +77,82 @@ void copy(const Operand& to_operand, const Selector& to_selector, const Operand&
   std::free(value.head.data);
 }
 
+// The common case that must be fast: a coarray of numbers in shared memory, with plain subscripts.
+// Returns the accessor's `base` argument, or null for anything else, valid or not.
+[[gnu::always_inline]] inline void* base_of_numbers(const Operand& operand,
+                                                    const Selector& selector, FullDescriptor& room,
+                                                    AddressRange& coarray) {
+  const auto* token = static_cast<const Token*>(operand.token);
+  const auto index = static_cast<std::size_t>(selector.image) - 1;
+  if (selector.stat != nullptr || selector.team != nullptr || selector.team_number != nullptr ||
+      index >= cafetto_direct_access.image_count || running_origin != nullptr || token == nullptr ||
+      token->offset == 0 || token->type < TypeCode::integer || token->type > TypeCode::complex ||
+      operand.extra_bytes >= least_bytes_that_call_back ||
+      cafetto_direct_access.coarray_bases[index] == nullptr) {
+    return nullptr;
+  }
+  std::byte* base = cafetto_direct_access.coarray_bases[index] + token->offset;
+  coarray = {address_of(base), token->size};
+  if (operand.descriptor == nullptr) return base;
+  if (operand.descriptor->data != token->address_on(core::job.rank)) return nullptr;
+  room.copy_from(*operand.descriptor);
+  room.head.data = base;
+  return &room;
+}
+
+[[gnu::always_inline]] inline bool get_number(const Operand& operand, const Selector& selector,
+                                              void* result, std::size_t size) {
+  FullDescriptor room;
+  AddressRange coarray;
+  void* base = base_of_numbers(operand, selector, room, coarray);
+  if (base == nullptr) return false;
+  std::byte* address = nullptr;
+  std::int32_t must_free = 0;
+  reinterpret_cast<Getter>(accessor_at(operand.accessor))(
+      operand.extra, &caller_image, &address, &must_free, base, nullptr, 0, nullptr, nullptr);
+  if (must_free != 0) std::free(address);
+  if (must_free != 0 || !coarray.contains(address) || !coarray.contains(address + size - 1))
+    return false;
+  core::move_bytes(result, address, size);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool put_number(const Operand& operand, const Selector& selector,
+                                              const void* value) {
+  FullDescriptor room;
+  AddressRange coarray;
+  void* base = base_of_numbers(operand, selector, room, coarray);
+  if (base == nullptr) return false;
+  reinterpret_cast<Putter>(accessor_at(operand.accessor))(operand.extra, &caller_image, base, value,
+                                                          nullptr, 0, nullptr, nullptr);
+  return true;
+}
+
+[[gnu::noinline]] void get(Operand operand, Selector selector, std::size_t size, void** result,
+                           std::size_t* length, Descriptor* array) {
+  int* stat = selector.stat;
+  statement("get", {stat}, [&] {
+    Access access = access_to(operand, selector);
+    if (array == nullptr) return get_scalar(access, *result, size, length);
+    get_array(access, *array, length);
+    *result = array->data;
+  });
+  // After an error the compiler's code still copies from the result, so that must be empty.
+  if (stat != nullptr && *stat != 0 && array != nullptr && array->data == nullptr) {
+    std::fill_n(array->bounds(), array->ndims, Bounds{1, 1, 0});
+  }
+}
+
+[[gnu::noinline]] void put(Operand operand, Selector selector, std::size_t size, const void* value,
+                           const std::size_t* length, const Descriptor* array,
+                           const void* call_site) {
+  statement("put", {selector.stat}, [&] {
+    Access access = access_to(operand, selector);
+    if (array == nullptr) return put_scalar(access, value, size, length, call_site);
+    put_array(access, *array, length, call_site);
+  });
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void _gfortran_caf_get_from_remote(
@@ -82,18 +160,10 @@ CAFETTO_EXPORT void _gfortran_caf_get_from_remote(
     std::size_t size, void** result, std::size_t* result_length, Descriptor* result_descriptor,
     bool /*may_reallocate*/, int accessor, const void* extra, std::size_t extra_bytes, int* stat,
     const void* team, const int* team_number) {
-  statement("get", {stat}, [&] {
-    Access access = access_to({token, descriptor, length, accessor, extra, extra_bytes},
-                              {image, stat, team, team_number});
-    if (result_descriptor == nullptr) return get_scalar(access, *result, size, result_length);
-    get_array(access, *result_descriptor, result_length);
-    *result = result_descriptor->data;
-  });
-  // After an error the compiler's code still copies from the result, so that must be empty.
-  if (stat != nullptr && *stat != 0 && result_descriptor != nullptr &&
-      result_descriptor->data == nullptr) {
-    std::fill_n(result_descriptor->bounds(), result_descriptor->ndims, Bounds{1, 1, 0});
-  }
+  const Operand operand{token, descriptor, length, accessor, extra, extra_bytes};
+  const Selector selector{image, stat, team, team_number};
+  if (result_descriptor == nullptr && get_number(operand, selector, *result, size)) return;
+  get(operand, selector, size, result, result_length, result_descriptor);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_send_to_remote(
@@ -101,14 +171,10 @@ CAFETTO_EXPORT void _gfortran_caf_send_to_remote(
     std::size_t size, const void* value, const std::size_t* value_length,
     const Descriptor* value_descriptor, int accessor, const void* extra, std::size_t extra_bytes,
     int* stat, const void* team, const int* team_number) {
-  const void* call_site = __builtin_return_address(0);
-  statement("put", {stat}, [&] {
-    Access access = access_to({token, descriptor, length, accessor, extra, extra_bytes},
-                              {image, stat, team, team_number});
-    if (value_descriptor == nullptr)
-      return put_scalar(access, value, size, value_length, call_site);
-    put_array(access, *value_descriptor, value_length, call_site);
-  });
+  const Operand operand{token, descriptor, length, accessor, extra, extra_bytes};
+  const Selector selector{image, stat, team, team_number};
+  if (value_descriptor == nullptr && put_number(operand, selector, value)) return;
+  put(operand, selector, size, value, value_length, value_descriptor, __builtin_return_address(0));
 }
 
 CAFETTO_EXPORT void _gfortran_caf_transfer_between_remotes(

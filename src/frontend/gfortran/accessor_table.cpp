@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <unordered_map>
+#include <vector>
 
 #include "frontend/statement.hpp"
 
@@ -11,7 +12,9 @@ namespace {
 constexpr int ambiguous = -1;
 
 struct Table {
-  std::deque<AnyAccessor> accessors;
+  // Each copy has twice the room of the last. The old ones stay, for other threads may be reading.
+  std::deque<std::vector<AnyAccessor>> copies{1};
+  std::size_t count = 0;
   std::unordered_map<int, int> index_by_hash;
 };
 
@@ -22,13 +25,16 @@ Table& table() {
 
 }  // namespace
 
-AnyAccessor accessor_at(int index) { return table().accessors.at(static_cast<std::size_t>(index)); }
+constinit std::atomic<const AnyAccessor*> accessors{nullptr};
 
 CAFETTO_EXPORT void _gfortran_caf_register_accessor(int hash, AnyAccessor accessor) {
-  const auto [entry, is_new] =
-      table().index_by_hash.emplace(hash, static_cast<int>(table().accessors.size()));
+  const auto [entry, is_new] = table().index_by_hash.emplace(hash, static_cast<int>(table().count));
   if (is_new) {
-    table().accessors.push_back(accessor);
+    auto& copies = table().copies;
+    if (table().count == copies.back().size())
+      copies.emplace_back(copies.back()).resize(2 * table().count + 16);
+    copies.back()[table().count++] = accessor;
+    accessors.store(copies.back().data(), std::memory_order_release);
   } else if (entry->second != ambiguous && accessor_at(entry->second) != accessor) {
     entry->second = ambiguous;
   }

@@ -2,6 +2,7 @@
 // where the data is. All images register the same ones in the same order.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,6 +19,11 @@ using Inquirer = void (*)(const void* extra, const int* caller, std::int32_t* re
                           const void* extra_token, std::size_t extra_offset);
 
 using AnyAccessor = void (*)();
-AnyAccessor accessor_at(int index);
+extern constinit std::atomic<const AnyAccessor*> accessors;
+
+// `index` must come from _gfortran_caf_get_remote_function_index.
+inline AnyAccessor accessor_at(int index) {
+  return accessors.load(std::memory_order_acquire)[index];
+}
 
 }  // namespace cafetto::gfortran

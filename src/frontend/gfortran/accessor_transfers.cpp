@@ -5,8 +5,10 @@
 
 #include "core/coarray.hpp"
 #include "core/copy.hpp"
+#include "core/observer.hpp"
 #include "core/remote.hpp"
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/observed_access.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {
@@ -57,6 +59,13 @@ void get_scalar_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
 
 template <class Use>
 void with_scalar(Access& access, ScalarSize& scalar, Use use) {
+  if (core::observer != nullptr) [[unlikely]] {
+    observe_scalar_get(access,
+                       scalar.size_is_doubtful && !access.has_pointers && !scalar.is_string
+                           ? access.element_bytes
+                           : scalar.size,
+                       scalar.is_string ? &scalar.length : nullptr);
+  }
   if (access.rank == core::job.rank || (!access.has_pointers && access.can_run_here())) {
     return with_scalar_here(access, nullptr, scalar, use);
   }
@@ -143,40 +152,14 @@ void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
 }
 
 void put_bytes(Access& access, Bytes value, const std::size_t* length, const void* call_site) {
+  if (core::observer != nullptr) observe_scalar_put(access, value, length);
   if (access.can_run_here()) return access.put(value.data(), length == nullptr ? 0 : *length);
   RemoteCall put = begin_put(access, length, false);
   put.arguments().write_bytes(value.data(), value.size());
   finish_put(put, access, call_site);
 }
 
-}  // namespace
-
-void get_scalar(Access& access, void* result, std::size_t size, std::size_t* length) {
-  const std::size_t room = length == nullptr ? size : size * *length;
-  ScalarSize scalar{size, length == nullptr ? 0 : *length, length != nullptr, false};
-  with_scalar(access, scalar, [&](Bytes value) {
-    core::move_bytes(result, value.data(), std::min(room, value.size()));
-  });
-}
-
-void put_scalar(Access& access, const void* value, std::size_t size, const std::size_t* length,
-                const void* call_site) {
-  put_bytes(access,
-            {static_cast<const std::byte*>(value), length == nullptr ? size : size * *length},
-            length, call_site);
-}
-
-void copy_scalar(Access& to, Access& from, std::size_t size, bool is_string,
-                 const void* call_site) {
-  ScalarSize scalar{size, is_string ? from.base_length : 0, is_string, true};
-  with_scalar(from, scalar, [&](Bytes value) {
-    Buffer copy;  // aligned, and apart from the target
-    copy.write_bytes(value.data(), value.size());
-    put_bytes(to, {copy.data(), value.size()}, is_string ? &scalar.length : nullptr, call_site);
-  });
-}
-
-void get_array(Access& access, Descriptor& result, std::size_t* length) {
+void fetch_array(Access& access, Descriptor& result, std::size_t* length) {
   if (access.can_run_here()) {
     if (result.data == nullptr) return access.get_array(result, length);
     FullDescriptor buffer;
@@ -207,9 +190,43 @@ void get_array(Access& access, Descriptor& result, std::size_t* length) {
   std::copy_n(results.read_bytes(bytes), bytes, static_cast<std::byte*>(result.data));
 }
 
+}  // namespace
+
+void get_scalar(Access& access, void* result, std::size_t size, std::size_t* length) {
+  const std::size_t room = length == nullptr ? size : size * *length;
+  ScalarSize scalar{size, length == nullptr ? 0 : *length, length != nullptr, false};
+  with_scalar(access, scalar, [&](Bytes value) {
+    core::move_bytes(result, value.data(), std::min(room, value.size()));
+  });
+  if (core::observer != nullptr) observe_own(core::Use::write, {address_of(result), room});
+}
+
+void put_scalar(Access& access, const void* value, std::size_t size, const std::size_t* length,
+                const void* call_site) {
+  const std::size_t bytes = length == nullptr ? size : size * *length;
+  if (core::observer != nullptr) observe_own(core::Use::read, {address_of(value), bytes});
+  put_bytes(access, {static_cast<const std::byte*>(value), bytes}, length, call_site);
+}
+
+void copy_scalar(Access& to, Access& from, std::size_t size, bool is_string,
+                 const void* call_site) {
+  ScalarSize scalar{size, is_string ? from.base_length : 0, is_string, true};
+  with_scalar(from, scalar, [&](Bytes value) {
+    Buffer copy;  // aligned, and apart from the target
+    copy.write_bytes(value.data(), value.size());
+    put_bytes(to, {copy.data(), value.size()}, is_string ? &scalar.length : nullptr, call_site);
+  });
+}
+
+void get_array(Access& access, Descriptor& result, std::size_t* length) {
+  fetch_array(access, result, length);
+  if (core::observer != nullptr) observe_array_get(access, result, length);
+}
+
 void put_array(Access& access, const Descriptor& value, const std::size_t* length,
                const void* call_site) {
   const core::Section elements = section_of(value, 0);
+  if (core::observer != nullptr) observe_array_put(access, value, length);
   // An accessor copies forwards, with no regard for overlap.
   const bool may_overlap =
       access.rank == core::job.rank && (access.has_pointers || access.coarray.contains(value.data));

@@ -7,6 +7,7 @@
 
 #include "core/collectives.hpp"
 #include "frontend/gfortran/components.hpp"
+#include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"
 #include "node/node.hpp"
@@ -63,6 +64,11 @@ void register_coarray(std::size_t size, Registration registration, Token** slot,
   if (is_static(registration)) {
     core::register_static_coarray(*token, bytes, contents);
   } else {
+    if (core::observer != nullptr) {
+      core::observer->describe(
+          text("with elements of ", name_of(element_type(array.type, 0, array.element_bytes))),
+          nullptr);
+    }
     core::allocate_coarray(*token, bytes, contents);
     token->descriptor = &array;
     token->place_in_descriptor = static_cast<std::ptrdiff_t>(address_of(slot) - address_of(&array));
@@ -70,6 +76,13 @@ void register_coarray(std::size_t size, Registration registration, Token** slot,
   }
   array.data = token->address_on(core::job.rank);
   *slot = token.release();
+}
+
+std::string bounds_text(const std::vector<Bounds>& all) {
+  std::string list;
+  for (const Bounds& bounds : all)
+    list += text(list.empty() ? "" : ",", bounds.lower, ":", bounds.upper);
+  return text("with bounds (", list, ")");
 }
 
 int synchronize_for_deallocation() { return core::synchronize_survivors(core::current_team()); }
@@ -83,6 +96,11 @@ void deregister_coarray(Token** slot) {
     // Without the synchronization that a stopped image cuts short, others may still be reading.
     if (missing >= 0 && core::state_of(missing) == core::ImageState::stopped) {
       core::raise_departed(missing);
+    }
+    if (core::observer != nullptr) {
+      core::observer->describe(
+          text("of the coarray with ", token->size, " bytes at offset ", token->offset), nullptr);
+      core::observer->meet(core::current_team(), {});
     }
     core::release_coarray(*token);
     if (missing >= 0) {
@@ -99,11 +117,14 @@ void deregister_coarray(Token** slot) {
 
 }  // namespace
 
+bool is_completing_allocation() { return !state().awaiting_bounds.empty(); }
+
 bool complete_allocations() {
   State& now = state();
   for (Token* token : now.awaiting_bounds) {
     const Descriptor& array = *token->descriptor;
     token->bounds.assign(array.bounds(), array.bounds() + array.ndims);
+    if (core::observer != nullptr) core::observer->describe(bounds_text(token->bounds), nullptr);
   }
   now.awaiting_bounds.clear();
   return std::exchange(now.allocation_had_stat, false);

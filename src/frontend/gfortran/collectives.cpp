@@ -107,6 +107,8 @@ CAFETTO_EXPORT void _gfortran_caf_co_reduce(const Descriptor* array, void (*func
   constexpr unsigned arguments_by_value = 4;
   const UserOperation operation{function, (flags & arguments_by_value) != 0};
   statement("CO_REDUCE", {stat}, [&] {
+    if (core::observer != nullptr)
+      core::observer->describe("with the operation", reinterpret_cast<const void*>(function));
     reduce(*array, {message, length}, result_image,
            [&](const core::ElementType& type) { return user_reduction(operation, type); });
   });

@@ -18,7 +18,7 @@ namespace {
 
 [[noreturn]] void stop(int status, std::string_view report) noexcept {
   os::write_all(STDERR_FILENO, report);
-  core::stop_image();
+  statement("STOP", {}, [&] { status = core::stop_image(status); });
   node::exit_image(status);
 }
 
@@ -53,7 +53,7 @@ CAFETTO_EXPORT void _gfortran_caf_init(int* /*argc*/, char*** /*argv*/) {
   });
 }
 
-CAFETTO_EXPORT void _gfortran_caf_finalize() { core::stop_image(); }
+CAFETTO_EXPORT void _gfortran_caf_finalize() { statement("END PROGRAM", {}, core::end_program); }
 
 CAFETTO_EXPORT void _gfortran_caf_stop_numeric(int code, bool quiet) {
   stop(code, quiet ? "" : text("STOP ", code, "\n"));
@@ -64,11 +64,11 @@ CAFETTO_EXPORT void _gfortran_caf_stop_str(const char* code, std::size_t length,
 }
 
 CAFETTO_EXPORT void _gfortran_caf_error_stop(int code, bool quiet) {
-  node::end_job(code, quiet ? "" : text("ERROR STOP ", code, "\n"));
+  core::error_stop(code, quiet ? "" : text("ERROR STOP ", code, "\n"));
 }
 
 CAFETTO_EXPORT void _gfortran_caf_error_stop_str(const char* code, std::size_t length, bool quiet) {
-  node::end_job(1, quiet ? "" : text("ERROR STOP ", std::string_view(code, length), "\n"));
+  core::error_stop(1, quiet ? "" : text("ERROR STOP ", std::string_view(code, length), "\n"));
 }
 
 CAFETTO_EXPORT void _gfortran_caf_fail_image() { statement("FAIL IMAGE", {}, core::fail_image); }

@@ -38,7 +38,7 @@ const Section& found_section(const Resolution& resolution, int rank) {
 std::byte* like_scalar(const Token* token, int image, const Reference* references, int type,
                        bool same_kind, const Descriptor& local, const int* stat) {
   if (local.ndims != 0 || local.type != static_cast<TypeCode>(type) || !same_kind ||
-      local.data == nullptr || stat != nullptr) {
+      local.data == nullptr || stat != nullptr || core::observer != nullptr) {
     return nullptr;
   }
   std::size_t bytes = 0;
@@ -96,11 +96,32 @@ void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
   results.write(Resolution(Designator::read_from(arguments, links), core::job.rank).outcome);
 }
 
+// `value` is what is put, or what has been got.
+[[gnu::noinline]] void observe(const Designator& designator, const Resolution& place, int rank,
+                               core::Use use, const Section& value) {
+  if (place.outcome == Outcome::found)
+    return core::observe_transfer(rank, use, &place.section, nullptr);
+  if (place.outcome == Outcome::unallocated || !core::observer->wants_addresses) {
+    return core::observer->transfer(rank, use, value.bytes());
+  }
+  core::RemoteCall request(locate_at_target);
+  designator.write_to(request.arguments());
+  Reader shape = request.call(rank);
+  const Section far = core::read_shape(shape);
+  core::observe_transfer(rank, use, &far, nullptr);
+}
+
+void observe_local(const Descriptor& local, core::Use use) {
+  if (core::observer != nullptr) core::observer->access(core::job.rank, use, section_of(local, 0));
+}
+
 // Calls use(the value, its lower bounds or null).
 template <class Use>
 void with_value(const Designator& designator, int rank, Use use) {
   const Resolution source(designator, rank);
   if (source.outcome != Outcome::out_of_reach) [[likely]] {
+    if (core::observer != nullptr)
+      observe(designator, source, rank, core::Use::read, found_section(source, rank));
     return use(found_section(source, rank), source.lower_bounds());
   }
   core::RemoteCall get(get_at_target);
@@ -113,6 +134,7 @@ void with_value(const Designator& designator, int rank, Use use) {
     const Section far = std::exchange(value, value.packed_at(fetched.extend(value.bytes())));
     core::get_far(value, rank, far);
   }
+  if (core::observer != nullptr) observe(designator, source, rank, core::Use::read, value);
   const auto* lower_bounds = reinterpret_cast<const std::ptrdiff_t*>(results.rest().data());
   use(value, result.has_lower_bounds ? lower_bounds : nullptr);
 }
@@ -154,6 +176,7 @@ void store_at_target(const Designator& designator, int rank, const Section& valu
 void store(const Designator& designator, int rank, const Section& value,
            const std::ptrdiff_t* lower_bounds, const void* call_site) {
   const Resolution target(designator, rank);
+  if (core::observer != nullptr) observe(designator, target, rank, core::Use::write, value);
   if (target.outcome == Outcome::out_of_reach)
     return store_at_target(designator, rank, value, call_site);
   // d%v = d[k]%v comes here as an assignment to this image, where allocation is automatic.
@@ -192,6 +215,7 @@ CAFETTO_EXPORT void _gfortran_caf_get_by_ref(const Token* token, int image, Desc
                  }
                  core::assign(section_of(*local, local_kind), value);
                });
+    observe_local(*local, core::Use::write);
   });
 }
 
@@ -205,6 +229,7 @@ CAFETTO_EXPORT void _gfortran_caf_send_by_ref(const Token* token, int image,
                                          local_kind == remote_kind, *local, stat)) {
       return core::move_bytes(element, local->data, local->element_bytes);
     }
+    observe_local(*local, core::Use::read);
     store(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
           section_of(*local, local_kind), nullptr, call_site);
   });

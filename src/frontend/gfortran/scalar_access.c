@@ -69,21 +69,12 @@ static inline void move_scalar(void* to, const void* from, size_t bytes) {
 }
 
 // These make descriptors anew, so that the caller's need never be stored.
-
-__attribute__((noinline, cold)) static void get_scalar(const struct coarray* token, size_t offset,
-                                                       int image, void* value, signed char type,
-                                                       int kind) {
-  const struct descriptor scalar = {.data = value, .element_bytes = (size_t)kind, .type = type};
-  cafetto_gfortran12_get(token, offset, image, &scalar, NULL, &scalar, kind, kind, false, NULL);
-}
-
-__attribute__((noinline, cold)) static void put_scalar(const struct coarray* token, size_t offset,
-                                                       int image, void* value, signed char type,
-                                                       int kind) {
-  const struct descriptor scalar = {.data = value, .element_bytes = (size_t)kind, .type = type};
-  cafetto_gfortran12_put(token, offset, image, &scalar, NULL, &scalar, kind, kind, false, NULL,
-                         NULL);
-}
+__attribute__((cold)) void cafetto_gfortran12_get_scalar(const struct coarray* token, size_t offset,
+                                                         int image, void* value, signed char type,
+                                                         int kind);
+__attribute__((cold)) void cafetto_gfortran12_put_scalar(const struct coarray* token, size_t offset,
+                                                         int image, void* value, signed char type,
+                                                         int kind);
 
 // NOLINTBEGIN(clang-diagnostic-static-in-inline)
 // `inline` raises the size up to which GCC inlines, and `extern` keeps the definition.
@@ -102,7 +93,7 @@ extern inline void _gfortran_caf_get(const struct coarray* token, size_t offset,
   if (address != NULL) {
     move_scalar(local->data, address, bytes);
   } else {
-    get_scalar(token, offset, image, local->data, remote->type, remote_kind);
+    cafetto_gfortran12_get_scalar(token, offset, image, local->data, remote->type, remote_kind);
   }
 }
 
@@ -122,7 +113,7 @@ extern inline void _gfortran_caf_send(const struct coarray* token, size_t offset
   if (address != NULL) {
     move_scalar(address, local->data, bytes);
   } else {
-    put_scalar(token, offset, image, local->data, remote->type, remote_kind);
+    cafetto_gfortran12_put_scalar(token, offset, image, local->data, remote->type, remote_kind);
   }
 }
 

@@ -1,6 +1,7 @@
 // The transfers of gfortran 12 to 14 that come with descriptors: all but those through components
 // that are allocatable or pointers.
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "core/transfer.hpp"
@@ -90,18 +91,53 @@ bool is_empty_beside_vector(const core::Section& section, const Subscript* other
   return other_subscripts != nullptr && section.count() == 0;
 }
 
+// 0 unless the array is one of numbers that follow each other in memory.
+std::size_t packed_bytes(const Descriptor& array) {
+  if (array.ndims == 0 || array.type > TypeCode::complex ||
+      array.span != static_cast<std::ptrdiff_t>(array.element_bytes))
+    return 0;
+  std::ptrdiff_t count = 1;
+  for (const Bounds& bounds : std::span(array.bounds(), static_cast<std::size_t>(array.ndims))) {
+    if (bounds.stride != count) return 0;
+    count *= bounds.extent();
+  }
+  return static_cast<std::size_t>(count) * array.element_bytes;
+}
+
+// The remote bytes, if they are in shared memory and a plain copy does the assignment. Else empty.
+AddressRange plain_block(const Operand& remote, const Descriptor& local, int local_kind) {
+  const auto index = static_cast<std::size_t>(remote.image) - 1;
+  if (index >= cafetto_direct_access.image_count || remote.token == nullptr ||
+      remote.subscripts != nullptr || remote.kind != local_kind ||
+      remote.array.type != local.type) {
+    return {};
+  }
+  const std::size_t bytes = packed_bytes(local);
+  const std::byte* base = cafetto_direct_access.coarray_bases[index];
+  if (bytes == 0 || bytes != packed_bytes(remote.array) || base == nullptr ||
+      remote.offset > remote.token->size || bytes > remote.token->size - remote.offset) {
+    return {};
+  }
+  return {address_of(base) + remote.token->offset + remote.offset, bytes};
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void cafetto_gfortran12_get(const Token* token, std::size_t offset, int image,
                                            const Descriptor* remote, const Subscript* subscripts,
                                            const Descriptor* local, int remote_kind, int local_kind,
                                            bool /*may_overlap*/, int* stat) {
+  const Operand operand{token, offset, image, *remote, subscripts, remote_kind};
+  if (const AddressRange block = plain_block(operand, *local, local_kind);
+      block.size != 0 && stat == nullptr) {
+    std::memmove(local->data, pointer_to(block.start), block.size);
+    return;
+  }
   statement("get", {stat}, [&] {
     const core::Section to = section_of(*local, local_kind);
     if (is_empty_beside_vector(to, subscripts)) return;
     VectorOffsets vectors;
-    core::Place from = place_of({token, offset, image, *remote, subscripts, remote_kind},
-                                core::current_team(), stat, vectors);
+    core::Place from = place_of(operand, core::current_team(), stat, vectors);
     core::get(to, from);
   });
 }
@@ -110,15 +146,37 @@ CAFETTO_EXPORT void cafetto_gfortran12_put(const Token* token, std::size_t offse
                                            const Descriptor* remote, const Subscript* subscripts,
                                            const Descriptor* local, int remote_kind, int local_kind,
                                            bool /*may_overlap*/, int* stat, void* const* team) {
+  const Operand operand{token, offset, image, *remote, subscripts, remote_kind};
+  if (const AddressRange block = plain_block(operand, *local, local_kind);
+      block.size != 0 && stat == nullptr && team == nullptr) {
+    std::memmove(pointer_to(block.start), local->data, block.size);
+    return;
+  }
   statement("put", {stat}, [&] {
     const core::Section from = section_of(*local, local_kind);
     if (is_empty_beside_vector(from, subscripts)) return;
     VectorOffsets vectors;
-    core::Place to = place_of(
-        {token, offset, image, *remote, subscripts, remote_kind},
-        team == nullptr ? core::current_team() : core::team_from_handle(*team), stat, vectors);
+    core::Place to =
+        place_of(operand, team == nullptr ? core::current_team() : core::team_from_handle(*team),
+                 stat, vectors);
     core::put(to, from);
   });
+}
+
+CAFETTO_EXPORT void cafetto_gfortran12_get_scalar(const Token* token, std::size_t offset, int image,
+                                                  void* value, TypeCode type, int kind) {
+  const Descriptor scalar{
+      .data = value, .element_bytes = static_cast<std::size_t>(kind), .type = type};
+  cafetto_gfortran12_get(token, offset, image, &scalar, nullptr, &scalar, kind, kind, false,
+                         nullptr);
+}
+
+CAFETTO_EXPORT void cafetto_gfortran12_put_scalar(const Token* token, std::size_t offset, int image,
+                                                  void* value, TypeCode type, int kind) {
+  const Descriptor scalar{
+      .data = value, .element_bytes = static_cast<std::size_t>(kind), .type = type};
+  cafetto_gfortran12_put(token, offset, image, &scalar, nullptr, &scalar, kind, kind, false,
+                         nullptr, nullptr);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_sendget(const Token* to_token, std::size_t to_offset,

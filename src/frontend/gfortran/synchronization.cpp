@@ -47,7 +47,7 @@ void atomic(AtomicOp op, const AtomicVariable& variable, const void* value, cons
     const std::int64_t before = core::apply_atomic(
         allocated(variable.token), variable.offset, rank_or_own(variable.image),
         {op, static_cast<std::uint8_t>(kind), value == nullptr ? 0 : read_integer(value, kind),
-         expected == nullptr ? 0 : read_integer(expected, kind)});
+         expected == nullptr ? 0 : read_integer(expected, kind), old != nullptr});
     if (old == nullptr) return;
     if (kind == 8) {
       *static_cast<std::int64_t*>(old) = before;
@@ -64,11 +64,13 @@ bool is_critical(const Token* token) {
 }  // namespace
 
 CAFETTO_EXPORT void _gfortran_caf_sync_all(int* stat, SyncMessage message, std::size_t length) {
-  statement("SYNC ALL", sync_status(stat, message, length), [] {
-    const bool already_reported = complete_allocations();
-    const int missing = core::synchronize_survivors(core::current_team());
-    if (missing >= 0 && !already_reported) core::raise_departed(missing);
-  });
+  const bool ends_allocation = core::observer != nullptr && is_completing_allocation();
+  statement(ends_allocation ? "end of ALLOCATE" : "SYNC ALL", sync_status(stat, message, length),
+            [] {
+              const bool already_reported = complete_allocations();
+              const int missing = core::synchronize_survivors(core::current_team());
+              if (missing >= 0 && !already_reported) core::raise_departed(missing);
+            });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_sync_images(int count, const int* images, int* stat,
@@ -92,8 +94,9 @@ CAFETTO_EXPORT void _gfortran_caf_event_post(const Token* token, std::size_t ind
 
 CAFETTO_EXPORT void _gfortran_caf_event_wait(const Token* token, std::size_t index, int count,
                                              int* stat, char* message, std::size_t length) {
-  statement("EVENT WAIT", {stat, message, length},
-            [&] { core::wait_for_event(core::event_counter(allocated(token), index), count); });
+  statement("EVENT WAIT", {stat, message, length}, [&] {
+    core::wait_for_event(core::event_counter(allocated(token), index), count, stat != nullptr);
+  });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_event_query(const Token* token, std::size_t index, int /*image*/,

@@ -24,6 +24,7 @@ std::vector<int> images_in_state(const Team& team, ImageState state) {
     if ((is_known ? core::state_of(rank) : core::inquire_state(rank)) == state)
       images.push_back(image);
   }
+  if (core::observer != nullptr && !images.empty()) core::observer->notice_departures();
   return images;
 }
 
@@ -55,12 +56,12 @@ auto inquiry(const char* name, Question question) {
 CAFETTO_EXPORT int _gfortran_caf_image_status(int image, const void* team) {
   return inquiry("IMAGE_STATUS", [&] {
     node::note_poll();
-    switch (core::inquire_state(
-        team_or_current(CAFETTO_GFORTRAN < 16 ? nullptr : team).rank_of(image))) {
-      case ImageState::stopped: return stat_value(core::Condition::stopped_image);
-      case ImageState::failed: return stat_value(core::Condition::failed_image);
-      default: return 0;
-    }
+    const ImageState state =
+        core::inquire_state(team_or_current(CAFETTO_GFORTRAN < 16 ? nullptr : team).rank_of(image));
+    if (state == ImageState::running) return 0;
+    if (core::observer != nullptr) core::observer->notice_departures();
+    return stat_value(state == ImageState::stopped ? core::Condition::stopped_image
+                                                   : core::Condition::failed_image);
   });
 }
 

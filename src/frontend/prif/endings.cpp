@@ -12,9 +12,9 @@ namespace {
 [[noreturn]] void stop(int status, std::string_view code, bool is_error, bool quiet) {
   const bool silent = quiet || (!is_error && code.empty());
   const std::string report = silent ? "" : text(is_error ? "ERROR STOP " : "STOP ", code, "\n");
-  if (is_error) node::end_job(status, report);
+  if (is_error) core::error_stop(status, report);
   os::write_all(STDERR_FILENO, report);
-  core::stop_image();
+  statement("STOP", {}, [&] { status = core::stop_image(status); });
   node::exit_image(status);
 }
 
@@ -34,6 +34,8 @@ CAFETTO_EXPORT void __wrap__FortranAFailImageStatement() {
   statement("FAIL IMAGE", {}, core::fail_image);
 }
 
-CAFETTO_EXPORT void __wrap__FortranAProgramEndStatement() { core::stop_image(); }
+CAFETTO_EXPORT void __wrap__FortranAProgramEndStatement() {
+  statement("END PROGRAM", {}, core::end_program);
+}
 
 }  // namespace cafetto::prif

@@ -5,6 +5,7 @@ program arrays
   implicit none (type, external)
   type(event_type) :: grid(2, 0:2)[*]
   type(event_type), allocatable :: fresh(:)[:], single[:]
+  integer, allocatable :: litter(:)[:]
   integer :: pending, round, i, j, k
   integer :: left, right
 
@@ -23,10 +24,13 @@ program arrays
     do i = 1, 2
       call event_query(grid(i, j), pending)
       call check(pending == i + 2*j, "count of an element")
+      event wait (grid(i, j), until_count=pending)
     end do
   end do
 
   do round = 1, 3
+    allocate (litter(1000)[*], source=round)
+    deallocate (litter)
     allocate (fresh(100)[*])
     allocate (single[*])
     do i = 1, 100
@@ -38,6 +42,7 @@ program arrays
     event post (fresh(round)[right])
     event post (single[left])
     event wait (fresh(100))
+    event wait (fresh(round))
     event wait (single)
     deallocate (fresh, single)
   end do

@@ -27,6 +27,7 @@ program event_array_counts
   do k = 1, n
     call event_query(ready(k), pending)
     call check(pending == 1, "wrong count left")
+    event wait (ready(k))
   end do
   deallocate (ready)
   sync all

@@ -1,0 +1,110 @@
+#include "diagnostics/check/access_log.hpp"
+
+#include <algorithm>
+
+namespace cafetto::diagnostics {
+namespace {
+
+constexpr std::size_t most_entries = (std::size_t{1} << LogTable::index_bits) / 4;
+constexpr unsigned owner_shift = 43;
+
+void set_bits(std::uint64_t* words, std::size_t first, std::size_t count) {
+  for (std::size_t step = 0; count != 0; first += step, count -= step) {
+    step = std::min(count, 64 - first % 64);
+    words[first / 64] |= ~std::uint64_t{0} >> (64 - step) << first % 64;
+  }
+}
+
+}  // namespace
+
+class AccessLog::Writer {
+ public:
+  Writer(AccessLog& log, const Accessor& accessor)
+      : log_(log),
+        lock_(log.mutex_),
+        origin_(address_of(accessor.instruction) * 4 + static_cast<std::uint64_t>(accessor.use)),
+        owner_(static_cast<std::uint64_t>(accessor.owner + 1) << owner_shift) {}
+
+  void add(std::uintptr_t start, std::size_t size) {
+    for (std::size_t step = 0; size != 0; start += step, size -= step) {
+      step = std::min(size, page_bytes - start % page_bytes);
+      if (const std::uint64_t page = owner_ + start / page_bytes;
+          bits_ == nullptr || page != page_) {
+        bits_ = bits_for(page_ = page);
+      }
+      set_bits(bits_, start % page_bytes, step);
+    }
+  }
+
+  // Dimensions up to `merged` together make one run of bytes.
+  void add(std::uintptr_t base, std::size_t run, const core::Dim* merged, const core::Dim* end) {
+    if (end == merged) return add(base, run);
+    const core::Dim& outer = end[-1];
+    for (std::ptrdiff_t index = 0; index < outer.extent; ++index) {
+      add(base + static_cast<std::uintptr_t>(outer.offset(index)), run, merged, end - 1);
+    }
+  }
+
+ private:
+  std::uint64_t* bits_for(std::uint64_t page) {
+    while (log_.used_.size() == most_entries) {
+      lock_.unlock();
+      log_.when_full_();
+      lock_.lock();
+    }
+    auto& slots = log_.table_->slots;
+    for (std::size_t index = LogTable::first_index(origin_, page);; ++index) {
+      LogTable::Slot& slot = slots[index % slots.size()];
+      const std::uint64_t origin = slot.origin.load(std::memory_order_relaxed);
+      if (origin == origin_ && slot.page == page) return slot.bits;
+      if (origin != 0) continue;
+      slot.origin.store(origin_, std::memory_order_relaxed);
+      slot.page = page;
+      log_.used_.push_back(&slot);
+      return slot.bits = log_.pages_.emplace_back().data();
+    }
+  }
+
+  AccessLog& log_;
+  std::unique_lock<std::mutex> lock_;
+  std::uint64_t origin_;
+  std::uint64_t owner_;
+  std::uint64_t page_ = 0;
+  std::uint64_t* bits_ = nullptr;
+};
+
+AccessLog::AccessLog(void (*when_full)())
+    : when_full_(when_full), table_(std::make_unique<LogTable>()) {
+  pages_.reserve(most_entries);
+}
+
+void AccessLog::add(const Accessor& accessor, AddressRange bytes) {
+  Writer(*this, accessor).add(bytes.start, bytes.size);
+}
+
+void AccessLog::add(const Accessor& accessor, const core::Section& section) {
+  if (section.bytes() == 0) return;
+  std::size_t run = section.type.bytes;
+  const core::Dim* dim = section.begin();
+  for (; dim != section.end() && dim->offsets == nullptr; ++dim) {
+    if (dim->extent != 1 && dim->stride != static_cast<std::ptrdiff_t>(run)) break;
+    run *= static_cast<std::size_t>(dim->extent);
+  }
+  Writer(*this, accessor).add(address_of(section.base), run, dim, section.end());
+}
+
+void AccessLog::drain(const Visit& visit) {
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t entry = 0; entry < used_.size(); ++entry) {
+    LogTable::Slot& slot = *used_[entry];
+    const std::uint64_t origin = slot.origin.load(std::memory_order_relaxed);
+    slot.origin.store(0, std::memory_order_relaxed);
+    visit({pointer_to(origin / 4), static_cast<core::Use>(origin % 4),
+           static_cast<int>(slot.page >> owner_shift) - 1},
+          slot.page % (std::uint64_t{1} << owner_shift), pages_[entry]);
+  }
+  used_.clear();
+  pages_.clear();
+}
+
+}  // namespace cafetto::diagnostics

@@ -1,0 +1,47 @@
+// The bytes that a thread has read and written, on any image, since its log was last drained.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "core/observer.hpp"
+#include "diagnostics/check/log_table.hpp"
+
+namespace cafetto::diagnostics {
+
+constexpr int own_memory = -1;  // in place of a rank
+
+struct Accessor {
+  const void* instruction;
+  core::Use use;
+  int owner;
+};
+
+class AccessLog {
+ public:
+  // `when_full` must drain the log. It is called with no lock held.
+  explicit AccessLog(void (*when_full)());
+
+  // Only from the log's own thread.
+  void add(const Accessor& accessor, AddressRange bytes);
+  void add(const Accessor& accessor, const core::Section& section);
+  LogTable& table() { return *table_; }
+
+  // From any thread. What the own thread's hooks add meanwhile may be lost.
+  using Visit = std::function<void(const Accessor&, std::uint64_t page, const PageBits&)>;
+  void drain(const Visit& visit);
+
+ private:
+  class Writer;
+
+  void (*when_full_)();
+  std::mutex mutex_;
+  std::unique_ptr<LogTable> table_;
+  std::vector<PageBits> pages_;  // never reallocated, since the hooks point into it
+  std::vector<LogTable::Slot*> used_;
+};
+
+}  // namespace cafetto::diagnostics

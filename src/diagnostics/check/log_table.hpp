@@ -1,0 +1,46 @@
+// The part of a thread's access log that the hooks inside a checked program write to directly.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace cafetto::diagnostics {
+
+constexpr std::size_t page_bytes = 4096;
+
+// One bit for each byte of a page.
+using PageBits = std::array<std::uint64_t, page_bytes / 64>;
+
+// A hash table with linear probing. The hooks look at an entry's first slot only.
+struct LogTable {
+  static constexpr unsigned index_bits = 16;
+
+  struct Slot {
+    // Four times the instruction's address, plus the core::Use. Another thread may clear it.
+    std::atomic<std::uint64_t> origin;
+    std::uint64_t page;  // for another image's memory, with its rank in the high bits
+    std::uint64_t* bits;
+  };
+
+  static std::size_t first_index(std::uint64_t origin, std::uint64_t page) {
+    return ((origin << 24U) + page) * 0x9E3779B97F4A7C15 >> (64 - index_bits);
+  }
+
+  std::array<Slot, std::size_t{1} << index_bits> slots;
+};
+
+}  // namespace cafetto::diagnostics
+
+extern "C" {
+
+// Null until the thread's first access in a job that is being checked.
+[[gnu::visibility("default"),
+  gnu::tls_model(
+      "initial-exec")]] extern __thread cafetto::diagnostics::LogTable* cafetto_log_table;
+
+// For what the table does not hold yet. `instruction` is the hook's return address.
+[[gnu::visibility("default")]] void cafetto_note_access(const void* address, std::size_t bytes,
+                                                        bool writes, const void* instruction);
+}

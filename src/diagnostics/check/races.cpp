@@ -1,0 +1,108 @@
+#include "diagnostics/check/races.hpp"
+
+#include <set>
+
+#include "core/coarray.hpp"
+#include "core/remote.hpp"
+#include "diagnostics/check/findings.hpp"
+#include "diagnostics/check/history.hpp"
+
+namespace cafetto::diagnostics {
+namespace {
+
+using core::job;
+
+struct Owner {
+  std::mutex mutex;
+  History history;
+  std::set<std::pair<Site, Site>> reported;
+};
+
+Owner& owner() {
+  static auto* const instance = new Owner;
+  return *instance;
+}
+
+struct EntryHeader {
+  Party party;
+  std::uint64_t page;
+  std::uint32_t first_word;
+  std::uint32_t word_count;
+};
+
+std::string party_text(const Party& party) {
+  constexpr std::array verbs{"reads", "writes", "atomically reads", "atomically writes"};
+  return text("  image ", party.rank + 1, " ", verbs[static_cast<std::size_t>(party.use)], " at ",
+              place_text(party.site), "\n");
+}
+
+std::string bytes_text(const Overlap& overlap) {
+  const void* lowest = pointer_to(overlap.lowest);
+  const bool in_coarrays = node::here.coarray_region(node::here.index).contains(lowest);
+  const std::uintptr_t start = in_coarrays ? address_of(core::enclosing_coarray(lowest)) : 0;
+  const std::string count = text(overlap.bytes, overlap.bytes == 1 ? " byte" : " bytes");
+  if (start == 0) {
+    return text(count, " of a component or a pointer's target on image ", job.rank + 1);
+  }
+  return text(count, " of a coarray on image ", job.rank + 1, ", from offset ",
+              overlap.lowest - start, " to ", overlap.highest - start);
+}
+
+// The caller holds the owner's mutex.
+std::vector<Finding> new_findings(const Races& races) {
+  std::vector<Finding> findings;
+  for (const auto& [parties, overlap] : races) {
+    const auto& [first, second] = parties;
+    if (!owner().reported.insert(std::minmax(first.site, second.site)).second) continue;
+    const auto [low, high] = std::minmax(place_text(first.site), place_text(second.site));
+    const bool has_lines = has_source_line(first.site) && has_source_line(second.site);
+    findings.push_back({text("race ", low, " ", high),
+                        text("data race on ", bytes_text(overlap), "\n", party_text(first),
+                             party_text(second), "  and no synchronization orders the two",
+                             has_lines ? "" : "; compile with -g to see source lines")});
+  }
+  return findings;
+}
+
+void check_at_owner(int /*caller*/, Reader& arguments, Buffer& results) {
+  const ClockView clock = read_clock(arguments);
+  const std::scoped_lock lock(owner().mutex);
+  Races races;
+  while (!arguments.at_end()) {
+    const auto entry = arguments.read<EntryHeader>();
+    const std::span words(reinterpret_cast<const std::uint64_t*>(
+                              arguments.read_bytes(std::size_t{entry.word_count} * 8)),
+                          entry.word_count);
+    owner().history.add(entry.party, clock, {entry.page, entry.first_word, words}, races);
+  }
+  for (const Finding& finding : new_findings(races)) finding.write_to(results);
+}
+
+}  // namespace
+
+void check_accesses(std::span<AccessLog* const> logs, ClockView clock) {
+  static auto* const sites = new std::unordered_map<const void*, Site>;  // callers take turns
+  std::map<int, core::RemoteCall> calls;
+  const auto add = [&](const Accessor& accessor, std::uint64_t page, const PageBits& bits) {
+    const auto [site, is_new_site] = sites->try_emplace(accessor.instruction);
+    if (is_new_site) site->second = site_of(accessor.instruction);
+    const auto [call, is_first] =
+        calls.try_emplace(accessor.owner == own_memory ? job.rank : accessor.owner, check_at_owner);
+    Buffer& message = call->second.arguments();
+    if (is_first) write_clock(message, clock);
+    const PagePart part = PagePart::of(page, bits);
+    message.write(EntryHeader{{job.rank, accessor.use, site->second},
+                              page,
+                              static_cast<std::uint32_t>(part.first_word),
+                              static_cast<std::uint32_t>(part.words.size())});
+    message.write_bytes(part.words.data(), part.words.size_bytes());
+  };
+  for (AccessLog* log : logs) log->drain(add);
+  for (auto& [rank, call] : calls) {
+    for (Reader results = call_unless_gone(call, rank); !results.at_end();) {
+      report(Finding::read_from(results));
+    }
+  }
+}
+
+}  // namespace cafetto::diagnostics

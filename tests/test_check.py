@@ -1,0 +1,125 @@
+"""cafrun --check. The conformance suite and the applications also run under it."""
+
+import re
+
+import pytest
+from harness import line_marked
+from toolchains import using_gfortran, using_mpi
+
+# Each with what the report says of its bytes.
+REMOTE_RACES = {
+    "put_put": "4 bytes of a coarray on image 3, from offset 0 to 3",
+    "in_a_loop": "8 bytes of a coarray on image 3",
+    "crossing_sections": "8 bytes of a coarray on image 3, from offset 2448 to 2455",
+    "vector": "8 bytes of a coarray on image 3, from offset 1592 to 1599",
+    "component": "4 bytes of a component",
+    "private_target": "4 bytes of a component",
+    "wrong_partner": "on image 2",
+    "after_the_post": "on image 3",
+    "two_locks": "on image 3",
+    "collective": "on image 3",
+    "no_sync_memory": "on image 3",
+    "atomic_and_plain": "atomically writes",
+    "other_team": "on image 2",
+    "then_error_stop": "ERROR STOP 5",
+}
+LOCAL_RACES = {
+    "local_read": "image 2 reads",
+    "local_update": "image 2 writes",
+    "local_fill": "4 bytes of a coarray on image 2, from offset 4 to 7",
+    "local_print": "image 2 reads",
+    "local_target": "4 bytes of a component",
+    "local_thread": "8 bytes of a coarray on image 2, from offset 4832 to 4839",
+}
+MISMATCHES = {
+    "operation": ["image 1: CO_SUM of 4-byte integer", "image 2: CO_MAX"],
+    "type": ["4-byte integer", "4-byte real"],
+    "shape": ["CO_SUM of 8-byte real, shape ("],
+    "source": ["CO_BROADCAST", "naming image"],
+    "barrier": ["image 2: SYNC ALL"],
+    "order": ["different statements"],
+    "size": ["ALLOCATE", "bytes"],
+    "bounds": ["with bounds (1:"],
+    "deallocation": ["DEALLOCATE"],
+}
+PLAIN = ("-g", "-O1", "-fopenmp")
+INSTRUMENTED = ("--check", *PLAIN)
+
+
+def place(mode, side):
+    return f"races.f90:{line_marked('races', f'{mode} {side}')}\n"
+
+
+def check(cafetto, mode, major=12, flags=PLAIN, nodes=()):
+    env = using_gfortran(major) | (using_mpi("mpich") if nodes else {})
+    program = cafetto.program("races", flags=flags, env=using_gfortran(major))
+    return cafetto.cafrun(3, "--check", *nodes, program, mode, env=env)
+
+
+def assert_one_race(done, mode):
+    assert done.returncode != 0
+    assert done.stderr.count("data race") == 1, done.stderr
+    assert len(set(re.findall(r"^  image (\d)", done.stderr, re.M))) == 2
+    for part in (place(mode, "a"), place(mode, "b"), (REMOTE_RACES | LOCAL_RACES)[mode]):
+        assert part in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("major", [pytest.param(12, marks=pytest.mark.sanitized), 15, 16])
+def test_races_between_coindexed_accesses(cafetto, major):
+    for mode in REMOTE_RACES:
+        assert_one_race(check(cafetto, mode, major), mode)
+
+
+@pytest.mark.parametrize(("major", "level"), [(12, "-O0"), (12, "-O2"), (16, "-O3")])
+def test_races_with_local_accesses(cafetto, major, level):
+    for mode in [*LOCAL_RACES, "component"]:
+        assert_one_race(check(cafetto, mode, major, (*INSTRUMENTED, level)), mode)
+    done = check(cafetto, "sound", major, (*INSTRUMENTED, level))
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(("major", "per_node"), [(12, 1), (16, 2)])
+def test_across_nodes(cafetto, major, per_node):
+    options = (major, (*INSTRUMENTED, "-O2" if major == 12 else "-O3"))
+    nodes = ("--images-per-node", per_node)
+    for mode in ("crossing_sections", "component", "after_the_post", "local_target"):
+        assert_one_race(check(cafetto, mode, *options, nodes), mode)
+    assert "mismatch" in check(cafetto, "type", *options, nodes).stderr
+    done = check(cafetto, "sound", *options, nodes)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_inlined_accesses_are_seen(cafetto):
+    assert_one_race(check(cafetto, "two_locks", flags=(*PLAIN, "-flto")), "two_locks")
+
+
+@pytest.mark.parametrize("major", [12, 16])
+def test_mismatches(cafetto, major):
+    for mode, parts in MISMATCHES.items():
+        done = check(cafetto, mode, major)
+        assert done.returncode == 1
+        for part in ["mismatch", place(mode, "a"), *parts]:
+            assert part in done.stderr
+
+
+def test_leftovers_are_warnings(cafetto):
+    done = check(cafetto, "leftovers")
+    assert done.returncode == 0
+    lock, event = sorted(done.stderr.splitlines(keepends=True), reverse=True)
+    assert "warning: image 1 still holds a lock" in lock
+    assert lock.endswith(place("leftovers", "a"))
+    assert "warning: an event on image 3 has 1 post that was never consumed" in event
+    assert event.endswith(place("leftovers", "b"))
+
+
+def test_without_debug_information_it_gives_addresses(cafetto):
+    done = check(cafetto, "two_locks", flags=("-O0",))
+    assert done.returncode == 1
+    assert len(re.findall(r"writes at races\+0x[0-9a-f]+", done.stderr)) == 2
+    assert "compile with -g" in done.stderr
+
+
+def test_an_instrumented_program_runs_unchecked_too(cafetto):
+    program = cafetto.program("races", flags=(*INSTRUMENTED, "-O2"), env=using_gfortran(12))
+    done = cafetto.cafrun(3, program, "local_read")
+    assert (done.returncode, done.stderr) == (0, "")

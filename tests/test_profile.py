@@ -1,0 +1,77 @@
+"""What cafrun --profile records."""
+
+import json
+
+import pytest
+from harness import line_marked
+from toolchains import using_gfortran, using_mpi
+
+GETS = '"gets" <é>'
+
+
+def profile(cafetto, folder, *arguments, major=12, flags=(), nodes=(), images=3):
+    program = cafetto.program("profiled", flags=("-g", "-O2", *flags), env=using_gfortran(major))
+    done = cafetto.cafrun(
+        images, "--profile", folder, *nodes, program, *arguments, env=using_mpi("mpich")
+    )
+    files = sorted(folder.glob("image-?.json")) if folder.is_dir() else []
+    return done, [json.loads(file.read_text()) for file in files]
+
+
+def site(image, mark):
+    (found,) = [s for s in image["sites"] if s["line"] == line_marked("profiled", mark)]
+    assert found["file"].endswith("profiled.f90")
+    assert found["source"].endswith(mark)
+    return found
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"flags": ("-flto",)}, {"major": 15}, {"major": 16, "nodes": ("--images-per-node", 2)}],
+    ids=["12", "12 inlined", "15", "16 across nodes"],
+)
+def test_counts_bytes_and_waiting(cafetto, tmp_path, options):
+    done, images = profile(cafetto, tmp_path / "new/folder", **options)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert [(i["version"], i["image"], i["ending"]) for i in images] == [
+        (1, number, "normal") for number in (1, 2, 3)
+    ]
+    second = images[1]
+    gets, puts = site(second, GETS), site(second, "puts")
+    assert (gets["operation"], gets["count"], gets["sizes"]) == ("get", 1000, {"8": 1000})
+    assert gets["network_count"] == (1000 if "nodes" in options else 0)
+    assert (puts["bytes"], puts["sizes"], puts["first_targets"]) == (12000, {"4096": 3}, [3])
+    assert (site(second, "sums")["operation"], site(second, "sums")["bytes"]) == ("co_sum", 8)
+    assert second["traffic"] == [
+        {"image": 3, "put_count": 3, "put_bytes": 12000, "get_count": 1000, "get_bytes": 8000}
+    ]
+    assert site(second, "waits")["category"] == "waiting"
+    assert site(second, "waits")["seconds"] > site(images[0], "waits")["seconds"]
+    waiting = sum(s["seconds"] for s in second["sites"] if s["category"] == "waiting")
+    assert sum(second["timeline"]["waiting"]) == pytest.approx(waiting)
+    assert waiting < second["seconds"]
+
+
+@pytest.mark.parametrize("nodes", [(), ("--images-per-node", 1)], ids=["one machine", "nodes"])
+def test_it_survives_error_stop(cafetto, tmp_path, nodes):
+    done, images = profile(cafetto, tmp_path, "fail", nodes=nodes)
+    assert done.returncode == 7
+    assert [(image["ending"], site(image, GETS)["count"]) for image in images] == [
+        ("error", 1000)
+    ] * 3
+
+
+def test_it_replaces_only_an_earlier_profile(cafetto, tmp_path):
+    (tmp_path / "image-3.json").write_text('{"format":"cafetto-profile"}')
+    (tmp_path / "image-notes.json").write_text("mine")
+    _, images = profile(cafetto, tmp_path, images=2)
+    assert [image["images"] for image in images] == [2, 2]
+    assert (tmp_path / "image-notes.json").read_text() == "mine"
+
+
+def test_a_folder_that_cannot_be_made_is_refused_at_once(cafetto, tmp_path):
+    (tmp_path / "file").write_text("mine")
+    done, _ = profile(cafetto, tmp_path / "file")
+    assert done.returncode == 1
+    assert done.stderr.count("cannot write the profile to") == 1
+    assert (tmp_path / "file").read_text() == "mine"

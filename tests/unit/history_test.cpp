@@ -1,0 +1,110 @@
+#include "diagnostics/check/history.hpp"
+
+#include <doctest/doctest.h>
+#include <rapidcheck.h>
+
+#include <set>
+
+#include "diagnostics/check/access_log.hpp"
+#include "support/json.hpp"
+
+namespace history_test {
+
+using namespace cafetto;
+using namespace cafetto::diagnostics;
+using core::Use;
+
+using ByteSet = std::set<std::uintptr_t>;
+
+int between(int lowest, int highest) {
+  return *rc::gen::resize(100, rc::gen::inRange(lowest, highest + 1));
+}
+
+// Two dimensions of either sign, somewhere near the end of a page.
+core::Section any_section(ByteSet& bytes) {
+  const std::uintptr_t base = 3 * page_bytes + static_cast<std::uintptr_t>(between(-100, 100));
+  const int size = between(1, 9);
+  core::Section section(pointer_to(base), {.bytes = static_cast<std::size_t>(size)});
+  section.add(between(0, 9), std::ptrdiff_t{size} * between(-2, 2));
+  section.add(between(1, 3), between(-90, 90));
+  const auto [inner, outer] = std::pair(section.dims[0], section.dims[1]);
+  for (std::ptrdiff_t i = 0; i < inner.extent * outer.extent * size; ++i) {
+    const std::ptrdiff_t element = i / size;
+    bytes.insert(base + inner.offset(element % inner.extent) +
+                 outer.offset(element / inner.extent) + i % size);
+  }
+  return section;
+}
+
+struct PastAccess {
+  Party party;
+  Clock clock;
+  ByteSet bytes;
+};
+
+bool races_with(const PastAccess& earlier, const PastAccess& later) {
+  const auto rank = static_cast<std::size_t>(earlier.party.rank);
+  return earlier.clock[rank] > later.clock[rank] &&
+         (is_write(earlier.party.use) || is_write(later.party.use)) &&
+         !(is_atomic(earlier.party.use) && is_atomic(later.party.use));
+}
+
+TEST_CASE("the history finds the races, and the bytes, that comparing all pairs finds") {
+  AccessLog log(nullptr);
+  CHECK(rc::check([&] {
+    History history;
+    std::vector<Clock> clocks{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    std::vector<PastAccess> past;
+    for (int step = 0; step < 20; ++step) {
+      const int rank = between(0, 2);
+      const int other = between(0, 2);
+      if (between(0, 1) == 0) {
+        join(clocks[rank], clocks[other]);
+        ++clocks[other][other];
+      }
+      PastAccess access{{rank, static_cast<Use>(between(0, 3)), Site(between(1, 2))}, clocks[rank]};
+      log.add({&log, access.party.use, own_memory}, any_section(access.bytes));
+      Races found;
+      log.drain([&](const Accessor&, std::uint64_t page, const PageBits& bits) {
+        history.add(access.party, access.clock, PagePart::of(page, bits), found);
+      });
+
+      std::map<Party, ByteSet> expected;
+      for (const PastAccess& earlier : past) {
+        for (const std::uintptr_t byte : earlier.bytes) {
+          if (races_with(earlier, access) && access.bytes.contains(byte)) {
+            expected[earlier.party].insert(byte);
+          }
+        }
+      }
+      RC_ASSERT(found.size() == expected.size());
+      for (const auto& [party, bytes] : expected) {
+        const Overlap& overlap = found.at({party, access.party});
+        RC_ASSERT(overlap.bytes == bytes.size());
+        RC_ASSERT(overlap.lowest == *bytes.begin());
+        RC_ASSERT(overlap.highest == *bytes.rbegin());
+      }
+      past.push_back(access);
+    }
+  }));
+}
+
+TEST_CASE("the history does not grow with the number of steps") {
+  History history;
+  Races races;
+  for (std::int64_t step = 1; step <= 1000; ++step) {
+    PageBits bits{};
+    bits[static_cast<std::size_t>(step % 3)] = 0xFF;
+    history.add({static_cast<int>(step % 2), Use::write, Site{1}}, Clock{step, step},
+                PagePart::of(7, bits), races);
+  }
+  CHECK(races.empty());
+  CHECK(history.mark_count() == 6);
+}
+
+TEST_CASE("JSON text escapes all but printable ASCII and well-formed UTF-8") {
+  CHECK(json::quoted("a\"\\\n\xC3\xA9\xE9\xED\xA0\x80\xF0\x9F") ==
+        "\"a\\u0022\\u005c\\u000a\xC3\xA9\\u00e9\\u00ed\\u00a0\\u0080\\u00f0\\u009f\"");
+}
+
+}  // namespace history_test
