@@ -1,6 +1,7 @@
 """Reads versioned JSON. Every complaint names the file and the field, as in
 `a.json: runs[3].seconds must be a number, not "fast"`."""
 
+import itertools
 import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -112,6 +113,21 @@ class Field:
         if isinstance(values, list) and len(values) <= at_most and all(map(_is_amount, values)):
             return values
         return [element.number(0) for element in self.elements(at_most=at_most)]
+
+    def amount_rows(self, width: int, at_most: int) -> list[list[float]]:
+        """A list of lists of `width` such numbers."""
+        rows = self.value
+        if (
+            isinstance(rows, list)
+            and len(rows) <= at_most
+            and all(type(row) is list and len(row) == width for row in rows)
+            and all(map(_is_amount, itertools.chain.from_iterable(rows)))
+        ):
+            return rows
+        return [
+            [cell.number(0) for cell in row.elements(width, width)]
+            for row in self.elements(0, at_most)
+        ]
 
     def counts(self, *names: str) -> list[int]:
         """Members that are whole numbers. Quicker than asking for each."""

@@ -67,7 +67,7 @@ def image_profile(image, images, sites, partners=(), **changes):
 
 
 def ring(image, images):
-    return [(image - 2) % images + 1, image % images + 1]
+    return list(dict.fromkeys([(image - 2) % images + 1, image % images + 1]))
 
 
 def halo_profile(image, images, **changes):

@@ -39,7 +39,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return options
 
 
-def _read_results(path: Path) -> tuple[str, object]:
+def read_results(path: Path) -> tuple[str, object]:
     """The command that wrote the file, and what its module `results` makes of it."""
     readers = {name: importlib.import_module(f"cafetto.{name}.results") for name in _COMMANDS}
     versions = {reader.FORMAT: reader.VERSION for reader in readers.values()}
@@ -64,7 +64,7 @@ def main(argv: Sequence[str]) -> int:
     result_files = [path for path in options.inputs if not stat.S_ISDIR(path.stat().st_mode)]
     if result_files:
         interpreter.require("numpy", "matplotlib")
-    results = {path: _read_results(path) for path in result_files}
+    results = {path: read_results(path) for path in result_files}
     _check_output(output, options.inputs)
     profiles = {path: profile.read(path) for path in options.inputs if path.is_dir()}
     parts, written = [], [output]

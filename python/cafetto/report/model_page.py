@@ -80,6 +80,10 @@ def _series(series: Series) -> Figure:
     _draw_predicted(spent, points, lambda point: point.communication_seconds / point.seconds)
     measured = [(point, point.measured_seconds) for point in points if point.measured_seconds]
     _draw_measured(time, measured)
+    if points[0].efficiency == 1 and (base := points[0].measured_seconds):
+        # Whatever the definition, efficiency goes as the first point's time over this one's.
+        scale = base / points[0].seconds
+        _draw_measured(efficiency, [(p, p.efficiency * scale * p.seconds / s) for p, s in measured])
     _draw_measured(
         spent,
         [

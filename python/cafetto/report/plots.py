@@ -127,9 +127,9 @@ def common_legend(figure: Figure) -> None:
         entries.update(zip(labels, handles, strict=True))
     if not entries:
         return
-    columns = max(
-        min(len(entries), int(12 * figure.get_figwidth()) // (8 + max(map(len, entries)))), 1
-    )
+    letters = int(13 * figure.get_figwidth())
+    widths = [8 + len(label) for label in entries]
+    columns = len(entries) if sum(widths) <= letters else max(letters // max(widths), 1)
     room = 0.1 + 0.2 * math.ceil(len(entries) / columns)
     figure.set_figheight(figure.get_figheight() + room)
     figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - room / figure.get_figheight()))

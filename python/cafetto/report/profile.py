@@ -2,8 +2,10 @@
 
 import os
 import re
+import sys
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from cafetto import document
 from cafetto.document import Field
 from cafetto.errors import Error
 from cafetto.options import MAX_IMAGES
+from cafetto.progress import Progress
 
 FORMAT = "cafetto-profile"
 VERSION = 1
@@ -191,14 +194,12 @@ class _Reader:
 
 
 def _longest_spans(spans: Field, lines: list[Line], most: int) -> list[Span]:
-    checked = []
-    for span in spans.elements(0, _MOST_SPANS):
-        numbers = span.amounts(3)
-        if len(numbers) != 3 or numbers[2] % 1 or numbers[2] >= len(lines):
-            span.elements(3)[2].must_be("an index into sites")
-        checked.append(numbers)
-    checked.sort(key=lambda numbers: -numbers[1])
-    return [Span(start, seconds, lines[int(i)]) for start, seconds, i in sorted(checked[:most])]
+    rows = spans.amount_rows(3, _MOST_SPANS)
+    if unknown := set(map(itemgetter(2), rows)).difference(range(len(lines))):
+        first = next(index for index, row in enumerate(rows) if row[2] in unknown)
+        spans.elements()[first].elements()[2].must_be("an index into sites")
+    longest = sorted(rows, key=itemgetter(1))[-most:]
+    return [Span(start, seconds, lines[int(index)]) for start, seconds, index in sorted(longest)]
 
 
 def _align_starts(images: list[Image]) -> None:
@@ -212,13 +213,16 @@ def _align_starts(images: list[Image]) -> None:
 def read(folder: Path) -> Profile:
     matches = (re.fullmatch(r"image-([1-9][0-9]*)\.json", path.name) for path in folder.iterdir())
     reader = None
-    for number, name in sorted((int(match[1]), match[0]) for match in matches if match):
-        try:
-            root = document.read(folder / name, {FORMAT: VERSION})
-            reader = reader or _Reader(root, name)
-            reader.add(root, number)
-        except Error as error:
-            raise Error(f"{error}\nWithout that file, the other images can be reported.") from None
+    names = sorted((int(match[1]), match[0]) for match in matches if match)
+    with Progress(len(names), quiet=not sys.stderr.isatty()) as progress:
+        for number, name in names:
+            progress.step(f"reading {name}")
+            try:
+                root = document.read(folder / name, {FORMAT: VERSION})
+                reader = reader or _Reader(root, name)
+                reader.add(root, number)
+            except Error as error:
+                raise Error(f"{error}\nWithout that file, the rest can be reported.") from None
     if reader is None:
         raise Error(f"{folder} holds no profile; `cafrun --profile DIR` writes image-N.json files")
     profile = reader.profile

@@ -134,11 +134,13 @@ def _line_table(profile: Profile, lines: Sequence[Line]) -> Markup:
 def _lines_section(profile: Profile) -> Markup:
     if not profile.lines:
         return section("Costliest lines", remark("The program neither communicated nor waited."))
-    rest = profile.lines[_OPEN_LINES:_MOST_LINES]
+    noticeable = sum(profile.share(line.seconds) >= 0.001 for line in profile.lines)
+    shown = min(max(noticeable, _SUMMARY_LINES), _OPEN_LINES)
+    rest = profile.lines[shown:_MOST_LINES]
     heading = f"The next {len(rest)}, of {len(profile.lines):,} in all"
     return section(
         "Costliest lines",
-        _line_table(profile, profile.lines[:_OPEN_LINES]),
+        _line_table(profile, profile.lines[:shown]),
         folded(heading, _line_table(profile, rest)) if rest else None,
         remark(
             "Counts and bytes are sums over the images. Times of very frequent operations are "

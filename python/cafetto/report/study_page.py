@@ -74,7 +74,8 @@ def _draw(
                 label=style.plain(curve[0].label) + " (oversubscribed)" * crowded,
             )
     axes.set_title(title)
-    style.image_axis(axes, (point.case.images for curve in curves for point in curve))
+    shown = (point for curve in curves for point in curve if value(point) is not None)
+    style.image_axis(axes, (point.case.images for point in shown))
 
 
 def _speed(study: Study, curves: Curves) -> Figure:
