@@ -9,6 +9,11 @@ def pytest_addoption(parser):
         "--prefix", type=Path, default=ROOT / "build/test/install", help="the installation to test"
     )
     parser.addoption("--all-compilers", action="store_true", help="test gfortran 13 and 14 too")
+    parser.addoption(
+        "--networks",
+        help="run every conformance and ordering case on these networks of toolchains.py "
+        "(A,B or all), where by default the cases take turns",
+    )
     parser.addoption("--sanitize", help="the sanitizers that the installation was built with")
 
 

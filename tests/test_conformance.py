@@ -3,21 +3,12 @@
 import pytest
 from conformance_suite import CASES, cases_in
 from harness import assert_passed
-from toolchains import using_gfortran, using_mpi
-
-# How each compiler is tried across nodes: the MPI, the images per node, and the images.
-NETWORKS = {
-    12: [("openmpi", 1, 3), ("openmpi", 2, 4), ("mpich", 1, 3), ("mpich", 2, 4)],
-    13: [("mpich", 2, 4)],
-    14: [("mpich", 1, 3)],
-    15: [("mpich", 2, 4)],
-    16: [("mpich", 1, 3)],
-}
+from toolchains import COMPILERS, ONE_SIDED, networks_for, using_gfortran
 
 
 def pytest_generate_tests(metafunc):
     if "major" in metafunc.fixturenames:
-        majors = NETWORKS if metafunc.config.getoption("--all-compilers") else (12, 15, 16)
+        majors = COMPILERS if metafunc.config.getoption("--all-compilers") else (12, 15, 16)
         pairs = [(case, major) for case in CASES for major in majors if major >= case.since]
         metafunc.parametrize(("case", "major"), pairs, ids=[f"{c.name}-{m}" for c, m in pairs])
 
@@ -39,9 +30,12 @@ def test_conformance(request, cafetto, case, major):
     check_on_one_machine(cafetto, case, program)
     if case.source.parent.name in ("components", "collectives", "threads"):
         check_on_one_machine(cafetto, case, program, env={"CAFETTO_SHARED_MALLOC": "off"})
-    for mpi, per_node, images in NETWORKS[major]:
+    # With gfortran 12, 15 and 16, a case meets three different networks.
+    turn = CASES.index(case) + {15: 3, 16: 5}.get(major, major - 12)
+    networks = networks_for(request.config, cafetto, ["openmpi", "mpich", *ONE_SIDED], turn)
+    for env, per_node, images in networks:
         count = images if images in case.images else case.images[-1]
-        done = cafetto.cafrun(count, "--images-per-node", per_node, program, env=using_mpi(mpi))
+        done = cafetto.cafrun(count, "--images-per-node", per_node, program, env=env)
         assert_passed(done, case.status)
 
 

@@ -6,9 +6,10 @@ import shlex
 import pytest
 from conformance_suite import cases_in
 from harness import ROOT, assert_passed, run
-from toolchains import LAUNCHERS, using_mpi
+from toolchains import LAUNCHERS, NETWORKS, ONE_SIDED, using_mpi, using_network
 
 CLUSTER = ROOT / "bench/yardstick/two-hosts.sh"
+CUT = "$CLUSTER_AGENT host2 ip link set eth0 down"
 
 
 @functools.cache
@@ -26,10 +27,10 @@ def across_hosts(cafetto, images, *command):
     return [cafetto.tool("cafrun"), "-n", images, "--hosts", "host1,host2", *command]
 
 
-@pytest.mark.parametrize("mpi", LAUNCHERS)
-def test_heat_equation(cafetto, mpi):
+@pytest.mark.parametrize("network", NETWORKS)
+def test_heat_equation(cafetto, network):
     program = cafetto.compile(ROOT / "examples/heat.f90")
-    done = run([CLUSTER, *across_hosts(cafetto, 2, program)], env=using_mpi(mpi))
+    done = run([CLUSTER, *across_hosts(cafetto, 2, program)], env=using_network(cafetto, network))
     assert done.returncode == 0, done.stderr
     assert "exact solution" in done.stdout
 
@@ -45,11 +46,22 @@ def test_ordering(cafetto, case):
     assert_passed(run([CLUSTER, *command], env=using_mpi("openmpi")))
 
 
-@pytest.mark.parametrize("mpi", LAUNCHERS)
-def test_cut_link_ends_the_job(cafetto, mpi):
+@pytest.mark.parametrize("network", [*LAUNCHERS, *ONE_SIDED])
+def test_cut_link_ends_the_job(cafetto, network):
     job = shlex.join(map(str, across_hosts(cafetto, 2, cafetto.program("network"), "forever")))
-    script = f"set -o pipefail; {job} | {{ read -r _; ip link set eth0 down; cat; }}"
-    env = using_mpi(mpi) | {"CAFETTO_NETWORK_TIMEOUT": "2", "LIMIT": "60"}
+    script = f"set -o pipefail; {job} | {{ read -r _; {CUT}; cat; }}"
+    env = using_network(cafetto, network) | {"CAFETTO_NETWORK_TIMEOUT": "2", "LIMIT": "60"}
     done = run([CLUSTER, "bash", "-c", script], env=env)
     assert done.returncode not in (0, 124)
     assert "has not answered for 2 s" in done.stderr
+
+
+@pytest.mark.parametrize("network", ["shmem", "gasnet-udp"])
+def test_cut_link_ends_a_job_that_waits_inside_the_library(cafetto, tmp_path, network):
+    command = ["--images-per-node", 1, cafetto.program("network"), "first-contact"]
+    job = shlex.join(map(str, across_hosts(cafetto, 6, *command)))
+    script = f"set -o pipefail; {job} | {{ read -r _; {CUT}; touch go; cat; }}"
+    env = using_network(cafetto, network) | {"CAFETTO_NETWORK_TIMEOUT": "2", "LIMIT": "60"}
+    done = run([CLUSTER, "bash", "-c", script], env=env, cwd=tmp_path)
+    assert done.returncode not in (0, 124)
+    assert "image 1: image 4 has not answered for 2 s" in done.stderr

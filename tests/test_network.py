@@ -1,4 +1,4 @@
-"""Several nodes on one machine, joined by MPI."""
+"""Several nodes on one machine. test_transports.py has what is particular to each library."""
 
 import math
 import os
@@ -20,31 +20,34 @@ from harness import (
     succeed,
 )
 from test_stress import PRIMITIVES
-from toolchains import LAUNCHERS, required, using_mpi
+from toolchains import LAUNCHERS, ONE_SIDED, networks_for, required, using_mpi, using_network
 
 every_mpi = pytest.mark.parametrize("mpi", LAUNCHERS)
+every_network = pytest.mark.parametrize("network", [*LAUNCHERS, *ONE_SIDED, "shmem-5"])
 system_mpi = pytest.mark.parametrize("mpi", ["openmpi", "mpich"])
 
 
 @pytest.fixture
 def nodes(cafetto):
-    def launch(images, per_node, *command, mpi="mpich", env=None, **options):
-        env = using_mpi(mpi) | (env or {})
+    def launch(images, per_node, *command, network="mpich", env=None, **options):
+        env = using_network(cafetto, network) | (env or {})
         return cafetto.cafrun(images, "--images-per-node", per_node, *command, env=env, **options)
 
     return launch
 
 
-@every_mpi
-def test_nodes_are_formed_and_large_data_flows_in_small_buffers(cafetto, nodes, mpi):
+@every_network
+def test_nodes_are_formed_and_large_data_flows_in_small_buffers(cafetto, nodes, network):
     program = cafetto.program("network")
-    assert nodes(5, 2, program, "nodes", mpi=mpi).stdout == "1 1 3 3 5\n"
-    assert_passed(nodes(2, 1, program, "large", mpi=mpi, env={"CAFETTO_NETWORK_BUFFER_MIB": "1"}))
+    assert nodes(5, 2, program, "nodes", network=network).stdout == "1 1 3 3 5\n"
+    assert_passed(
+        nodes(2, 1, program, "large", network=network, env={"CAFETTO_NETWORK_BUFFER_MIB": "1"})
+    )
 
 
-@every_mpi
-def test_target_that_makes_no_call_is_served(cafetto, nodes, mpi):
-    assert_passed(nodes(2, 1, cafetto.program("network"), "busy-target", mpi=mpi))
+@every_network
+def test_target_that_makes_no_call_is_served(cafetto, nodes, network):
+    assert_passed(nodes(2, 1, cafetto.program("network"), "busy-target", network=network))
 
 
 @pytest.mark.sanitized
@@ -81,11 +84,13 @@ def disturbed(cafetto, case):
 LITMUS = [*cases_in("ordering"), *cases_in("extensions")]
 
 
-@pytest.mark.parametrize(("images", "per_node", "seed"), [(3, 1, 1), (4, 2, 2)])
+@pytest.mark.parametrize("names", [["mpich"], ONE_SIDED], ids=["two-sided", "one-sided"])
 @pytest.mark.parametrize("case", LITMUS, ids=lambda case: case.name)
-def test_ordering_under_delays(cafetto, nodes, case, images, per_node, seed):
-    env = {"TEST_DELAY_SEED": str(seed)}
-    assert_passed(nodes(images, per_node, disturbed(cafetto, case), env=env))
+def test_ordering_under_delays(request, cafetto, case, names):
+    for env, per_node, images in networks_for(request.config, cafetto, names, LITMUS.index(case)):
+        command = ["--images-per-node", per_node, disturbed(cafetto, case)]
+        seed = {"TEST_DELAY_SEED": str(per_node)}
+        assert_passed(cafetto.cafrun(images, *command, env=env | seed))
 
 
 @pytest.mark.parametrize(
@@ -96,7 +101,7 @@ def test_litmus_tests_fail_without_the_flush(cafetto, nodes, case):
     assert "check failed" in nodes(3, 1, disturbed(cafetto, case), env=env).stderr
 
 
-@every_mpi
+@every_network
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
@@ -107,8 +112,10 @@ def test_litmus_tests_fail_without_the_flush(cafetto, nodes, case):
     ],
     ids=str,
 )
-def test_endings(cafetto, nodes, tmp_path, mpi, arguments, status, message):
-    done = nodes(4, 2, cafetto.program("endings", flags=("-g",)), *arguments, mpi=mpi, cwd=tmp_path)
+def test_endings(cafetto, nodes, tmp_path, network, arguments, status, message):
+    done = nodes(
+        4, 2, cafetto.program("endings", flags=("-g",)), *arguments, network=network, cwd=tmp_path
+    )
     assert done.returncode == status if status else done.returncode != 0
     assert done.stderr.count(message) == 1, done.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["written\n"] * 4
@@ -121,11 +128,11 @@ def test_error_stop_on_one_node_under_mpi(cafetto, tmp_path, mpi):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["written\n"] * 4
 
 
-@every_mpi
-def test_killed_image_ends_the_job(cafetto, tmp_path, mpi):
+@every_network
+def test_killed_image_ends_the_job(cafetto, tmp_path, network):
     program = cafetto.program("endings", flags=("-g",))
     command = [cafetto.tool("cafrun"), "-n", 4, "--images-per-node", 2, program, "hang"]
-    with started(command, env=using_mpi(mpi), cwd=tmp_path) as process:
+    with started(command, env=using_network(cafetto, network), cwd=tmp_path) as process:
         os.kill(int(process.stdout.readline()), signal.SIGKILL)
         out, err = process.communicate(timeout=TIME_LIMIT)
         assert process.returncode != 0
@@ -145,9 +152,11 @@ def test_fault_gives_one_message_with_the_line(cafetto, nodes, mistake):
 @system_mpi
 def test_output_is_whole_and_ordered(cafetto, nodes, mpi):
     console = cafetto.program("console")
-    lines = nodes(4, 2, console, "pieces", mpi=mpi).stdout.splitlines()
+    lines = nodes(4, 2, console, "pieces", network=mpi).stdout.splitlines()
     assert Counter(lines) == {letter * 10000: 100 for letter in "abcd"}
-    assert nodes(4, 2, console, "turns", mpi=mpi).stdout.split() == [str(i) for i in range(1, 201)]
+    assert nodes(4, 2, console, "turns", network=mpi).stdout.split() == [
+        str(i) for i in range(1, 201)
+    ]
 
 
 @every_mpi

@@ -27,6 +27,12 @@ program network
     call reach_busy_target()
   case ("large")
     call move_large_data()
+  case ("all-to-all")
+    call exchange_with_all()
+  case ("plug-in")
+    if (this_image() == 1) call execute_command_line("grep /transport- /proc/$PPID/maps")
+  case ("first-contact")
+    call call_stranger()
   case ("forever")
     sync all
     if (this_image() == 1) write (output_unit, "(a)") "running"
@@ -125,4 +131,38 @@ contains
     call check(all(wide(1, :) == 0), "the gaps")
     call pass()
   end subroutine move_large_data
+
+  ! Long enough for partners to move from the shared ring to a lane, and for all rings to wrap.
+  subroutine exchange_with_all()
+    integer, allocatable :: inbox(:, :)[:]
+    integer :: round, other, length
+    allocate (inbox(30000, num_images())[*])
+    do round = 1, 40
+      length = 1 + modulo(7919*round, size(inbox, 1))
+      do other = 1, num_images()
+        inbox(:length, this_image())[other] = round*this_image()
+        inbox(:length, this_image())[other] = spread(round + this_image(), 1, length)
+      end do
+      sync all
+      do other = 1, num_images()
+        call check(all(inbox(:length, other) == round + other), "a block")
+      end do
+      sync all
+    end do
+    call pass()
+  end subroutine exchange_with_all
+
+  ! Once the file "go" exists, image 1 sends image 4 its first message.
+  subroutine call_stranger()
+    integer, save :: gift[*] = 0
+    logical :: exists
+    sync all
+    if (this_image() == 1) write (output_unit, "(a)") "running"
+    exists = this_image() /= 1
+    do while (.not. exists)
+      inquire (file="go", exist=exists)
+    end do
+    if (this_image() == 1) gift = gift[4]
+    sync all
+  end subroutine call_stranger
 end program network

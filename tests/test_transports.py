@@ -1,0 +1,104 @@
+"""Choosing a transport, and what is particular to the one-sided ones."""
+
+from pathlib import Path
+
+import pytest
+from conformance_suite import cases_in
+from harness import assert_passed, run, succeed
+from test_network import linked_to
+from toolchains import LAUNCHERS, ONE_SIDED, required, using_mpi, using_network, why_missing
+
+one_sided = pytest.mark.parametrize("network", ONE_SIDED)
+
+
+def transports_in_info(cafetto):
+    section = succeed([cafetto.tool("cafetto"), "info"]).stdout.split("Transports\n")[1]
+    rows = section.split("\n\n")[0].splitlines()
+    return {row[:30].strip(): row[30:] for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("network", "file"),
+    [("shmem", "lib/*/liboshmem.so"), ("armci", "lib/*/libarmci-mpich.a")],
+)
+def test_build_finds_the_distributions_library(cafetto, network, file):
+    if not list(Path("/usr").glob(file)):
+        pytest.skip(f"there is no /usr/{file}")
+    assert why_missing(cafetto.prefix, network) == ""
+
+
+def test_info_lists_every_transport(cafetto):
+    rows = transports_in_info(cafetto)
+    assert {name.split()[0].split("-")[0] for name in rows} == {"mpi", "gasnet", "shmem", "armci"}
+    built = [name for name, state in rows.items() if state.startswith("built with ")]
+    assert len(built) == len(list(cafetto.prefix.glob("lib/cafetto/transport-*.so")))
+    assert all(state.removeprefix("not built: ") for state in rows.values())
+
+
+def test_missing_transport_says_what_to_install(cafetto):
+    done = cafetto.cafrun(2, "--transport", "gasnet-ibv", "true")
+    assert done.returncode == 1
+    assert "has no gasnet-ibv transport" in done.stderr
+    assert "Install an MPI, and GASNet-EX" in done.stderr
+
+
+def test_unknown_transport_is_an_error(cafetto):
+    done = cafetto.cafrun(2, "--transport", "pigeon", "true")
+    assert done.returncode == 2
+    assert "unknown transport 'pigeon'; there are mpi, gasnet, shmem, armci" in done.stderr
+
+
+@pytest.mark.parametrize("network", ["shmem", "armci"])
+def test_option_chooses_a_launcher_that_fits(cafetto, network):
+    using_network(cafetto, network)
+    done = cafetto.cafrun(2, "--transport", network, cafetto.program("console"), "count")
+    assert (done.returncode, done.stdout) == (0, "2\n")
+
+
+def test_transport_that_does_not_fit_the_mpi_is_refused(cafetto):
+    using_network(cafetto, "shmem")
+    refusal = "MPICH, for which this Cafetto has no shmem transport"
+    program = cafetto.program("console")
+    launched = cafetto.cafrun(2, "--transport", "shmem", program, env=using_mpi("mpich"))
+    linked = cafetto.cafrun(2, "--transport", "shmem", linked_to(cafetto, "mpich"))
+    direct = run([required(LAUNCHERS["mpich"]), program], env={"CAFETTO_TRANSPORT": "shmem"})
+    for done, cause in ((launched, "CAFETTO_MPIEXEC"), (linked, "linked"), (direct, "launcher")):
+        assert done.returncode != 0
+        assert cause in done.stderr
+        assert refusal in done.stderr
+
+
+@one_sided
+def test_library_is_the_one_that_runs(cafetto, network):
+    command = ["--images-per-node", 1, cafetto.program("network"), "plug-in"]
+    done = cafetto.cafrun(2, *command, env=using_network(cafetto, network))
+    assert f"/transport-{network}-" in done.stdout
+
+
+@one_sided
+def test_more_partners_than_lanes(cafetto, network):
+    env = using_network(cafetto, network) | {"CAFETTO_NETWORK_BUFFER_MIB": "1"}
+    command = ["--images-per-node", 1, cafetto.program("network"), "all-to-all"]
+    assert_passed(cafetto.cafrun(4, *command, env=env))
+
+
+@one_sided
+def test_survivors_go_on_after_fail_image(cafetto, network):
+    case = next(case for case in cases_in("failure") if "survivors_continue" in case.name)
+    command = ["--images-per-node", 2, case.build(cafetto)]
+    done = cafetto.cafrun(4, *command, env=using_network(cafetto, network))
+    assert_passed(done)
+    assert "it executed FAIL IMAGE" in done.stderr
+
+
+@one_sided
+def test_program_that_calls_mpi(cafetto, network):
+    env = using_network(cafetto, network)
+    program = linked_to(cafetto, "mpich" if network == "armci" else "openmpi")
+    assert_passed(cafetto.cafrun(4, "--images-per-node", 2, program, env=env))
+
+
+def test_program_that_calls_openshmem_keeps_its_heap(cafetto):
+    env = using_network(cafetto, "shmem") | {"SHMEM_SYMMETRIC_SIZE": "0.5g"}
+    program = cafetto.program("with_shmem", flags=("-loshmem", "-lmpi"))
+    assert_passed(cafetto.cafrun(2, "--images-per-node", 1, program, env=env))
