@@ -151,7 +151,7 @@ def test_any_edit_is_read_or_refused(tmp_path, kind):
             refused += 1
             continue
         if kind == "profile":
-            page.render([profile_page.build(result, "trace")]).encode()
+            page.render({"p": profile_page.build(result, "trace")}).encode()
             json.loads(perfetto.trace(result), parse_constant=pytest.fail)
         elif kind == "study":
             scaling.summary(result).encode()

@@ -67,7 +67,7 @@ def main(argv: Sequence[str]) -> int:
     results = {path: read_results(path) for path in result_files}
     _check_output(output, options.inputs)
     profiles = {path: profile.read(path) for path in options.inputs if path.is_dir()}
-    parts, written = [], [output]
+    parts, written = {}, [output]
     for number, path in enumerate(dict.fromkeys(options.inputs), 1):
         prefix = f"{number}-" if len(options.inputs) > 1 else ""
         if path in profiles:
@@ -76,17 +76,16 @@ def main(argv: Sequence[str]) -> int:
             trace = beside.with_name(f"{beside.stem}.{prefix}perfetto.json")
             files.write_atomically(trace, perfetto.trace(profiles[path]))
             written.append(trace)
-            parts.append(profile_page.build(profiles[path], trace.name))
+            parts[str(path)] = profile_page.build(profiles[path], trace.name)
         else:
             from cafetto.report.plots import Plots  # only these need matplotlib
 
             plots = Plots({"svg": options.svg, "png": options.png}, prefix)
             name, result = results[path]
-            parts.append(
-                importlib.import_module(f"cafetto.report.{name}_page").build(result, plots)
-            )
+            builder = importlib.import_module(f"cafetto.report.{name}_page")
+            parts[str(path)] = builder.build(result, plots)
     files.write_atomically(output, page.render(parts))
-    print(*(part.summary for part in parts), sep="\n\n")
+    print(*(part.summary for part in parts.values()), sep="\n\n")
     written += filter(None, (options.svg, options.png))
     print("\nWrote", ", ".join(text.printable(shlex.quote(str(path))) for path in written))
     return 0

@@ -15,7 +15,7 @@ from cafetto.report.plots import Plots
 _PEERS = ("mpi", "opencoarrays")
 _PANELS_IN_A_PLOT, _MOST_PANELS, _MOST_ROWS = 9, 27, 40
 # The papers show these as bandwidths.
-_BANDWIDTH_GROUPS = ("ring", "producer")
+_BANDWIDTH_GROUPS = ("memory", "ring", "producer")
 _TITLES = {
     "transfer": "Puts and gets",
     "sync": "Synchronization",
@@ -82,6 +82,7 @@ def _is_curve(items: Sequence[Measurement]) -> bool:
 
 def _group_plots(group: str, items: Sequence[Measurement], plots: Plots) -> Iterator[Content]:
     tests = by(lambda item: item.test, (item for item in items if item.unit == "s"))
+    bandwidth = group in _BANDWIDTH_GROUPS and all(item.bytes_per_second for item in items)
     curves = [(test, found) for test, found in tests.items() if _is_curve(found)]
     if len(curves) > _MOST_PANELS:
         yield remark(
@@ -92,7 +93,9 @@ def _group_plots(group: str, items: Sequence[Measurement], plots: Plots) -> Iter
     ]
     for first in range(0, len(curves), _PANELS_IN_A_PLOT):
         figure = bench_plots.over_sizes(
-            dict(curves[first : first + _PANELS_IN_A_PLOT]), group in _BANDWIDTH_GROUPS
+            dict(curves[first : first + _PANELS_IN_A_PLOT]),
+            bandwidth,
+            same_scale=group != "operations",
         )
         name = f"{group}-{first // _PANELS_IN_A_PLOT + 1}" if first else group
         yield plots.show(name, f"{group}, over the size of a message", figure)
@@ -100,8 +103,8 @@ def _group_plots(group: str, items: Sequence[Measurement], plots: Plots) -> Iter
         _name, (item for found in tests.values() if not _is_curve(found) for item in found)
     )
     if singles:
-        figure = bench_plots.side_by_side(dict(list(singles.items())[:_MOST_ROWS]))
-        yield plots.show(f"{group}-times", f"Times of {group}", figure)
+        figure = bench_plots.side_by_side(dict(list(singles.items())[:_MOST_ROWS]), bandwidth)
+        yield plots.show(f"{group}-tests", f"{group}, test by test", figure)
 
 
 def _target_section(result: BenchResult) -> Markup:
@@ -130,7 +133,6 @@ def _overview(result: BenchResult, plots: Plots) -> Iterator[Content]:
         yield plots.show("headline", "Times over message size", bench_plots.over_sizes(shown))
     if ratios := _ratios(result):
         yield plots.show("overview", "Cafetto's times over its peers'", bench_plots.ratios(ratios))
-    yield remark("Medians for one operation. Shades reach from the fastest sample to the slowest.")
 
 
 def _summary(result: BenchResult, heading: str, warnings: Sequence[str]) -> str:
@@ -152,7 +154,9 @@ def build(result: BenchResult, plots: Plots) -> Part:
             notice(f"{title_of(f.implementation)} failed in {f.test}:", tag("pre", f.message))
             for f in result.failures
         ],
-        section("At a glance", _overview(result, plots), map(remark, result.notes)),
+        remark("Medians for one operation. Shades reach from the fastest sample to the slowest."),
+        [remark(note) for note in result.notes],
+        section("At a glance", overview) if (overview := list(_overview(result, plots))) else None,
         _target_section(result) if result.targets else None,
     ]
     for group, items in by(lambda item: item.group, result.measurements).items():

@@ -37,32 +37,54 @@ def by(
     return groups
 
 
+def _figures(item: Measurement, bandwidth: bool) -> list[float]:
+    """The median and the two extremes."""
+    times = [item.median, item.min, item.max]
+    if bandwidth and item.bytes_per_second:
+        return [item.bytes_per_second * item.median / time for time in times]
+    return times
+
+
+def _scale(axes: Axes, which: str, bandwidth: bool) -> None:
+    show = (lambda rate: text.metric(rate, "B/s")) if bandwidth else text.short_duration
+    style.logarithmic(axes, which, show)
+
+
+def _meaning(bandwidth: bool) -> str:
+    return "bandwidth (more is better)" if bandwidth else "time (less is better)"
+
+
 def _curves(axes: Axes, items: Sequence[Measurement], bandwidth: bool) -> None:
     for name, curve in by(lambda item: item.implementation, items).items():
         curve.sort(key=lambda item: item.bytes)
-        values = np.array([(item.median, item.min, item.max) for item in curve])
-        if bandwidth:
-            values = (
-                np.array([[(item.bytes_per_second or 0) * item.median] for item in curve]) / values
-            )
+        middle, *extremes = np.array([_figures(item, bandwidth) for item in curve]).T
         sizes = [item.bytes for item in curve]
         label, colour, marker = _look(name)
-        axes.plot(sizes, values[:, 0], color=colour, marker=marker, label=style.plain(label))
-        axes.fill_between(sizes, values[:, 1], values[:, 2], color=colour, alpha=0.18, linewidth=0)
+        front = 2 + (name == "cafetto")
+        axes.plot(
+            sizes, middle, color=colour, marker=marker, label=style.plain(label), zorder=front
+        )
+        axes.fill_between(sizes, *extremes, color=colour, alpha=0.18, linewidth=0)
     style.ticks_at(axes, (item.bytes for item in items), text.size, most=4)
-    style.logarithmic(
-        axes, "y", (lambda rate: text.metric(rate, "B/s")) if bandwidth else text.short_duration
-    )
 
 
-def over_sizes(tests: Mapping[str, Sequence[Measurement]], bandwidth: bool = False) -> Figure:
+def over_sizes(
+    tests: Mapping[str, Sequence[Measurement]], bandwidth: bool = False, same_scale: bool = False
+) -> Figure:
     """A panel for each test, whose measurements all have a size."""
-    figure, all_axes = style.panels(
-        len(tests), 2 if len(tests) == 4 else 3, 2.3 if len(tests) > 3 else 2.8
-    )
-    for axes, (test, items) in zip(all_axes, tests.items(), strict=True):
-        _curves(axes, items, bandwidth and all(item.bytes_per_second for item in items))
-        axes.set_title(style.plain(test, 38))
+    columns = 2 if len(tests) == 4 else 3
+    figure, all_axes = style.panels(len(tests), columns, 2.3 if len(tests) > 3 else 2.8)
+    for index, (axes, (test, items)) in enumerate(zip(all_axes, tests.items(), strict=True)):
+        _curves(axes, items, bandwidth)
+        if same_scale:
+            everywhere = [_figures(item, bandwidth) for found in tests.values() for item in found]
+            axes.update_datalim([(items[0].bytes, pick(everywhere)) for pick in (np.min, np.max)])
+        _scale(axes, "y", bandwidth)
+        axes.set(
+            title=style.plain(test, 38),
+            xlabel="message size" if index + columns >= len(tests) else "",
+            ylabel="" if index % columns else _meaning(bandwidth),
+        )
     style.common_legend(figure)
     return figure
 
@@ -73,16 +95,17 @@ def _rows(axes: Axes, labels: Sequence[str]) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-def side_by_side(tests: Mapping[str, Sequence[Measurement]]) -> Figure:
+def side_by_side(tests: Mapping[str, Sequence[Measurement]], bandwidth: bool) -> Figure:
     """A row for each test, with a mark for each implementation."""
     figure, (axes,) = style.panels(1, height=0.4 + 0.27 * len(tests))
     figure.set_figwidth(9)
     for row, items in enumerate(tests.values()):
         for item in items:
             label, colour, marker = _look(item.implementation)
-            axes.plot([item.min, item.max], [row, row], color=colour, alpha=0.3, linewidth=4)
+            middle, *extremes = _figures(item, bandwidth)
+            axes.plot(extremes, [row, row], color=colour, alpha=0.3, linewidth=4)
             axes.plot(
-                item.median,
+                middle,
                 row,
                 marker,
                 color=colour,
@@ -91,8 +114,8 @@ def side_by_side(tests: Mapping[str, Sequence[Measurement]]) -> Figure:
                 zorder=3 + (item.implementation == "cafetto"),
             )
     _rows(axes, list(tests))
-    style.logarithmic(axes, "x", text.short_duration)
-    axes.set_xlabel("time of one operation (less is better)")
+    _scale(axes, "x", bandwidth)
+    axes.set_xlabel(_meaning(bandwidth))
     style.common_legend(figure)
     return figure
 

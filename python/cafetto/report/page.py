@@ -1,6 +1,6 @@
 """The frame of a report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,7 +37,9 @@ def machine_section(machine: Machine, *rows: Sequence[str]) -> Markup:
     return section("Where this ran", tag("div", table([[], *facts, *rows], "<<"), class_="facts"))
 
 
-def render(parts: Sequence[Part]) -> str:
+def render(inputs: Mapping[str, Part]) -> str:
+    """The parts, by the names of their inputs."""
+    parts = list(inputs.values())
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -46,7 +48,7 @@ def render(parts: Sequence[Part]) -> str:
         tag("title", parts[0].title, " - Cafetto"),
         tag("style", Markup(Path(__file__).with_name("page.css").read_text("utf-8"))),
     )
-    links = [tag("a", part.title, href=f"#part-{i}") for i, part in enumerate(parts, 1)]
+    links = [tag("a", name, href=f"#part-{i}") for i, name in enumerate(inputs, 1)]
     articles = (
         tag(
             "article",

@@ -222,7 +222,7 @@ def read(folder: Path) -> Profile:
                 reader = reader or _Reader(root, name)
                 reader.add(root, number)
             except Error as error:
-                raise Error(f"{error}\nWithout that file, the rest can be reported.") from None
+                raise Error(f"{error} (without this file, the rest can be reported)") from None
     if reader is None:
         raise Error(f"{folder} holds no profile; `cafrun --profile DIR` writes image-N.json files")
     profile = reader.profile
