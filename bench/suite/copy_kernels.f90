@@ -1,6 +1,6 @@
 !> Copy loops with ordinary stores, so that each written line is first read. They must not become
-!> calls of memcpy, which bypasses the cache. The file is compiled a second time, with software
-!> prefetching, as the module prefetching_kernels: which is faster depends on the processor.
+!> calls of memcpy, which bypasses the cache. The file is compiled a second time, as the module
+!> prefetching_kernels, with the software prefetching that cafetto-lbm's kernel has.
 module copy_kernels
   use, intrinsic :: iso_fortran_env, only: real64
   implicit none (type, external)

@@ -1,6 +1,6 @@
 !> Every image sends to the next in a ring, between two barriers, with or without computation.
-!> Reads: operation (push, pull), pairs (intra, inter), node, length, slots, and pattern (transfer,
-!> compute, both). The computation is sized to last as long as the transfer alone.
+!> Reads: operation (push, pull), pairs (intra, inter), node, length, slots, and pattern (neither,
+!> transfer, compute, both). The computation is sized to last as long as the transfer alone.
 module test_ring
   use, intrinsic :: iso_fortran_env, only: real64
   use cases, only: now, require, test_t
@@ -13,6 +13,7 @@ module test_ring
 
   type, extends(test_t), public :: ring_t
     integer :: previous, work = 0, shifts = 0
+    logical :: transfers
   contains
     procedure :: create, run, verify, destroy
   end type ring_t
@@ -34,7 +35,8 @@ contains
         call fill(outbox(:, slot), me, slot)
       end do
       inbox(:, :) = blank
-      if (spec%pattern == "transfer") return
+      self%transfers = spec%pattern == "transfer" .or. spec%pattern == "both"
+      if (spec%pattern /= "compute" .and. spec%pattern /= "both") return
       if (calibrated_for /= spec%operation//spec%pairs) call calibrate(self)
       self%work = calibrated_work
     end associate
@@ -63,10 +65,8 @@ contains
     class(ring_t), intent(inout) :: self
     integer, intent(in) :: repeats
     integer :: repeat
-    logical :: transfers
-    transfers = self%spec%pattern /= "compute"
     do repeat = 1, repeats
-      call shift(self, transfers)
+      call shift(self, self%transfers)
     end do
   end subroutine run
 
@@ -105,7 +105,7 @@ contains
     class(ring_t), intent(inout) :: self
     integer, intent(in) :: repeats
     integer :: number
-    if (self%spec%pattern == "compute") return
+    if (.not. self%transfers) return
     do number = self%shifts - min(repeats, self%spec%slots) + 1, self%shifts
       call check_body(inbox(:, slot_of(self, number)), self%previous, slot_of(self, number))
       inbox(:, slot_of(self, number)) = blank

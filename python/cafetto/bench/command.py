@@ -40,7 +40,7 @@ def make_parser() -> Parser:
     add("-o", "--output", metavar="FILE", type=Path, default=Path("bench.json"),
         help="the result, in a folder that all hosts see (default: bench.json)")  # fmt: skip
     add("--csv", metavar="FILE", type=Path, help="write the measurements as CSV too")
-    add("--only", metavar="TEXT", help="only tests whose name contains TEXT")
+    add("--only", metavar="TEXT", help="only tests and targets whose name contains TEXT")
     add("--full", action="store_true", help="every size, pairing and stride")
     add("--rounds", metavar="N", type=whole_number(1, 1000), default=3,
         help="how often each implementation takes its turn (default: 3)")  # fmt: skip
@@ -109,7 +109,7 @@ def _measure(session: Session, groups: list[str], options: argparse.Namespace) -
         Suite(session, chosen, dict.fromkeys(chosen, options.sample_ms / 1000)).run()
     for name in groups:
         if name in targets.GROUPS:
-            targets.GROUPS[name](session)
+            targets.GROUPS[name](session, wanted)
 
 
 def _save(result: BenchResult, options: argparse.Namespace) -> None:

@@ -191,7 +191,7 @@ def ring(scope: Scope) -> Iterator[Case]:
 def overlap(scope: Scope) -> Iterator[Case]:
     length = scope.lengths(0, 19, 19)[-1]
     for (name, link, node), operation in itertools.product(scope.links(), ("push", "pull")):
-        for part in ("transfer", "compute", "both"):
+        for part in ("neither", "transfer", "compute", "both"):
             spec = Spec("ring", operation, part, link, length=length, node=node)
             yield Case(f"{operation} link={name} {part}", spec, WORD * length)
 

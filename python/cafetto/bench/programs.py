@@ -34,6 +34,9 @@ class Program:
     def run(self, time_limit: float, *arguments: object) -> jobs.Outcome:
         return jobs.run([*self.command, *map(str, arguments)], time_limit, self.variables)
 
+    def with_arguments(self, text: str) -> "Program":
+        return Program([*self.command, *text.split()], self.variables)
+
     def with_variables(self, **variables: str) -> "Program":
         return Program(self.command, {**self.variables, **variables})
 

@@ -18,6 +18,7 @@ SAMPLES = 2  # in each round
 CASES_IN_A_JOB = 150
 COMMON = ("cases", "payload", "layouts")
 KERNEL_FLAGS = ["-c", "-O3", "-march=native", "-fopenmp-simd", "-fno-tree-loop-distribute-patterns"]
+# Those of apps/lbm/CMakeLists.txt, since this copy stands for that kernel's memory traffic.
 PREFETCH_FLAGS = [
     "-cpp",
     "-Dcopy_kernels=prefetching_kernels",

@@ -39,14 +39,17 @@ def _group_table(group: str, measurements: list[Measurement]) -> str:
     return units.table([[row[i] for i in used] for row in rows])
 
 
-def _overlap_lines(measurements: list[Measurement]) -> Iterator[str]:
-    """What doing both saves, as a share of the shorter of the two."""
+def overlap_lines(measurements: list[Measurement]) -> Iterator[str]:
+    """What doing both at once saves, as a share of the shorter, without the synchronization."""
     times = {(item.implementation, item.test): item.median for item in measurements}
     for (name, test), both in times.items():
         stem = test.removesuffix(" both")
-        parts = [times.get((name, f"{stem} {part}"), 0) for part in ("transfer", "compute")]
-        if all(parts):
-            yield f"{stem}, {name}: {(sum(parts) - both) / min(parts):.0%} overlaps"
+        idle, *parts = (
+            times.get((name, f"{stem} {p}")) for p in ("neither", "transfer", "compute")
+        )
+        net = [part - idle for part in parts if part and idle and part > idle]
+        if idle and len(net) == len(parts):
+            yield f"{stem}, {name}: {(sum(net) + idle - both) / min(net):.0%} overlaps"
 
 
 def _target_table(targets: list[Target]) -> str:
@@ -79,7 +82,7 @@ def describe(result: BenchResult) -> str:
     for item in result.measurements:
         groups[item.group].append(item)
     for group, items in groups.items():
-        extra = _overlap_lines(items) if group == "overlap" else ()
+        extra = overlap_lines(items) if group == "overlap" else ()
         parts.append("\n".join([_group_table(group, items), *extra]))
     if result.targets:
         parts.append(_target_table(result.targets))

@@ -9,6 +9,7 @@ from cafetto.bench import programs
 from cafetto.bench.programs import Launcher, Program
 from cafetto.bench.results import Failure, Measurement, Target
 from cafetto.bench.session import Session
+from cafetto.errors import UsageError
 from cafetto.options import Placement
 from cafetto.progress import Progress
 
@@ -82,10 +83,11 @@ UNITS = {
 class Job:
     implementation: str
     program: Program
-    mode: str = ""
-    wall_time: str = ""  # the name under which its whole time is recorded, if any
+    mode: str = ""  # its argument
+    gives: tuple[str, ...] = ()  # the figures for which a narrowed run needs it
     label: str = "{}"  # makes a figure's name from the printed one
-    rounds: int | None = None  # the most that it needs
+    is_timed_whole: bool = False  # its one figure is the time from its start to its end
+    runs_once: bool = False
 
 
 class Figures:
@@ -111,19 +113,20 @@ class Figures:
 
     def gather(self, jobs: list[Job]) -> None:
         session = self._session
-        rounds = range(session.rounds)
-        turns = [job for round_ in rounds for job in jobs if round_ < (job.rounds or len(rounds))]
+        turns = [
+            job for turn in range(session.rounds) for job in jobs if not (turn and job.runs_once)
+        ]
         with Progress(len(turns), quiet=session.quiet) as progress:
             for job in turns:
-                progress.step(f"{self._group} {job.mode}".rstrip() + f", {job.implementation}")
+                test = f"{self._group} {job.mode}".rstrip()
+                progress.step(f"{test}, {job.implementation}")
                 outcome = job.program.run(session.time_limit, *job.mode.split())
                 if failure := outcome.failure():
-                    test = f"{self._group} {job.mode}".rstrip()
                     session.result.failures.append(Failure(job.implementation, test, failure))
                     progress.note(f"{job.implementation} failed in {test}: {failure}")
                     continue
-                if job.wall_time:
-                    self.add(job.implementation, job.wall_time + "_ms", 1000 * outcome.seconds)
+                if job.is_timed_whole:
+                    self.add(job.implementation, job.gives[0] + "_ms", 1000 * outcome.seconds)
                 for words in map(str.split, outcome.output.splitlines()):
                     if len(words) == 2 and words[1].lstrip("-")[:1].isdigit():
                         self.add(job.implementation, job.label.format(words[0]), float(words[1]))
@@ -163,28 +166,40 @@ def _build(
     if not file.exists():
         toolchain.compile(file, *flags, programs.sources() / source)
     program = session.launcher.start(toolchain, file, images)
-    session.result.implementations.setdefault(name, programs.describe(toolchain, program))
+    if name not in session.result.implementations:
+        session.result.implementations[name] = programs.describe(toolchain, program)
     return program
 
 
-def yardstick(session: Session) -> None:
+def _narrowed(goals: list[Goal], only: str) -> tuple[list[Goal], set[str]]:
+    """The goals whose name contains `only`, and the figures that they compare."""
+    chosen = [goal for goal in goals if only in goal[1].lower()]
+    if not chosen:
+        raise UsageError(f"no target has '{only}' in its name")
+    figures = {name for _, name, *_ in chosen}
+    return chosen, figures | {theirs for *_, theirs, _ in chosen if isinstance(theirs, str)}
+
+
+def yardstick(session: Session, only: str) -> None:
     is_one_node = len(session.result.nodes) == 1
     has_accessors = session.toolchains["cafetto"].generation() >= FIRST_WITH_ACCESSORS
-    source = "yardstick/coarray.f90"
-    jobs = [Job("cafetto", _build(session, "cafetto", source, "-O2"))]
-    if is_one_node and not has_accessors:
-        program = _build(session, "cafetto", source, "-O2", "-flto", suffix="-lto")
-        jobs.append(Job("cafetto-lto", program))
-    if "opencoarrays" in session.toolchains:
-        jobs.append(Job("opencoarrays", _build(session, "opencoarrays", source, "-O2")))
-    if "mpi" in session.toolchains:
-        jobs.append(Job("mpi", _build(session, "mpi", "yardstick/mpi.c", "-O3")))
     goals = ONE_NODE if is_one_node else TWO_NODES
     if has_accessors:
         goals = ACCESSORS_ONE_NODE if is_one_node else ACCESSORS_TWO_NODES
+    goals, needed = _narrowed(goals, only)
+    # The programs run each operation whose name is part of their argument.
+    mode = ",".join(f"floor_{name}" for name in sorted(needed)) if only else ""
+    source = "yardstick/coarray.f90"
+    built = {"cafetto": _build(session, "cafetto", source, "-O2")}
+    if any(ours == "cafetto-lto" for ours, *_ in goals):
+        built["cafetto-lto"] = _build(session, "cafetto", source, "-O2", "-flto", suffix="-lto")
+    if "opencoarrays" in session.toolchains:
+        built["opencoarrays"] = _build(session, "opencoarrays", source, "-O2")
+    if "mpi" in session.toolchains:
+        built["mpi"] = _build(session, "mpi", "yardstick/mpi.c", "-O3")
     figures = Figures(session, "yardstick")
     try:
-        figures.gather(jobs)
+        figures.gather([Job(name, program.with_arguments(mode)) for name, program in built.items()])
     finally:
         figures.record(goals)
 
@@ -194,20 +209,26 @@ def _one_node_jobs(session: Session) -> list[Job]:
         return _build(session, name, "limits/one_machine.f90", "-O3", images=images)
 
     pair = probe("cafetto", 2)
+    with_libc = pair.with_variables(CAFETTO_SHARED_MALLOC="off")
+    stencils = ("stencil_coarray", "stencil_ordinary")
     jobs = [
-        Job("cafetto", pair, "gather"),
-        Job("cafetto", probe("cafetto", 16), "idle"),
-        Job("cafetto", pair, "cycles", rounds=1),
-        Job("cafetto", pair, "stencil", label="stencil_{}"),
-        Job("libc", pair.with_variables(CAFETTO_SHARED_MALLOC="off"), "stencil", "", "stencil_{}"),
-        Job("cafetto", probe("cafetto", 1024), "empty", wall_time="start_1024_images"),
+        Job("cafetto", pair, "gather", ("gather",)),
+        Job("cafetto", probe("cafetto", 16), "idle", ("idle",)),
+        Job("cafetto", pair, "cycles", ("growth", "kept"), runs_once=True),
+        Job("cafetto", pair, "stencil", stencils, "stencil_{}"),
+        Job("libc", with_libc, "stencil", stencils, "stencil_{}"),
+        Job(
+            "cafetto", probe("cafetto", 1024), "empty", ("start_1024_images",), is_timed_whole=True
+        ),
     ]
-    for name in session.toolchains.keys() - {"mpi"}:
-        jobs.append(Job(name, probe(name, 2), "empty", wall_time="start_2_images"))
-        jobs.append(Job(name, probe(name, 64), "barrier", label="barrier_64_images_us"))
+    for name in (name for name in session.toolchains if name != "mpi"):
+        jobs += [
+            Job(name, probe(name, 2), "empty", ("start_2_images",), is_timed_whole=True),
+            Job(name, probe(name, 64), "barrier", ("barrier_64_images",), "barrier_64_images_us"),
+        ]
     if "opencoarrays" in session.toolchains:
         program = _build(session, "opencoarrays", "yardstick/coarray.f90", "-O2")
-        jobs.append(Job("opencoarrays", program, "get_component"))
+        jobs.append(Job("opencoarrays", program, "get_component", ("get_component",)))
     return jobs
 
 
@@ -215,21 +236,23 @@ def _two_node_jobs(session: Session) -> list[Job]:
     """On one machine there is no helper thread."""
     alone = replace(session, launcher=Launcher(Placement(), session.launcher.cores))
     return [
-        Job(name, _build(where, "cafetto", "limits/network.f90", "-O2"))
+        Job(name, _build(where, "cafetto", "limits/network.f90", "-O2"), gives=("helper_cost",))
         for name, where in (("cafetto", session), ("one-node", alone))
     ]
 
 
-def limits(session: Session) -> None:
+def limits(session: Session, only: str) -> None:
     is_one_node = len(session.result.nodes) == 1
+    goals, needed = _narrowed(ONE_NODE_LIMITS if is_one_node else TWO_NODE_LIMITS, only)
+    jobs = _one_node_jobs(session) if is_one_node else _two_node_jobs(session)
     figures = Figures(session, "limits")
     try:
-        figures.gather(_one_node_jobs(session) if is_one_node else _two_node_jobs(session))
+        figures.gather([job for job in jobs if not only or needed & {*job.gives}])
     finally:
         helped, alone = figures.best("cafetto", "lost"), figures.best("one-node", "lost")
         if helped is not None and alone is not None:
             figures.add("cafetto", "helper_cost_percent", helped - alone)
-        figures.record(ONE_NODE_LIMITS if is_one_node else TWO_NODE_LIMITS)
+        figures.record(goals)
 
 
 GROUPS = {"yardstick": yardstick, "limits": limits}

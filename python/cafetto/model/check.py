@@ -21,7 +21,8 @@ from cafetto.model.scaling import Problem, image_counts, spelt
 from cafetto.options import Placement
 
 TOLERANCE = 0.15
-SAMPLE_SECONDS = {"memory": 0.1, "ring": 0.005}
+RING_SAMPLE_SECONDS = 0.005
+COPY_SECONDS_PER_STEP = 0.0125  # Longer runs get longer samples, which even out as much noise.
 
 
 def _time_step(session: Session, size: Triple, images: int, steps: int) -> tuple[float, float]:
@@ -57,13 +58,16 @@ def run(options: argparse.Namespace) -> tuple[MachineModel, Series]:
         scope = plan.Scope(nodes, False, 1 << 23, session.cold_bytes())
         cases = {
             "ring": [case for case in plan.ring(scope) if case.spec.operation == "push"],
-            "memory": [case for case in plan.memory(scope) if case.spec.buffers > 1],
+            "memory": [case for case in plan.memory(scope) if case.spec.pattern == "prefetch"],
         }
-        Suite(session, cases, SAMPLE_SECONDS).run(time_application)
+        seconds = {"ring": RING_SAMPLE_SECONDS, "memory": COPY_SECONDS_PER_STEP * options.steps}
+        Suite(session, cases, seconds).run(time_application)
     for failure in session.result.failures:
         raise Error(f"{failure.test} failed with {failure.message}")
 
-    machine = machines.from_results([("the microbenchmarks", session.result)])
+    machine = machines.from_results(
+        [("the microbenchmarks", session.result)], LatticeBoltzmann.streams
+    )
     kernel = Kernel(LatticeBoltzmann.bytes_per_cell)
     problem = Problem("cafetto-lbm", LatticeBoltzmann(), kernel, options.size, True, (1, 1, 0))
     points = [

@@ -23,13 +23,16 @@ PROJECTION_NOTE = (
 
 def _measured_machine(options: argparse.Namespace) -> MachineModel:
     named = [(str(path), bench_results.read(path)) for path in options.files]
-    return machines.from_results(named, options.implementation)
+    return machines.from_results(named, options.streams, options.implementation)
 
 
 def _chosen_machine(options: argparse.Namespace) -> MachineModel:
     if bool(options.files) == bool(options.machine):
         raise UsageError("give either --from with a result of `cafetto bench`, or --machine")
-    machine = PRESETS[options.machine] if options.machine else _measured_machine(options)
+    if options.machine:
+        machine = machines.from_preset(options.machine, options.streams)
+    else:
+        machine = _measured_machine(options)
     given = {name: getattr(options, name) for name in (*GIVEN, "images_per_node")}
     return machine.with_given({name: value for name, value in given.items() if value})
 
@@ -95,7 +98,8 @@ def _check(options: argparse.Namespace) -> tuple[ModelResult, bool]:
 def main(argv: list[str]) -> int:
     command, options = parse(argv)
     if command == "machines":
-        print(*(summary.parameter_table(n, m.parameters()) for n, m in PRESETS.items()), sep="\n\n")
+        presets = (machines.from_preset(name, "2x19") for name in PRESETS)
+        print("\n\n".join(summary.parameter_table(m.name, m.parameters()) for m in presets))
         return 0
     if options.output:
         files.check_writable(options.output)

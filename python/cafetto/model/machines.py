@@ -14,6 +14,8 @@ from cafetto.model.results import Fit, Parameter
 GB = 1e9
 US = 1e-6
 LINKS = ("intra", "inter")
+# The copy benchmark for each kind of kernel. That for 2x19 is compiled as cafetto-lbm's kernel is.
+STREAMS = {"2": "2", "2x19": "2x19-prefetched"}
 UNITS = {
     "images_per_node": "",
     "memory_bandwidth": "B/s",  # of a full node, write-allocate included
@@ -75,46 +77,55 @@ def _complete(
     return MachineModel(name, values, {count: rate / full for count, rate in memory.items()})
 
 
-def _preset(
-    name: str, node: int, memory: tuple[dict[int, float], str], network: tuple[float, str]
-) -> MachineModel:
-    known = {
-        "images_per_node": (float(node), "published"),
-        "inter_bandwidth": (network[0] * GB, network[1]),
-    }
-    return _complete(name, known, {n: rate * GB for n, rate in memory[0].items()}, memory[1])
+@dataclass(frozen=True)
+class Preset:
+    """Bandwidths are in GB/s, each with its origin. The papers give latencies only as plots."""
+
+    node: int
+    memory: dict[str, dict[int, float]]  # by the streams, then by the number of images
+    memory_origin: str
+    network: float
+    network_origin: str
 
 
-# The papers give latencies only as plots. Where they give no memory bandwidth, three quarters of
-# the peak of eight DDR3 channels is assumed.
+def _from_channels(rate: float) -> dict[str, dict[int, float]]:
+    """Three quarters of the peak of eight DDR3 channels, reached by eight images."""
+    return {streams: {8: 0.75 * 8 * 8 * rate} for streams in STREAMS}
+
+
+_LIMA = {"2": {2: 29.6, 12: 40.1, 24: 41.1}, "2x19": {2: 16.1, 12: 38.3, 24: 38.9}}
+_XE6 = {"2": {2: 18.5, 12: 51.9, 24: 54.1}, "2x19": {2: 8.4, 12: 39.3, 24: 51.9}}
 PRESETS = {
-    machine.name: machine
-    for machine in (
-        # Sembritzki et al., tables 1 and 2, with 2x19 streams; Lima's 24 are hardware threads
-        _preset("lima", 24, ({2: 16.1, 12: 38.3, 24: 38.9}, "published"), (6, "published")),
-        _preset("xe6", 24, ({2: 8.4, 12: 39.3, 24: 51.9}, "published"), (10, "published")),
-        # Fanfarillo et al., section 4.2
-        _preset("yellowstone", 16, ({8: 77}, "assumed"), (13.6, "published")),
-        # Mallinson et al., table 1; Spruce has the same kind of InfiniBand as Yellowstone
-        _preset("archer", 24, ({8: 88}, "assumed"), (20, "assumed")),
-        _preset("spruce", 20, ({8: 90}, "assumed"), (13.6, "assumed")),
-    )
+    # Sembritzki et al., tables 1 and 2; Lima's 24 are hardware threads
+    "lima": Preset(24, _LIMA, "published", 6, "published"),
+    "xe6": Preset(24, _XE6, "published", 10, "published"),
+    # Fanfarillo et al., section 4.2
+    "yellowstone": Preset(16, _from_channels(1.6), "assumed", 13.6, "published"),
+    # Mallinson et al., table 1; Spruce has the same kind of InfiniBand as Yellowstone
+    "archer": Preset(24, _from_channels(1.833), "assumed", 20, "assumed"),
+    "spruce": Preset(20, _from_channels(1.866), "assumed", 13.6, "assumed"),
 }
 
 
-def _memory_bandwidths(result: BenchResult) -> dict[int, float]:
-    """By the number of images: that of the faster copy with 2x19 streams."""
+def from_preset(name: str, streams: str) -> MachineModel:
+    preset = PRESETS[name]
+    known = {
+        "images_per_node": (float(preset.node), "published"),
+        "inter_bandwidth": (preset.network * GB, preset.network_origin),
+    }
+    memory = {count: rate * GB for count, rate in preset.memory[streams].items()}
+    return _complete(name, known, memory, preset.memory_origin)
+
+
+def _memory_bandwidths(result: BenchResult, streams: str) -> dict[int, float]:
+    """By the number of images."""
     rates = {
         item.test: item.bytes_per_second
         for item in result.measurements
         if (item.group, item.implementation) == ("memory", "cafetto") and item.bytes_per_second
     }
-    copies = [copy for copy, (streams, _) in plan.COPIES.items() if streams == 19]
-    best = {
-        count: max(rates.get(plan.memory_test(copy, count), 0) for copy in copies)
-        for count in range(1, result.nodes[0] + 1)
-    }
-    return {count: rate for count, rate in best.items() if rate}
+    tests = {n: plan.memory_test(STREAMS[streams], n) for n in range(1, result.nodes[0] + 1)}
+    return {count: rates[test] for count, test in tests.items() if test in rates}
 
 
 def _ring_timings(result: BenchResult, link: str, implementation: str) -> list[tuple[int, float]]:
@@ -127,7 +138,7 @@ def _ring_timings(result: BenchResult, link: str, implementation: str) -> list[t
 
 
 def from_results(
-    named: Sequence[tuple[str, BenchResult]], implementation: str = "cafetto"
+    named: Sequence[tuple[str, BenchResult]], streams: str, implementation: str = "cafetto"
 ) -> MachineModel:
     """Each parameter comes from the first result that has it; the node's size with the memory."""
     known: dict[str, tuple[float, str]] = {}
@@ -139,7 +150,7 @@ def from_results(
         if len(set(result.nodes)) > 1:
             raise Error(f"{name}: nodes must all have the same number of images")
         if not memory:
-            memory = _memory_bandwidths(result)
+            memory = _memory_bandwidths(result, streams)
             known["images_per_node"] = (result.nodes[0], "measured")
         for link in LINKS:
             if link not in fits and (timings := _ring_timings(result, link, implementation)):
@@ -147,7 +158,7 @@ def from_results(
                 known[f"{link}_latency"] = (fits[link].latency, "fitted")
                 known[f"{link}_bandwidth"] = (fits[link].bandwidth, "fitted")
     if not memory or not fits:
-        lacking = f"ring shift by {implementation}" if memory else "copy with 2x19 streams"
+        lacking = f"ring shift by {implementation}" if memory else f"copy with {streams} streams"
         names = ", ".join(name for name, _ in named)
         raise Error(f"{names}: measurements has no {lacking}; run `cafetto bench memory ring`")
     model = _complete(named[0][1].machine.host, known, memory, "measured")

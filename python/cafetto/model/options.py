@@ -8,7 +8,7 @@ from typing import Any
 
 from cafetto.grids import Triple
 from cafetto.model import papers
-from cafetto.model.machines import GB, LINKS, PRESETS, US
+from cafetto.model.machines import GB, LINKS, PRESETS, STREAMS, US
 from cafetto.model.patterns import PATTERNS
 from cafetto.model.scaling import spelt
 from cafetto.options import MAX_IMAGES, Parser, Placement, whole_number
@@ -69,13 +69,12 @@ def _add_sources(parser: Parser) -> None:
         add("--" + name.replace("_", "-"), metavar=unit, type=positive(size))
 
 
-def _add_implementation(parser: Parser) -> None:
-    parser.add_argument(
-        "--implementation",
-        choices=["cafetto", "mpi", "opencoarrays"],
-        default="cafetto",
-        help="whose ring shifts are fitted (default: cafetto)",
-    )
+def _add_choice_of_figures(parser: Parser, streams: str) -> None:
+    add = parser.add_argument
+    add("--implementation", choices=["cafetto", "mpi", "opencoarrays"], default="cafetto",
+        help="whose ring shifts are fitted (default: cafetto)")  # fmt: skip
+    add("--streams", choices=list(STREAMS), default=streams,
+        help=f"which copy gives the memory bandwidth (default: {streams})")  # fmt: skip
 
 
 def pattern_fields(name: str) -> tuple["dataclasses.Field[Any]", ...]:
@@ -117,8 +116,8 @@ def _add_check(parser: Parser) -> None:
         help="the most images (default: 2)")  # fmt: skip
     add("--size", metavar="XxYxZ", type=triple(2), default=(110, 110, 110),
         help="the cells for each image, too many for the cache (default: 110x110x110)")  # fmt: skip
-    add("--steps", metavar="N", type=whole_number(1, 10**6), default=10,
-        help="in a run (default: 10)")  # fmt: skip
+    add("--steps", metavar="N", type=whole_number(1, 10**6), default=20,
+        help="in a run (default: 20)")  # fmt: skip
     add("--rounds", metavar="N", type=whole_number(1, 1000), default=7,
         help="turns of the microbenchmarks and the application (default: 7)")  # fmt: skip
     add("--time-limit", metavar="SECONDS", type=whole_number(1, 10**6), default=120,
@@ -138,7 +137,7 @@ def make_parser(command: str) -> Parser:
         parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="save the result")
     if command == "fit":
         parser.add_argument("files", nargs="+", metavar="FILE", type=Path, help="bench's results")
-        _add_implementation(parser)
+        _add_choice_of_figures(parser, "2x19")
     elif command == "check":
         _add_check(parser)
     elif command == "papers":
@@ -151,7 +150,7 @@ def make_parser(command: str) -> Parser:
         )
     elif command in PATTERNS:
         _add_problem(parser, command)
-        _add_implementation(parser)
+        _add_choice_of_figures(parser, PATTERNS[command].streams)
         _add_sources(parser)
     return parser
 

@@ -22,6 +22,7 @@ class Pattern(ABC):
     step: ClassVar[str]  # what the predicted time is of
     size: ClassVar[Triple]  # by default
     bytes_per_cell: ClassVar[float]  # by default
+    streams: ClassVar[str] = "2"  # of the copy that its memory traffic resembles
     growing_axes: ClassVar[tuple[int, ...]] = (0, 1, 2)  # in weak scaling
 
     def allows(self, cells: Triple, grid: Triple) -> bool:
@@ -68,6 +69,7 @@ class LatticeBoltzmann(Pattern):
     step = "step"
     size = (350, 350, 350)
     bytes_per_cell = 3 * 19 * WORD
+    streams = "2x19"
 
     periodic: bool = option(False, "the domain wraps around")
     as_published: bool = option(

@@ -9,7 +9,7 @@ RANKED = 8
 
 def _value(parameter: Parameter) -> str:
     shown = {"s": units.seconds, "B/s": units.rate}.get(parameter.unit)
-    return shown(parameter.value) if shown else f"{parameter.value:.6g} {parameter.unit}".rstrip()
+    return shown(parameter.value) if shown else f"{parameter.value:.4g} {parameter.unit}".rstrip()
 
 
 def parameter_table(subject: str, parameters: list[Parameter]) -> str:
