@@ -23,16 +23,28 @@ struct Node {
   [[nodiscard]] ImageRecord& record(int of) const { return control->image(of); }
   [[nodiscard]] ImageRecord& own_record() const { return record(index); }
 
-  [[nodiscard]] AddressRange coarray_region(int of) const {
-    return {mapping.start + static_cast<std::size_t>(of) * slice_bytes, slice_bytes / 2};
+  [[nodiscard]] AddressRange slice(int of) const {
+    return {mapping.start + static_cast<std::size_t>(of) * slice_bytes, slice_bytes};
   }
-  [[nodiscard]] AddressRange heap_region(int of) const {
-    return {coarray_region(of).end(), slice_bytes / 2};
-  }
+  [[nodiscard]] AddressRange coarray_region(int of) const { return region(2 * of); }
+  [[nodiscard]] AddressRange heap_region(int of) const { return region(2 * of + 1); }
 
   // Acquires: whatever a departed image did before is visible to one who sees it gone.
   [[nodiscard]] bool anyone_departed() const {
     return control->departures.load(std::memory_order_acquire) != 0;
+  }
+
+ private:
+  // The first-level caches of AMD's processors cannot hold two lines whose addresses agree in the
+  // low 28 bits, as those of a put from one region to the same place in another would. So regions
+  // start at different multiples of a huge page, where there is room.
+  [[nodiscard]] AddressRange region(int number) const {
+    constexpr std::size_t period = 256 * mib;
+    const std::size_t half = slice_bytes / 2;
+    const std::size_t slack = half < 32 * period ? 0 : period;
+    const auto position = static_cast<std::size_t>(number);
+    const std::size_t stagger = slack == 0 ? 0 : position * 37 * 2 * mib % period;
+    return {mapping.start + position * half + stagger, half - slack};
   }
 };
 

@@ -103,7 +103,7 @@ const std::byte* Access::try_locating_scalar(std::size_t* length) {
                                                     &base_length);
   });
   if (finished && allocated != 0) std::free(const_cast<std::byte*>(address));
-  const AddressRange slice{address_of(core::coarray_base(rank)), node::here.slice_bytes};
+  const AddressRange slice = node::here.slice(core::job.node_indices[rank]);
   return finished && allocated == 0 && slice.contains(address) ? address : nullptr;
 }
 
