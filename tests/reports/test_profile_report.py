@@ -158,11 +158,9 @@ def barriers(count=1000, seconds=0.3, partners=lambda image: ring(image, IMAGES)
     return record
 
 
-def allocations(count=1000, seconds=0.1, freed=1000):
-    return lambda _: (
-        [site("allocate", 1, count, seconds), site("deallocate", 2, freed, seconds)],
-        [],
-    )
+def allocations(count=1000, seconds=0.1, freed=1000, barrier=0):
+    sites = [site("allocate", 1, count, seconds), site("end of allocate", 1, count, barrier)]
+    return lambda _: ([*sites, site("deallocate", 2, freed, seconds)], [])
 
 
 HABITS = {
@@ -179,15 +177,12 @@ HABITS = {
     "barriers around one hub": (barriers(partners=lambda image: [1] * (image > 1)), None),
     "barriers without traffic": (barriers(partners=lambda image: []), None),
     "barriers in teams": (barriers(also=[site("change team", 2, 1, 0)]), None),
-    "barriers of ALLOCATE": (
-        barriers(also=[site("allocate", 1, 1000, 0), site("deallocate", 2, 1000, 0)]),
-        "Allocation",
-    ),
     "all in the same order": (gets(size=4096, targets=others), "Every image"),
     "all at one image": (gets(size=4096, targets=lambda image: [1] * (image > 1)), "Every image"),
     "the same order but cheap": (gets(size=4096, seconds=0.01, targets=others), None),
     "round the ring": (gets(size=4096, targets=shifted), None),
     "temporaries": (allocations(), "Allocation"),
+    "temporaries that cost in their barrier": (allocations(seconds=0, barrier=0.1), "Allocation"),
     "cheap temporaries": (allocations(seconds=0.001), None),
     "one large allocation": (allocations(count=1, freed=1), None),
     "many that are kept": (allocations(freed=1), None),

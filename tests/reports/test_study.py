@@ -4,6 +4,7 @@ import json
 import math
 import os
 import signal
+import sys
 
 import pytest
 from harness import eventually, run, session_members, started, succeed
@@ -25,7 +26,9 @@ OWN = ["--", "{images}", "{comm}", "{json}"]
 
 
 @pytest.fixture
-def study(cafetto, tmp_path):
+def study(cafetto, tmp_path, monkeypatch):
+    # A shim in PATH, such as pyenv's, takes longer to start than a whole study here.
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     (tmp_path / "my prog").write_text(PROGRAM)
     (tmp_path / "my prog").chmod(0o755)
     return [cafetto.tool("cafetto"), "study", "-o", "s.json"]

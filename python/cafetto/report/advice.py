@@ -55,17 +55,6 @@ def _element_wise(profile: Profile) -> Iterator[Advice]:
             )
 
 
-def _belongs_to(barrier: Line, statement: Line) -> bool:
-    """Whether this is the SYNC ALL that the compiler adds to an ALLOCATE or DEALLOCATE."""
-    return (
-        barrier.operation == "sync all"
-        and statement.operation in ("allocate", "deallocate")
-        and (barrier.file, barrier.number, barrier.function)
-        == (statement.file, statement.number, statement.function)
-        and (barrier.number > 0 or statement.count % max(barrier.count, 1) == 0)
-    )
-
-
 def _most_neighbours(profile: Profile, barriers: float) -> int | None:
     """The most partners that any image has in most steps; None if it is not a pattern of few."""
     neighbours = defaultdict(set)
@@ -87,8 +76,6 @@ def _global_synchronization(profile: Profile) -> Iterator[Advice]:
     for line in profile.lines:
         share, barriers = profile.share(line.seconds), line.count / len(line.uses)
         if line.operation != "sync all" or barriers < _OFTEN or share < _NOTICEABLE_SHARE:
-            continue
-        if any(_belongs_to(line, other) for other in profile.lines):
             continue
         if most := _most_neighbours(profile, barriers):
             yield Advice(
@@ -134,17 +121,24 @@ def _same_target(profile: Profile) -> Iterator[Advice]:
 
 def _hot_allocation(profile: Profile) -> Iterator[Advice]:
     def cost(statement: Line) -> float:
-        barriers = (line.seconds for line in profile.lines if _belongs_to(line, statement))
+        # gfortran ends an ALLOCATE with a barrier. Without -g, only its count tells whose it is.
+        barriers = (
+            line.seconds
+            for line in endings
+            if (line.file, line.number) == (statement.file, statement.number)
+            and (line.number or line.count == statement.count)
+        )
         return statement.seconds + sum(barriers)
 
+    endings = [line for line in profile.lines if line.operation == "end of allocate"]
     frees = [line for line in profile.lines if line.operation == "deallocate"]
-    freed = sum(line.count for line in frees)
+    freed, freeing = sum(line.count for line in frees), sum(line.seconds for line in frees)
     for line in profile.lines:
         times = line.count / len(line.uses)
         # What is not freed again was built up, and is not a temporary.
         if line.operation != "allocate" or times < _OFTEN or freed < line.count / 2:
             continue
-        share = profile.share(cost(line) + sum(map(cost, frees)) * min(line.count / freed, 1))
+        share = profile.share(cost(line) + freeing * min(line.count / freed, 1))
         yield Advice(
             "Allocation in a hot loop",
             line,
