@@ -32,6 +32,16 @@ if(CAFETTO_APPS_OPENMP)
   target_link_options(cafetto_app_flags INTERFACE -fopenmp)
 endif()
 
+# For a kernel with more streams than a processor's own prefetcher follows, and too much arithmetic
+# for it to run far ahead. GCC prefetches them all only if its limits are lifted.
+function(cafetto_prefetch_streams)
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
+      -fprefetch-loop-arrays --param=prefetch-latency=2000 --param=simultaneous-prefetches=1000
+      --param=prefetch-min-insn-to-mem-ratio=0 --param=min-insn-to-prefetch-ratio=0)
+  endif()
+endfunction()
+
 add_subdirectory(common)
 
 # cafetto_add_application(himeno a.f90 b.f90) builds and installs the target cafetto-himeno.

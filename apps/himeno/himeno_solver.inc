@@ -24,7 +24,7 @@ real(real64) function solve(app, mesh, iterations) result(residual)
   integer, intent(in) :: iterations
   type(field_set), target, save :: pressure  ! Two copies, each computed from the other.
   type(halo_plan) :: halos(2)
-  real(wp), allocatable :: weights(:, :, :, :)
+  real(wp), allocatable :: weights(:, :)
   integer :: iteration, old
 
   call require_memory((coefficients + 2) * product(mesh%largest_block() + 3.0_real64) &
@@ -50,22 +50,32 @@ end function solve
 subroutine initialize(mesh, p, weights)
   type(grid), intent(in) :: mesh
   real(wp), contiguous, intent(out) :: p(0:, 0:, 0:, :)
-  real(wp), allocatable, intent(out) :: weights(:, :, :, :)
-  integer :: k
+  real(wp), allocatable, intent(out) :: weights(:, :)
+  ! In elements. The arrays start in different sets of the cache, whatever their size.
+  integer, parameter :: page = 4096 * 8 / storage_size(p), stagger = 5 * page / 64
+  integer(int64) :: first
+  integer :: j, k
+
   do k = 0, ubound(p, 3)
     p(:, :, k, :) = real(mesh%offset(3) + k, wp)**2 / real(mesh%cells(3) + 1, wp)**2
   end do
-  allocate (weights(0:ubound(p, 1), 0:ubound(p, 2), 0:ubound(p, 3), coefficients))
-  weights(:, :, :, [a1, a2, a3, c1, c2, c3]) = 1
-  weights(:, :, :, a4) = 1 / 6.0_wp
-  weights(:, :, :, [b1, b2, b3, source, mask]) = 0
-  weights(1:mesh%n(1), 1:mesh%n(2), 1:mesh%n(3), mask) = 1
+  allocate (weights(0:(size(p(:, :, :, 1), kind=int64) / page + 1) * page + stagger - 1, &
+                    coefficients))
+  weights(:, [a1, a2, a3, c1, c2, c3]) = 1
+  weights(:, a4) = 1 / 6.0_wp
+  weights(:, [b1, b2, b3, source, mask]) = 0
+  do k = 1, mesh%n(3)
+    do j = 1, mesh%n(2)
+      first = 1 + size(p, 1) * (j + size(p, 2, int64) * k)
+      weights(first:first + mesh%n(1) - 1, mask) = 1
+    end do
+  end do
 end subroutine initialize
 
 real(real64) function iterate(pressure, halo, weights, old, overlap) result(residual)
   type(field_set), target, intent(inout) :: pressure
   type(halo_plan), intent(inout) :: halo
-  real(wp), contiguous, intent(in) :: weights(:, :, :, :)
+  real(wp), contiguous, intent(in) :: weights(:, :)
   integer, intent(in) :: old
   logical, intent(in) :: overlap
   type(box) :: interior
@@ -91,16 +101,16 @@ end function iterate
 !> one run, so that vectors are full and aligned; the mask keeps the boundary points fixed.
 subroutine relax(pressure, weights, old, cells, residual)
   type(field_set), intent(in) :: pressure
-  real(wp), contiguous, intent(in) :: weights(:, :, :, :)
+  real(wp), contiguous, intent(in) :: weights(:, :)
   integer, intent(in) :: old
   type(box), intent(in) :: cells
   real(real64), intent(inout) :: residual
   integer(int64) :: row, plane, length, first, last
   integer :: rows, j, k
 
-  row = size(weights, 1)
-  plane = row * size(weights, 2)
-  length = plane * size(weights, 3)
+  row = size(pressure%values, 1)
+  plane = row * size(pressure%values, 2)
+  length = size(weights, 1, int64)
   if (pressure%mesh%images(1) == 1) then
     rows = rows_per_run
     first = 0
@@ -126,8 +136,8 @@ end subroutine relax
 !> squared residuals, which is short enough to be taken in working precision.
 real(wp) function relax_run(length, j, k, first, last, w, p, new) result(squares)
   integer(int64), value :: length, j, k, first, last
-  real(wp), intent(in) :: w(0:length - 1, coefficients), p(0:length - 1)
-  real(wp), intent(inout) :: new(0:length - 1)
+  real(wp), intent(in) :: w(0:length - 1, coefficients), p(0:*)
+  real(wp), intent(inout) :: new(0:*)
   real(wp) :: s, r
   integer(int64) :: i
 

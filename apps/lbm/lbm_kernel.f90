@@ -3,7 +3,7 @@
 module lbm_kernel
   use, intrinsic :: iso_fortran_env, only: int64, real64
   use lbm_d3q19, only: along_axis, at_rest, diagonal, directions
-  use lbm_links, only: bounce, region
+  use lbm_links, only: pick_up, put_down, region
   implicit none (type, external)
   private
   public :: stream_and_collide
@@ -14,17 +14,17 @@ contains
     integer, intent(in) :: upper(3)
     real(real64), intent(inout) :: old(0:upper(1), 0:upper(2), 0:upper(3), directions)
     real(real64), intent(inout) :: new(0:upper(1), 0:upper(2), 0:upper(3), directions)
-    type(region), intent(in) :: part
+    type(region), intent(inout) :: part
     real(real64), intent(in) :: omega, g(3)
     integer :: j, k
 
     !$omp parallel do collapse(2)
     do k = part%cells%lo(3), part%cells%hi(3)
       do j = part%cells%lo(2), part%cells%hi(2)
-        call bounce(size(old, kind=int64), old, part%obstacles, j, k)
+        call put_down(size(old, kind=int64), old, part, j, k)
         call update_row(upper, old, new, part%cells%lo(1), part%cells%hi(1), j, k, omega, &
                         g(1), g(2), g(3))
-        call bounce(size(new, kind=int64), new, part%walls, j, k)
+        call pick_up(size(new, kind=int64), new, part, j, k)
       end do
     end do
   end subroutine stream_and_collide

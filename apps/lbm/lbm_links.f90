@@ -7,92 +7,84 @@ module lbm_links
   use lbm_d3q19, only: directions, velocities, weights
   implicit none (type, external)
   private
-  public :: prepare_region, bounce
+  public :: pick_up, put_down, prepare_region
 
   !> f(to) = f(from) + push, in a lattice seen as one long array.
   type :: link
     integer(int64) :: to, from
     real(real64) :: push
+    !> The population between two steps. Carrying it here touches each lattice only where the
+    !> kernel does anyway.
+    real(real64) :: carried = 0
   end type link
-
-  type :: link_list
-    type(link), allocatable :: links(:)
-    integer(int64), allocatable :: first(:, :), last(:, :)  !< of the fluid cells in the row (j, k)
-  end type link_list
 
   !> A box of cells with their links.
   type, public :: region
     type(box) :: cells
-    !> Nothing else writes beyond a wall, so these are followed as soon as the row has been
-    !> computed, while it is in the cache.
-    type(link_list) :: walls
-    !> The kernel or the halo exchange overwrites an obstacle's cells, so these must wait until just
-    !> before the row is read.
-    type(link_list) :: obstacles
+    type(link), allocatable :: links(:)
+    integer(int64), allocatable :: first(:, :), last(:, :)  !< of the fluid cells in the row (j, k)
   end type region
 
 contains
 
-  pure subroutine bounce(length, f, list, j, k)
+  !> Once the row (j, k) of this lattice has been computed.
+  pure subroutine pick_up(length, f, part, j, k)
     integer(int64), intent(in) :: length
-    real(real64), intent(inout) :: f(length)
-    type(link_list), intent(in) :: list
+    real(real64), intent(in) :: f(length)
+    type(region), intent(inout) :: part
     integer, intent(in) :: j, k
     integer(int64) :: l
-    do l = list%first(j, k), list%last(j, k)
-      f(list%links(l)%to) = f(list%links(l)%from) + list%links(l)%push
+    do l = part%first(j, k), part%last(j, k)
+      part%links(l)%carried = f(part%links(l)%from) + part%links(l)%push
     end do
-  end subroutine bounce
+  end subroutine pick_up
 
-  !> Also reflects the first lattice at the walls, as the kernel does for all later ones.
+  !> Just before the row pulls from this lattice, since the kernel and the halo exchange overwrite
+  !> an obstacle's cells.
+  pure subroutine put_down(length, f, part, j, k)
+    integer(int64), intent(in) :: length
+    real(real64), intent(inout) :: f(length)
+    type(region), intent(in) :: part
+    integer, intent(in) :: j, k
+    integer(int64) :: l
+    do l = part%first(j, k), part%last(j, k)
+      f(part%links(l)%to) = part%links(l)%carried
+    end do
+  end subroutine put_down
+
+  !> Also picks up from the first lattice, as the kernel does from all later ones.
   subroutine prepare_region(part, cells, fields, flow, solid)
     type(region), intent(out) :: part
     type(box), intent(in) :: cells
     type(field_set), intent(in) :: fields
     type(flow_case), intent(in) :: flow
     logical, intent(in) :: solid(0:, 0:, 0:)
-    integer :: j, k
-    part%cells = cells
-    call find_links(part%walls, cells, fields, flow, solid, at_walls=.true.)
-    call find_links(part%obstacles, cells, fields, flow, solid, at_walls=.false.)
-    do k = cells%lo(3), cells%hi(3)
-      do j = cells%lo(2), cells%hi(2)
-        call bounce(size(fields%values, kind=int64), fields%values, part%walls, j, k)
-      end do
-    end do
-  end subroutine prepare_region
-
-  subroutine find_links(list, cells, fields, flow, solid, at_walls)
-    type(link_list), intent(out) :: list
-    type(box), intent(in) :: cells
-    type(field_set), intent(in) :: fields
-    type(flow_case), intent(in) :: flow
-    logical, intent(in) :: solid(0:, 0:, 0:), at_walls
     integer(int64) :: found
     integer :: pass, i, j, k, q, source(3)
 
-    allocate (list%first(cells%lo(2):cells%hi(2), cells%lo(3):cells%hi(3)))
-    allocate (list%last, mold=list%first)
+    part%cells = cells
+    allocate (part%first(cells%lo(2):cells%hi(2), cells%lo(3):cells%hi(3)))
+    allocate (part%last, mold=part%first)
     do pass = 1, 2
       found = 0
       do k = cells%lo(3), cells%hi(3)
         do j = cells%lo(2), cells%hi(2)
-          list%first(j, k) = found + 1
+          part%first(j, k) = found + 1
           do q = 1, directions
             do i = cells%lo(1), cells%hi(1)
               source = [i, j, k] - velocities(:, q)
               if (solid(i, j, k) .or. .not. solid(source(1), source(2), source(3))) cycle
-              if (flow%is_wall(fields%mesh%offset + source) .neqv. at_walls) cycle
               found = found + 1
-              if (pass == 2) list%links(found) = reflection(fields, flow, [i, j, k], q)
+              if (pass == 2) part%links(found) = reflection(fields, flow, [i, j, k], q)
             end do
           end do
-          list%last(j, k) = found
+          part%last(j, k) = found
+          if (pass == 2) call pick_up(size(fields%values, kind=int64), fields%values, part, j, k)
         end do
       end do
-      if (pass == 1) allocate (list%links(found))
+      if (pass == 1) allocate (part%links(found))
     end do
-  end subroutine find_links
+  end subroutine prepare_region
 
   !> The lid's rim is at rest. If it moved, the vortex would converge only at first order.
   pure type(link) function reflection(fields, flow, cell, q)

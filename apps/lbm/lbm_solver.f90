@@ -107,24 +107,26 @@ contains
     class(solver), target, intent(inout) :: self
     integer :: s
     call self%populations%start(self%halos(self%current))
-    call update(self, self%interior)
+    call update(self%populations, self%current, self%flow, self%interior)
     call self%populations%finish(self%halos(self%current))
     do s = 1, size(self%shell)
-      call update(self, self%shell(s))
+      call update(self%populations, self%current, self%flow, self%shell(s))
     end do
     self%current = 1 - self%current
   end subroutine advance
 
-  subroutine update(self, part)
-    type(solver), intent(in) :: self
-    type(region), intent(in) :: part
+  subroutine update(populations, current, flow, part)
+    type(field_set), intent(in) :: populations
+    integer, intent(in) :: current
+    type(flow_case), intent(in) :: flow
+    type(region), intent(inout) :: part
     integer :: old, new
-    old = self%current * directions
+    old = current * directions
     new = directions - old
-    call stream_and_collide(self%populations%upper, &
-                            self%populations%values(:, :, :, old + 1:old + directions), &
-                            self%populations%values(:, :, :, new + 1:new + directions), &
-                            part, 1 / self%flow%tau, self%flow%acceleration)
+    call stream_and_collide(populations%upper, &
+                            populations%values(:, :, :, old + 1:old + directions), &
+                            populations%values(:, :, :, new + 1:new + directions), &
+                            part, 1 / flow%tau, flow%acceleration)
   end subroutine update
 
   subroutine measure(self, state)
