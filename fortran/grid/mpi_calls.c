@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Window {
   MPI_Win handle;
@@ -29,6 +30,20 @@ static int byte_count(int64_t bytes) {
   if (bytes > INT_MAX) die("a message exceeds MPI's limit of 2 GiB; use more images");
   return (int)bytes;
 }
+
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION == 4
+// Open MPI 4 passes over its fastest windows on one machine, and as Debian configures it has none
+// that work between hosts. This must run before the coarray runtime starts MPI.
+__attribute__((constructor(101))) static void choose_windows(void) {
+  const char* hosts = getenv("OMPI_MCA_orte_num_nodes");
+  if (!hosts) return;
+  if (strcmp(hosts, "1") == 0) {
+    setenv("OMPI_MCA_osc_rdma_priority", "99", false);
+  } else {
+    setenv("OMPI_MCA_osc", "^pt2pt", false);
+  }
+}
+#endif
 
 bool grid_mpi_built(void) { return true; }
 
@@ -113,7 +128,7 @@ Window* grid_window_create(int64_t bytes, const int* peers, int count, bool for_
   MPI_Comm_set_errhandler(world, MPI_ERRORS_RETURN);
   const int64_t whole_lines = (bytes + 63) / 64 * 64;
   if (MPI_Win_allocate(whole_lines, 1, hints, world, &window->memory, &window->handle)) {
-    die("MPI cannot create a window; between hosts, Open MPI 4 needs OMPI_MCA_osc=ucx");
+    die("MPI cannot create a window; between hosts, Open MPI 4 needs its osc component ucx");
   }
   MPI_Comm_set_errhandler(world, MPI_ERRORS_ARE_FATAL);
   MPI_Info_free(&hints);
