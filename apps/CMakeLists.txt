@@ -34,10 +34,11 @@ endif()
 
 # For a kernel with more streams than a processor's own prefetcher follows, and too much arithmetic
 # for it to run far ahead. GCC prefetches them all only if its limits are lifted.
-function(cafetto_prefetch_streams)
+function(cafetto_prefetch_streams cycles_ahead)
   if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
     set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
-      -fprefetch-loop-arrays --param=prefetch-latency=2000 --param=simultaneous-prefetches=1000
+      -fprefetch-loop-arrays --param=prefetch-latency=${cycles_ahead}
+      --param=simultaneous-prefetches=1000
       --param=prefetch-min-insn-to-mem-ratio=0 --param=min-insn-to-prefetch-ratio=0)
   endif()
 endfunction()

@@ -13,7 +13,7 @@ public :: solve
 integer, parameter :: a1 = 1, a2 = 2, a3 = 3, a4 = 4, b1 = 5, b2 = 6, b3 = 7, c1 = 8, c2 = 9, &
                       c3 = 10, mask = 11, source = 12, coefficients = 12
 real(wp), parameter :: relaxation = 0.8_wp
-integer, parameter :: rows_per_run = 32
+integer, parameter :: rows_per_run = 128
 
 contains
 

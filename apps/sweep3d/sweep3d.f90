@@ -7,6 +7,7 @@ program sweep3d
   use app_progress, only: show_progress
   use app_run, only: application
   use app_text, only: joined, text
+  use sweep3d_coarray_pipelines, only: consume_last_invitations
   use sweep3d_domain, only: begin_iteration, create_domain, domain_bytes, domain_t, largest_change
   use sweep3d_input, only: read_input
   use sweep3d_pipeline, only: pipeline_t
@@ -128,6 +129,7 @@ contains
       end if
     end do
     call app%stop_clock()
+    call consume_last_invitations(pipe, iterations * size(pipe%blocks, kind=int64))
   end subroutine iterate
 
   subroutine run_iteration()

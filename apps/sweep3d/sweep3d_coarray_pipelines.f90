@@ -6,6 +6,7 @@ module sweep3d_coarray_pipelines
   use sweep3d_schedule, only: block_t
   implicit none (type, external)
   private
+  public :: consume_last_invitations
 
   !> The sweep works in the coarray itself. With one slot this is the in-place variant, in which a
   !> sender waits until its receiver has finished the block before; with more, the multi-buffer one.
@@ -108,6 +109,31 @@ contains
     if (image /= 0) event post (freed(side, axis)[image])
   end subroutine invite
 
+  !> Receivers have invited the blocks after the `last`, which never come. Takes any pipeline.
+  subroutine consume_last_invitations(pipe, last)
+    class(pipeline_t), intent(in) :: pipe
+    integer(int64), intent(in) :: last
+    integer(int64) :: number
+
+    if (.not. allocated(faces)) return
+    do number = last + 1, last + pipe%slots
+      call await_invitation(pipe, number, 1)
+      call await_invitation(pipe, number, 2)
+    end do
+  end subroutine consume_last_invitations
+
+  subroutine await_invitation(pipe, number, axis)
+    class(pipeline_t), intent(in) :: pipe
+    integer(int64), intent(in) :: number
+    integer, intent(in) :: axis
+    type(block_t) :: work
+    integer :: side
+
+    work = pipe%work(number)
+    side = work%exit_side(axis)
+    if (pipe%downstream(number, axis) /= 0) event wait (freed(side, axis))
+  end subroutine await_invitation
+
   subroutine await(pipe, number, axis)
     class(pipeline_t), intent(in) :: pipe
     integer(int64), intent(in) :: number
@@ -130,8 +156,7 @@ contains
     work = pipe%work(number)
     image = pipe%downstream(number, axis)
     if (image == 0) return
-    side = work%exit_side(axis)
-    event wait (freed(side, axis))
+    call await_invitation(pipe, number, axis)
     call put(faces, pipe%length(number, axis), axis, from, to, image)
     side = work%entry_side(axis)
     event post (filled(side, axis)[image])

@@ -6,7 +6,7 @@ import re
 import sys
 
 import pytest
-from harness import ROOT, run
+from harness import ROOT, succeed
 
 APPLICATIONS = sorted(
     path.parent.name for path in ROOT.glob("apps/*/CMakeLists.txt") if path.parent.name != "common"
@@ -105,10 +105,16 @@ def test_progress_shows_only_on_a_terminal(apps):
     assert apps.run(*QUICK, images=2).stderr == ""
 
 
-def test_the_comparison_script(apps):
-    variants = ["--variant", "sections --overlap", "--variant", "buffered"]
-    script = [sys.executable, ROOT / "bench/apps/compare", "--rounds", 1, *variants]
-    done = run([*script, apps.installation.prefix / "bin", *QUICK])
-    assert done.returncode == 0, done.stderr
-    assert re.search(r"^sections --overlap +\d", done.stdout, re.MULTILINE)
-    assert re.search(r"^buffered .* 1\.000$", done.stdout, re.MULTILINE)
+def test_the_speed_table(apps, tmp_path):
+    apps.run(*QUICK, "--comm", "mpi")  # Skips without MPI.
+    script = [sys.executable, ROOT / "bench/apps/speed", "--repeats", 1, "--only", "sweep3d --"]
+    row = succeed([*script, apps.installation.prefix / "bin", tmp_path]).stdout.splitlines()[-1]
+    (study,) = tmp_path.iterdir()
+    seconds = {run["strategy"]: run["seconds"] for run in json.loads(study.read_text())["runs"]}
+    assert row.split(" | ")[2].startswith(f"{seconds['sections'] / seconds['mpi']:.2f} (")
+
+
+def test_the_bandwidth_script(apps):
+    script = [sys.executable, ROOT / "bench/apps/bandwidth", "--repeats", 1]
+    done = succeed([*script, apps.installation.prefix / "bin", "himeno", "--size", "XS"])
+    assert re.fullmatch(r"himeno [\d.]+ GB/s, copy [\d.]+ GB/s: \d+%\n", done.stdout)
