@@ -128,6 +128,13 @@ def test_misuse(cafetto, tmp_path, words, status, cause):
     assert [path.name for path in tmp_path.rglob("*")] == ["p", "image-1.json"]
 
 
+def test_one_piece_of_advice_names_all_its_lines(tmp_path):
+    sites = [site("get", line, 10**5, line / 10, 8, [2]) for line in (1, 2, 3)]
+    summary = profile_page.build(read(tmp_path, [image_profile(1, 2, sites)]), "trace").summary
+    assert summary.count("solver.f90:3: Element-wise") == summary.count("Element-wise") == 1
+    assert "goes for solver.f90:2 (20%), solver.f90:1 (10%)." in " ".join(summary.split())
+
+
 IMAGES = 8
 
 

@@ -145,6 +145,8 @@ class _Reader:
         number, count, size = site.counts("line", "count", "bytes")
         operation = operation.strip().lower()
         category = site["category"].choice(CATEGORIES)
+        if operation == "start-up":  # the compiler gives it the program's last line
+            source = ""
         key = (file, number, "" if number else address, operation)
         if key not in self.lines:
             self.lines[key] = Line(

@@ -2,6 +2,7 @@
 
 import os
 import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from urllib.parse import quote
@@ -13,7 +14,7 @@ from cafetto.report.markup import Content, Markup, folded, notice, remark, secti
 from cafetto.report.page import Part
 from cafetto.report.profile import Line, Profile
 
-_SUMMARY_LINES, _OPEN_LINES, _MOST_LINES, _MOST_ADVICE, _TOP = 5, 10, 300, 12, 10
+_SUMMARY_LINES, _OPEN_LINES, _MOST_LINES, _TOP = 5, 10, 300, 10
 
 
 def _split(profile: Profile) -> dict[str, float]:
@@ -82,17 +83,32 @@ def _place(line: Line) -> Markup:
     )
 
 
+def _by_remedy(advice: Sequence[Advice]) -> list[list[Advice]]:
+    groups = defaultdict(list)
+    for item in advice:
+        groups[item.title, item.remedy].append(item)
+    return list(groups.values())
+
+
+def _advice_card(group: Sequence[Advice]) -> Markup:
+    first, *rest = group
+    return tag(
+        "div",
+        tag("h3", first.title, _place(first.line)),
+        tag("pre", first.line.source) if first.line.source else None,
+        tag("p", first.evidence, " ", first.remedy),
+        remark(_further_places(rest)) if rest else None,
+        class_="advice",
+    )
+
+
+def _further_places(advice: Sequence[Advice]) -> str:
+    places = ", ".join(f"{item.line.place} ({text.percent(item.share)})" for item in advice[:_TOP])
+    return f"The same goes for {places}{' and more' * (len(advice) > _TOP)}."
+
+
 def _advice_section(advice: Sequence[Advice]) -> Markup:
-    cards = [
-        tag(
-            "div",
-            tag("h3", item.title, _place(item.line)),
-            tag("pre", item.line.source) if item.line.source else None,
-            tag("p", item.evidence, " ", item.remedy),
-            class_="advice",
-        )
-        for item in advice[:_MOST_ADVICE]
-    ]
+    cards = [_advice_card(group) for group in _by_remedy(advice)]
     nothing = remark("No line that costs noticeable time shows a pattern that is known to be slow.")
     return section("Advice", cards or nothing)
 
@@ -134,7 +150,7 @@ def _line_table(profile: Profile, lines: Sequence[Line]) -> Markup:
 def _lines_section(profile: Profile) -> Markup:
     if not profile.lines:
         return section("Costliest lines", remark("The program neither communicated nor waited."))
-    noticeable = sum(profile.share(line.seconds) >= 0.001 for line in profile.lines)
+    noticeable = sum(profile.share(line.seconds) >= 0.005 for line in profile.lines)
     shown = min(max(noticeable, _SUMMARY_LINES), _OPEN_LINES)
     rest = profile.lines[shown:_MOST_LINES]
     heading = f"The next {len(rest)}, of {len(profile.lines):,} in all"
@@ -203,9 +219,9 @@ def _timeline_section(profile: Profile, trace_name: str) -> Markup:
     return section(
         "Timeline",
         profile_charts.timeline(profile),
+        tag("div", (tag("span", tag("i", class_=c), c) for c in _split(profile)), class_="legend"),
         remark(
-            "Each row shows what share of each moment its images spend computing, in transfer and "
-            "waiting. To zoom in on single operations, open ",
+            "A row shows how its images divide each moment. To zoom in on single operations, open ",
             tag("a", trace_name, href=quote(os.fsencode(trace_name))),
             " in Perfetto.",
         ),
@@ -222,7 +238,7 @@ def _summary(profile: Profile, heading: str, advice: Sequence[Advice]) -> str:
             line.operation,
             f"{line.count:,}",
             text.size(line.bytes) if line.bytes else "",
-            line.source[:48],
+            (line.source or line.function)[:48],
         ]
         for line in profile.lines[:_SUMMARY_LINES]
     ]
@@ -233,11 +249,10 @@ def _summary(profile: Profile, heading: str, advice: Sequence[Advice]) -> str:
                 [["Time", "Line", "Operation", "Count", "Bytes", "Source"], *rows], "><<>><"
             ),
         ]
-    for item in advice[:_SUMMARY_LINES]:
-        lines += ["", text.printable(f"{item.line.place}: {item.title}")]
-        lines += textwrap.wrap(
-            f"{item.evidence} {item.remedy}", 96, initial_indent="  ", subsequent_indent="  "
-        )
+    for first, *rest in _by_remedy(advice):
+        lines += ["", text.printable(f"{first.line.place}: {first.title}")]
+        words = f"{first.evidence} {first.remedy} {_further_places(rest) if rest else ''}"
+        lines += ("  " + line for line in textwrap.wrap(text.printable(words), 94))
     return "\n".join(lines)
 
 
