@@ -4,11 +4,12 @@ import itertools
 import json
 import math
 import random
+import re
 import sys
 from dataclasses import replace
 
 import pytest
-from harness import run
+from harness import ROOT, run
 
 from cafetto import document
 from cafetto.bench import plan
@@ -17,7 +18,7 @@ from cafetto.bench.results import BenchResult, Measurement
 from cafetto.errors import Error, UsageError
 from cafetto.grids import factorizations
 from cafetto.machine import Machine
-from cafetto.model import command, costs, fitting, machines, papers, results
+from cafetto.model import command, costs, fitting, machines, options, papers, results
 from cafetto.model.costs import Kernel
 from cafetto.model.patterns import PATTERNS, LatticeBoltzmann, Multigrid, Transpose, Wavefront
 from cafetto.model.scaling import Problem
@@ -233,3 +234,10 @@ def test_misuse_is_refused(model, tmp_path, arguments, status, message):
     with pytest.raises(Error, match=message) as raised:
         model(arguments)
     assert isinstance(raised.value, UsageError) == (status == 2)
+
+
+def test_the_manual_page_has_every_option():
+    manual = (ROOT / "man/cafetto.1.in").read_text().replace("\\-", "-")
+    for name in options.COMMANDS:
+        listed = re.findall(r"--[a-z][\w-]*", options.make_parser(name).format_help())
+        assert [option for option in listed if option not in manual] == []

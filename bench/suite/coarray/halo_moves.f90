@@ -28,6 +28,13 @@ contains
 
   subroutine swap_faces()
     call synchronize()
+    call move_faces(cube)
+    call synchronize()
+  end subroutine swap_faces
+
+  ! The coarray is an argument, since gfortran 15 and 16 crash on one of this module.
+  subroutine move_faces(cube)
+    real(real64), allocatable, intent(inout) :: cube(:, :, :)[:]
     if (gets) then
       cube(0, 1:n, 1:n) = cube(n, 1:n, 1:n)[below(1)]
       cube(n + 1, 1:n, 1:n) = cube(1, 1:n, 1:n)[above(1)]
@@ -43,8 +50,7 @@ contains
       cube(1:n, 1:n, 0)[above(3)] = cube(1:n, 1:n, n)
       cube(1:n, 1:n, n + 1)[below(3)] = cube(1:n, 1:n, 1)
     end if
-    call synchronize()
-  end subroutine swap_faces
+  end subroutine move_faces
 
   subroutine synchronize()
     if (global) then

@@ -26,7 +26,7 @@ contains
   end subroutine close_counter
 
   integer function counter_value()
-    counter_value = counter[images]
+    call atomic_ref(counter_value, counter[images])
   end function counter_value
 
   subroutine add_atomically()
@@ -44,15 +44,23 @@ contains
 
   subroutine count_under_lock()
     lock (door[images])
-    counter[images] = counter[images] + 1
+    call increment(counter)
     unlock (door[images])
   end subroutine count_under_lock
 
   subroutine count_critically()
     critical
-      counter[images] = counter[images] + 1
+      call increment(counter)
     end critical
   end subroutine count_critically
+
+  ! The coarray is an argument, since gfortran 15 and 16 cannot link an access to this module's.
+  subroutine increment(counter)
+    integer(atomic_int_kind), intent(inout) :: counter[*]
+    integer :: old
+    old = counter[images]
+    counter[images] = old + 1
+  end subroutine increment
 
   subroutine post_event(image)
     integer, intent(in) :: image

@@ -31,61 +31,66 @@ contains
 
   subroutine pass_ball(sends)
     logical, intent(in) :: sends
-    if (partner /= 0 .and. sends .and. .not. gets) call put()
+    if (partner /= 0 .and. sends .and. .not. gets) call put(ball)
     if (global) then
       sync all
     else if (partner /= 0) then
       sync images (partner)
     end if
-    if (partner /= 0 .and. gets .and. .not. sends) call get()
+    if (partner /= 0 .and. gets .and. .not. sends) call get(ball)
   end subroutine pass_ball
 
-  subroutine put()
-    integer :: i
-    associate (n => layout%span, block => layout%block, stride => layout%stride)
-      select case (layout%style)
-      case (section)
-        ball(1:n)[partner] = ball(1:n)
-      case (whole)
-        ball(:)[partner] = ball
-      case (blocks)
-        do i = 1, n, stride
-          ball(i:i + block - 1)[partner] = ball(i:i + block - 1)
-        end do
-      case (strided)
-        ball(1:n:stride)[partner] = ball(1:n:stride)
-      case (elements)
-        do i = 1, n
-          ball(i)[partner] = ball(i)
-        end do
-      case default
-        call move_in_subroutine()
-      end select
-    end associate
+  ! The coarray is an argument, since gfortran 15 and 16 crash on one of this module.
+  subroutine put(ball)
+    real(real64), allocatable, intent(inout) :: ball(:)[:]
+    integer :: i, n, block, stride
+    n = layout%span
+    block = layout%block
+    stride = layout%stride
+    select case (layout%style)
+    case (section)
+      ball(1:n)[partner] = ball(1:n)
+    case (whole)
+      ball(:)[partner] = ball
+    case (blocks)
+      do i = 1, n, stride
+        ball(i:i + block - 1)[partner] = ball(i:i + block - 1)
+      end do
+    case (strided)
+      ball(1:n:stride)[partner] = ball(1:n:stride)
+    case (elements)
+      do i = 1, n
+        ball(i)[partner] = ball(i)
+      end do
+    case default
+      call move_in_subroutine()
+    end select
   end subroutine put
 
-  subroutine get()
-    integer :: i
-    associate (n => layout%span, block => layout%block, stride => layout%stride)
-      select case (layout%style)
-      case (section)
-        ball(1:n) = ball(1:n)[partner]
-      case (whole)
-        ball(:) = ball(:)[partner]
-      case (blocks)
-        do i = 1, n, stride
-          ball(i:i + block - 1) = ball(i:i + block - 1)[partner]
-        end do
-      case (strided)
-        ball(1:n:stride) = ball(1:n:stride)[partner]
-      case (elements)
-        do i = 1, n
-          ball(i) = ball(i)[partner]
-        end do
-      case default
-        call move_in_subroutine()
-      end select
-    end associate
+  subroutine get(ball)
+    real(real64), allocatable, intent(inout) :: ball(:)[:]
+    integer :: i, n, block, stride
+    n = layout%span
+    block = layout%block
+    stride = layout%stride
+    select case (layout%style)
+    case (section)
+      ball(1:n) = ball(1:n)[partner]
+    case (whole)
+      ball(:) = ball(:)[partner]
+    case (blocks)
+      do i = 1, n, stride
+        ball(i:i + block - 1) = ball(i:i + block - 1)[partner]
+      end do
+    case (strided)
+      ball(1:n:stride) = ball(1:n:stride)[partner]
+    case (elements)
+      do i = 1, n
+        ball(i) = ball(i)[partner]
+      end do
+    case default
+      call move_in_subroutine()
+    end select
   end subroutine get
 
   subroutine move_in_subroutine()

@@ -25,9 +25,16 @@ contains
   subroutine send_message(slot)
     integer, intent(in) :: slot
     call wait_for(images)
-    store(:, slot)[images] = store(:, slot)
+    call put(store, slot)
     call signal(images)
   end subroutine send_message
+
+  ! The coarray is an argument, since gfortran 15 and 16 crash on one of this module.
+  subroutine put(store, slot)
+    real(real64), allocatable, intent(inout) :: store(:, :)[:]
+    integer, intent(in) :: slot
+    store(:, slot)[images] = store(:, slot)
+  end subroutine put
 
   subroutine free_buffer(slot)
     integer, intent(in) :: slot

@@ -24,13 +24,19 @@ contains
     integer, intent(in) :: slot
     logical, intent(in) :: transfers
     sync all
-    if (.not. transfers) return
+    if (transfers) call move(outbox, inbox, slot)
+  end subroutine start_shift
+
+  ! The coarrays are arguments, since gfortran 15 and 16 crash on those of this module.
+  subroutine move(outbox, inbox, slot)
+    real(real64), allocatable, intent(inout) :: outbox(:, :)[:], inbox(:, :)[:]
+    integer, intent(in) :: slot
     if (pulls) then
       inbox(:, slot) = outbox(:, slot)[previous]
     else
       inbox(:, slot)[next] = outbox(:, slot)
     end if
-  end subroutine start_shift
+  end subroutine move
 
   subroutine finish_shift(transfers)
     logical, intent(in) :: transfers

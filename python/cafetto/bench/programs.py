@@ -52,12 +52,12 @@ class Toolchain:
         output_of([self.compiler, *arguments, "-o", program], program.parent)
         return program
 
-    def generation(self) -> int:
-        """The major version of gfortran."""
+    def has_accessors(self) -> bool:
+        """From version 15 on, gfortran passes each access through a temporary and a procedure."""
         version = output_of([self.compiler, "-dumpversion"]).strip().split(".")[0]
         if not version.isdecimal():
             raise Error(f"{self.compiler} does not give a version of gfortran")
-        return int(version)
+        return int(version) >= 15
 
 
 def cafetto() -> Toolchain:

@@ -49,8 +49,6 @@ TWO_NODES: list[Goal] = [
     ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 1.2),
     ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
 ]
-# From this generation on, gfortran passes each access through a temporary and a procedure.
-FIRST_WITH_ACCESSORS = 15
 ACCESSORS_TWO_NODES: list[Goal] = [("cafetto", "halo_3d", "mpi", "halo_3d", 1.5)]
 ACCESSORS_ONE_NODE: list[Goal] = [
     ("cafetto", "put_8B", "opencoarrays", "put_8B", 1 / 10),
@@ -182,7 +180,7 @@ def _narrowed(goals: list[Goal], only: str) -> tuple[list[Goal], set[str]]:
 
 def yardstick(session: Session, only: str) -> None:
     is_one_node = len(session.result.nodes) == 1
-    has_accessors = session.toolchains["cafetto"].generation() >= FIRST_WITH_ACCESSORS
+    has_accessors = session.toolchains["cafetto"].has_accessors()
     goals = ONE_NODE if is_one_node else TWO_NODES
     if has_accessors:
         goals = ACCESSORS_ONE_NODE if is_one_node else ACCESSORS_TWO_NODES
