@@ -196,7 +196,7 @@ def test_a_python_with_the_modules_is_found_or_named(cafetto, tmp_path):
     assert "CAFETTO_PYTHON names 'cobra'" in complaint(CAFETTO_PYTHON="cobra")
 
 
-@pytest.mark.parametrize("command", ["study", "report"])
+@pytest.mark.parametrize("command", ["bench", "study", "report"])
 def test_manual_page_has_every_option(cafetto, command):
     usage = succeed([cafetto.tool("cafetto"), command, "--help"]).stdout
     manual = "".join(p.read_text() for p in cafetto.prefix.glob("share/man/man1/cafetto*.1"))
