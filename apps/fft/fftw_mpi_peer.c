@@ -70,7 +70,7 @@ static ptrdiff_t positive(const char* word) {
   char* end;
   const long value = strtol(word, &end, 10);
   if (*end || value < 1) {
-    fprintf(stderr, "fftw-mpi-peer: '%s' is not a positive whole number\n", word);
+    fputs("fftw-mpi-peer: the arguments must be positive whole numbers\n", stderr);
     exit(2);
   }
   return value;

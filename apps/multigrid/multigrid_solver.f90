@@ -184,7 +184,8 @@ contains
     self%levels(l)%just_relaxed = .false.
     if (diagonals) then
       do stage = 1, merge(3, 1, comm%pass_corners)
-        call self%mover%move(self%levels(l)%all_sides(stage), self%patches, self%patches, skip, idle)
+        call self%mover%move(self%levels(l)%all_sides(stage), self%patches, self%patches, skip, &
+                             idle)
       end do
     else
       call self%mover%move(self%levels(l)%faces, self%patches, self%patches, skip, idle)

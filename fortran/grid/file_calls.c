@@ -39,7 +39,8 @@ int grid_file_create(const char* path, OutputFile** created) {
   if (strlen(path) >= PATH_MAX) return ENAMETOOLONG;
   OutputFile* file = calloc(1, sizeof(OutputFile));
   if (!file) return ENOMEM;
-  if (!realpath(path, file->path)) strcpy(file->path, path);  // A symbolic link stays one.
+  // A symbolic link stays one.
+  if (!realpath(path, file->path)) snprintf(file->path, sizeof file->path, "%s", path);
   snprintf(file->unfinished, sizeof file->unfinished, "%s.%ld.part", file->path, (long)getpid());
   file->in_place = is_stream(path);
   file->descriptor = file->in_place

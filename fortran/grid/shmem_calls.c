@@ -52,7 +52,7 @@ bool grid_shmem_start(int image, int images) {
   for (int i = 0; i < SHMEM_REDUCE_SYNC_SIZE; ++i) {
     reductions[0].sync[i] = reductions[1].sync[i] = SHMEM_SYNC_VALUE;
   }
-  arrivals = memset(grid_shmem_allocate(pes * sizeof(long)), 0, pes * sizeof(long));
+  arrivals = memset(grid_shmem_allocate((int64_t)(pes * sizeof(long))), 0, pes * sizeof(long));
   meetings = calloc(pes, sizeof(long));
   if (!meetings) die("out of memory");
   shmem_barrier_all();
