@@ -103,17 +103,24 @@ def test_oversubscription_is_counted_for_each_host(study, tmp_path):
 
 
 def test_failed_runs_are_reported_and_can_be_retried(study, tmp_path):
-    options = ["my prog", "-n", 1, "--comm", "bad,stuck,good", "--repeats", 1, "--time-limit", 2]
+    options = ["my prog", "-n", 1, "--comm", "bad,good", "--repeats", 1]
     done = run([*study, *options, *OWN], cwd=tmp_path)
     assert done.returncode == 1
     assert "bad on 1 image failed in 1 run" in done.stdout
     assert "status 3\n  out of <luck>" in done.stdout
-    assert "no end after" in done.stdout
-    assert saved_runs(tmp_path)[2]["seconds"] == 8
+    assert saved_runs(tmp_path)[1]["seconds"] == 8
     (tmp_path / "mended").touch()
     assert run([*study, *options, *OWN], cwd=tmp_path).returncode == 1
     succeed([*study, *options, "--retry", *OWN], cwd=tmp_path)
-    assert log(tmp_path) == ["1 bad", "1 stuck", "1 good", "1 bad", "1 stuck"]
+    assert log(tmp_path) == ["1 bad", "1 good", "1 bad"]
+
+
+def test_a_run_that_hangs_is_ended(study, tmp_path):
+    done = run(
+        [*study, "sleep", "-n", 1, "--repeats", 1, "--time-limit", 1, "--", 999], cwd=tmp_path
+    )
+    assert done.returncode == 1
+    assert saved_runs(tmp_path)[0]["failure"].startswith("no end after")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
