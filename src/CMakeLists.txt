@@ -33,6 +33,7 @@ if(CAFETTO_BACKTRACE_LIBRARY AND CAFETTO_BACKTRACE_HEADER)
   target_compile_definitions(cafetto_launch PRIVATE
     "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
   target_link_libraries(cafetto_launch PRIVATE "${CAFETTO_BACKTRACE_LIBRARY}")
+  target_link_options(cafetto_launch INTERFACE LINKER:--wrap=dl_iterate_phdr)
   set(CAFETTO_SOURCE_LINES "yes, with -g" PARENT_SCOPE)
 else()
   set(CAFETTO_SOURCE_LINES "no: libbacktrace was not found" PARENT_SCOPE)

@@ -13,6 +13,7 @@ REMOTE_RACES = {
     "crossing_sections": "8 bytes of a coarray on image 3, from offset 2448 to 2455",
     "vector": "8 bytes of a coarray on image 3, from offset 1592 to 1599",
     "component": "4 bytes of a component",
+    "deallocated": "4 bytes of a component",
     "private_target": "4 bytes of a component",
     "wrong_partner": "on image 2",
     "after_the_post": "on image 3",

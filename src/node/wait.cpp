@@ -24,6 +24,10 @@ constexpr unsigned polls_between_yields = 64;
 constexpr os::Clock::duration longest_sleep = 100ms;
 constexpr os::Clock::duration longest_nap_between_polls = 1ms;
 
+void note_long_wait() {
+  if (long_wait_since == os::Clock::time_point{}) long_wait_since = os::Clock::now();
+}
+
 }  // namespace
 
 void configure_waiting(bool (*serve)(), void (*on_stall)(std::uint32_t), bool must_poll) {
@@ -46,7 +50,9 @@ void Waiter::pause() {
     spin_until_ = asleep_since_ = {};
     spinning_ = true;  // more is likely to follow
     pauses_ = 0;
-    if (++services_ % 16 == 0) mark_if_due(os::Clock::now());
+    if (++services_ % 16 != 0) return;
+    note_long_wait();
+    mark_if_due(os::Clock::now());
     return;
   }
   if (spinning_) {
@@ -59,12 +65,14 @@ void Waiter::pause() {
 bool Waiter::spin() {
   ++pauses_;
   if (wait_policy.tight_spins == 0) {
+    note_long_wait();
     sched_yield();  // cheaper than sleeping if the image waited for is merely off its core
     return pauses_ < yields_when_oversubscribed;
   }
   os::relax();
   if (pauses_ % (wait_policy.must_poll ? polls_between_yields : pauses_between_yields) != 0)
     return true;
+  note_long_wait();
   sched_yield();  // another job may share these cores
   const auto now = os::Clock::now();
   if (spin_until_ == os::Clock::time_point{}) spin_until_ = now + wait_policy.spin_time;

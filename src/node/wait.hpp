@@ -24,6 +24,10 @@ extern constinit WaitPolicy wait_policy;
 
 void configure_waiting(bool (*serve)(), void (*on_stall)(std::uint32_t), bool must_poll);
 
+// When a wait of this thread first turned out to be long. For the profiler, which clears it.
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local os::Clock::time_point long_wait_since{};
+
 // Whether only another image's own progress can end a wait. A reply comes regardless.
 enum class Awaiting : bool { image, reply };
 

@@ -1,6 +1,7 @@
 #include "os/futex.hpp"
 
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,6 +21,11 @@ bool futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
 
 void futex_wake_all(std::atomic<std::uint32_t>& word) {
   syscall(SYS_futex, &word, FUTEX_WAKE, INT_MAX);
+}
+
+void fence_all_threads() {
+  // Without the call, time does it: no processor holds a store back for this long.
+  if (syscall(SYS_membarrier, MEMBARRIER_CMD_GLOBAL, 0, 0) != 0) usleep(10'000);
 }
 
 }  // namespace cafetto::os

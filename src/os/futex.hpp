@@ -14,6 +14,9 @@ bool futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
                 std::chrono::nanoseconds timeout);
 void futex_wake_all(std::atomic<std::uint32_t>& word);
 
+// As if every thread of this process had executed a full fence. Takes milliseconds.
+void fence_all_threads();
+
 // Tells the processor that this is a spin loop.
 inline void relax() {
 #if defined(__x86_64__)

@@ -3,6 +3,8 @@
 #ifdef CAFETTO_BACKTRACE_HEADER
 #include CAFETTO_BACKTRACE_HEADER
 
+#include <link.h>
+
 #include <cstdint>
 #include <string_view>
 
@@ -28,8 +30,18 @@ int note_frame(void* result, std::uintptr_t /*pc*/, const char* file, int line,
   return 1;
 }
 
+constinit thread_local bool is_reading_debug_information = false;
+
+// libbacktrace reads every module when it is first asked.
 backtrace_state* debug_information() {
-  static backtrace_state* const state = backtrace_create_state(nullptr, 1, ignore_error, nullptr);
+  static backtrace_state* const state = [] {
+    backtrace_state* created = backtrace_create_state(nullptr, 1, ignore_error, nullptr);
+    SourcePlace unused;
+    is_reading_debug_information = true;
+    if (created != nullptr) backtrace_pcinfo(created, 0, note_frame, ignore_error, &unused);
+    is_reading_debug_information = false;
+    return created;
+  }();
   return state;
 }
 
@@ -38,6 +50,28 @@ std::string line_of(const SourcePlace& place) {
 }
 
 }  // namespace
+
+using ModuleVisitor = int (*)(dl_phdr_info*, std::size_t, void*);
+extern "C" int __real_dl_iterate_phdr(ModuleVisitor visit, void* data);
+
+// Hides the system's libraries from libbacktrace. They hold no Fortran source, and where their
+// debug information is installed, unpacking it takes longer than many a job.
+extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
+  if (!is_reading_debug_information) return __real_dl_iterate_phdr(visit, data);
+  std::pair original(visit, data);
+  const auto filter = [](dl_phdr_info* module, std::size_t size, void* context) {
+    const std::string_view path = module->dlpi_name;
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    for (const char* prefix :
+         {"ld-", "libc.", "libm.", "libmvec.", "libgcc_s.", "libgfortran.", "libgomp.",
+          "libquadmath.", "libstdc++.", "libasan.", "libubsan.", "libcafetto-"}) {
+      if (name.starts_with(prefix)) return 0;
+    }
+    const auto [next, its_data] = *static_cast<decltype(original)*>(context);
+    return next(module, size, its_data);
+  };
+  return __real_dl_iterate_phdr(filter, &original);
+}
 
 std::string fortran_source_line() {
   SourcePlace place;

@@ -60,6 +60,11 @@ program races
   case ("component")
     if (me == 1) boxes[3]%values(2, :) = row  ! component a
     if (me == 2) row = boxes[3]%values(1:5, 4)  ! component b
+  case ("deallocated")
+    if (me == 1) y = boxes[3]%values(1, 1)  ! deallocated a
+    if (me == 1) call atomic_define(flag[3], 1)
+    if (me == 3) call await_flag()
+    if (me == 3) deallocate (boxes%values)  ! deallocated b
   case ("private_target")
     if (me == 1) boxes[3]%alias(2) = 1  ! private_target a
     if (me == 2) y = boxes[3]%alias(2)  ! private_target b

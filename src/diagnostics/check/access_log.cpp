@@ -53,16 +53,26 @@ class AccessLog::Writer {
       lock_.lock();
     }
     auto& slots = log_.table_->slots;
-    for (std::size_t index = LogTable::first_index(origin_, page);; ++index) {
+    const std::size_t home = LogTable::first_index(origin_, page);
+    for (std::size_t index = home;; ++index) {
       LogTable::Slot& slot = slots[index % slots.size()];
       const std::uint64_t origin = slot.origin.load(std::memory_order_relaxed);
-      if (origin == origin_ && slot.page == page) return slot.bits;
-      if (origin != 0) continue;
-      slot.origin.store(origin_, std::memory_order_relaxed);
-      slot.page = page;
-      log_.used_.push_back(&slot);
-      return slot.bits = log_.pages_.emplace_back().data();
+      if (origin != 0 && (origin != origin_ || slot.page != page)) continue;
+      if (origin == 0) log_.used_.push_back(&slot);
+      std::uint64_t* bits = origin == 0 ? log_.pages_.emplace_back().data() : slot.bits;
+      // It trades places with the entry in its first slot, where the hooks will find it.
+      LogTable::Slot& first = slots[home];
+      fill(slot, first.origin.load(std::memory_order_relaxed), first.page, first.bits);
+      fill(first, origin_, page, bits);
+      return bits;
     }
+  }
+
+  static void fill(LogTable::Slot& slot, std::uint64_t origin, std::uint64_t page,
+                   std::uint64_t* bits) {
+    slot.origin.store(origin, std::memory_order_relaxed);
+    slot.page = page;
+    slot.bits = bits;
   }
 
   AccessLog& log_;
@@ -95,13 +105,14 @@ void AccessLog::add(const Accessor& accessor, const core::Section& section) {
 
 void AccessLog::drain(const Visit& visit) {
   const std::scoped_lock lock(mutex_);
-  for (std::size_t entry = 0; entry < used_.size(); ++entry) {
-    LogTable::Slot& slot = *used_[entry];
+  for (LogTable::Slot* used : used_) {
+    LogTable::Slot& slot = *used;
     const std::uint64_t origin = slot.origin.load(std::memory_order_relaxed);
     slot.origin.store(0, std::memory_order_relaxed);
     visit({pointer_to(origin / 4), static_cast<core::Use>(origin % 4),
            static_cast<int>(slot.page >> owner_shift) - 1},
-          slot.page % (std::uint64_t{1} << owner_shift), pages_[entry]);
+          slot.page % (std::uint64_t{1} << owner_shift),
+          *reinterpret_cast<const PageBits*>(slot.bits));
   }
   used_.clear();
   pages_.clear();

@@ -18,12 +18,12 @@ struct SiteTotals {
   const void* call_site;
   bool transfers = false;
   bool waits = false;
-  std::uint64_t calls = 0;  // including those that did nothing worth counting
   std::uint64_t count = 0;
   std::uint64_t bytes = 0;
   std::uint64_t remote_count = 0;
   std::uint64_t network_count = 0;
   std::int64_t time = 0;
+  std::int64_t time_in_long_waits = 0;
   std::array<std::uint64_t, 65> sizes{};  // entry n: more than 2^(n-1) bytes, and at most 2^n
   std::vector<int> first_targets;
 

@@ -6,8 +6,10 @@
 #include <thread>
 
 #include "core/job.hpp"
+#include "diagnostics/profile/biased_lock.hpp"
 #include "diagnostics/profile/profile_file.hpp"
 #include "node/ending.hpp"
+#include "node/wait.hpp"
 #include "os/error.hpp"
 #include "os/signals.hpp"
 
@@ -16,26 +18,13 @@ namespace {
 
 using core::job;
 
-// Reading the clock costs more than a small transfer. So where a site's transfers have proved
-// short, one in so many is timed and stands for the others. The number is prime, so that it does
-// not keep step with a loop.
-constexpr std::uint64_t sampling_interval = 31;
+// Reading the clock costs more than a small transfer or a short wait. So where a site's statements
+// have proved short, one in so many is timed and stands for the others. The number is prime, so
+// that it does not keep step with a loop. Long waits read the clock anyway, and all of them count.
+constexpr std::uint32_t sampling_interval = 31;
 constexpr std::uint64_t calls_before_sampling = 64;
-constexpr std::uint64_t short_transfer_ns = 500;
-constexpr std::int64_t longest_typical_ns = 20'000;  // a longer sample stands only for itself
-
-// Never sleeps in the kernel, and is cheaper than a mutex when there is one thread.
-class SpinLock {
- public:
-  bool try_lock() { return !held_.exchange(true, std::memory_order_acquire); }
-  void lock() {
-    while (!try_lock()) std::this_thread::yield();
-  }
-  void unlock() { held_.store(false, std::memory_order_release); }
-
- private:
-  std::atomic<bool> held_ = false;
-};
+constexpr std::uint64_t short_statement_ns = 3000;
+constexpr std::int64_t longest_typical_ns = 50'000;  // a longer sample stands only for itself
 
 struct Transfer {
   int rank;
@@ -43,17 +32,26 @@ struct Transfer {
   std::size_t bytes;
 };
 
+// What a thread remembers of a site, so that a statement can begin without the lock.
+struct RecentSite {
+  const void* call_site;
+  SiteTotals* totals;
+  std::uint32_t weight;  // how many calls the next timed one stands for
+  std::uint32_t calls_until_timed;
+};
+
 // The statement that a thread is in.
 struct Running {
   int depth;
-  SiteTotals* site;
-  std::int64_t start;
-  std::uint64_t weight;  // how many calls its time stands for; 0 if it is not timed
+  bool is_timed;
   bool synchronizes;
   bool waits;
+  std::uint8_t transfer_count;
   std::size_t collective_bytes;
-  std::size_t transfer_count;
+  RecentSite* site;
+  std::int64_t start;
   std::array<Transfer, 2> transfers;
+  std::array<RecentSite, 256>* recent_sites;
 };
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local Running running{};
@@ -67,19 +65,20 @@ class Profiler final : public core::Observer {
 
   void begin_statement(const char* operation, const void* call_site) override {
     if (running.depth++ != 0) return;
-    running = {.depth = 1};
-    if (os::on_background_thread()) return;
-    {
-      const std::scoped_lock lock(lock_);
-      running.site = &profile_.site(operation, call_site);
-      running.weight = weight_of_next_call(*running.site);
-    }
-    if (running.weight != 0) running.start = now();
+    running.synchronizes = running.waits = false;
+    running.transfer_count = 0;
+    running.collective_bytes = 0;
+    running.site = recent_site(operation, call_site);
+    running.is_timed = running.site != nullptr && --running.site->calls_until_timed == 0;
+    node::long_wait_since = {};
+    if (!running.is_timed) return;
+    running.site->calls_until_timed = UINT32_MAX;  // stays so for an inquiry, such as THIS_IMAGE
+    running.start = now();
   }
 
   void end_statement() override {
     if (--running.depth != 0 || !has_work_to_record()) return;
-    const std::int64_t end = running.weight != 0 ? now() : 0;
+    const std::int64_t end = needs_end_time() ? now() : 0;
     const std::scoped_lock lock(lock_);
     record(end);
   }
@@ -106,7 +105,7 @@ class Profiler final : public core::Observer {
   void finish(bool normally) {
     if (node::here.forked || finished_.exchange(true)) return;
     const node::Uninterruptible scope;
-    // A signal may have ended this very thread's turn.
+    // Another thread may never end its turn once the image is exiting.
     for (int tries = 0; tries < 1000 && !lock_.try_lock(); ++tries) std::this_thread::yield();
     profile_.duration = now();
     if (running.depth != 0 && has_work_to_record()) record(profile_.duration);
@@ -124,27 +123,34 @@ class Profiler final : public core::Observer {
   [[nodiscard]] bool found_errors() const override { return failed_; }
 
  private:
-  [[nodiscard]] std::int64_t now() const {
-    return std::chrono::nanoseconds(os::Clock::now() - start_).count();
+  [[nodiscard]] std::int64_t since_start(os::Clock::time_point moment) const {
+    return std::chrono::nanoseconds(moment - start_).count();
   }
+  [[nodiscard]] std::int64_t now() const { return since_start(os::Clock::now()); }
 
   static bool has_work_to_record() {
     return running.site != nullptr &&
            (running.transfer_count != 0 || running.synchronizes || running.waits);
   }
 
-  static std::uint64_t weight_of_next_call(SiteTotals& site) {
-    if (++site.calls <= calls_before_sampling) return 1;
-    if (site.count == 0) return 0;  // an inquiry, such as THIS_IMAGE
-    if (site.is_waiting() ||
-        static_cast<std::uint64_t>(site.time) > short_transfer_ns * site.count) {
-      return 1;
+  static bool had_long_wait() { return node::long_wait_since != os::Clock::time_point{}; }
+  static bool needs_end_time() { return running.is_timed || had_long_wait(); }
+
+  RecentSite* recent_site(const char* operation, const void* call_site) {
+    if (running.recent_sites == nullptr) [[unlikely]] {
+      if (os::on_background_thread()) return nullptr;
+      running.recent_sites = new std::array<RecentSite, 256>{};
     }
-    return site.calls % sampling_interval == 0 ? sampling_interval : 0;
+    RecentSite& recent = (*running.recent_sites)[address_of(call_site) * 0x9E3779B97F4A7C15 >> 56U];
+    if (recent.call_site != call_site || recent.totals->operation != operation) [[unlikely]] {
+      const std::scoped_lock lock(lock_);
+      recent = {call_site, &profile_.site(operation, call_site), 1, 1};
+    }
+    return &recent;
   }
 
   void record(std::int64_t end) {
-    SiteTotals& site = *running.site;
+    SiteTotals& site = *running.site->totals;
     site.transfers = site.transfers || running.transfer_count != 0;
     site.waits = site.waits || running.waits;
     std::size_t bytes = running.collective_bytes;
@@ -162,7 +168,8 @@ class Profiler final : public core::Observer {
     site.network_count += is_far ? 1 : 0;
     site.bytes += bytes;
     if (bytes != 0) ++site.sizes[std::bit_width(bytes - 1)];
-    if (running.weight != 0) record_time(site, end);
+    if (needs_end_time()) record_time(site, end);
+    plan_sampling(*running.site);
   }
 
   void record_traffic(SiteTotals& site, const Transfer& transfer) {
@@ -179,15 +186,25 @@ class Profiler final : public core::Observer {
   }
 
   void record_time(SiteTotals& site, std::int64_t end) {
-    const std::int64_t duration = end - running.start;
-    const auto others = static_cast<std::int64_t>(running.weight - 1);
+    const std::int64_t long_wait = had_long_wait() ? end - since_start(node::long_wait_since) : 0;
+    const std::int64_t duration = running.is_timed ? end - running.start : long_wait;
     // The calls that were not timed did not read the clock either.
-    const std::int64_t typical =
-        duration > longest_typical_ns ? 0 : std::max<std::int64_t>(duration - clock_cost_, 0);
+    const std::int64_t typical = std::max<std::int64_t>(duration - long_wait - clock_cost_, 0);
+    const std::int64_t others = typical > longest_typical_ns ? 0 : running.site->weight - 1;
     const std::int64_t time = std::min(end, duration + others * typical);
     site.time += time;
+    site.time_in_long_waits += long_wait;
     profile_.timeline.add(site.is_waiting(), end - time, end);
-    profile_.add_span({running.start, duration, &site});
+    profile_.add_span({end - duration, duration, &site});
+  }
+
+  static void plan_sampling(RecentSite& recent) {
+    if (recent.calls_until_timed <= sampling_interval) return;
+    const SiteTotals& site = *recent.totals;
+    const auto time = static_cast<std::uint64_t>(site.time - site.time_in_long_waits);
+    const bool is_short =
+        site.count > calls_before_sampling && time < short_statement_ns * site.count;
+    recent.calls_until_timed = recent.weight = is_short ? sampling_interval : 1;
   }
 
   [[nodiscard]] std::int64_t measure_clock_cost() const {
@@ -202,7 +219,7 @@ class Profiler final : public core::Observer {
   std::filesystem::path folder_;
   os::Clock::time_point start_ = os::Clock::now();
   std::int64_t clock_cost_ = measure_clock_cost();
-  SpinLock lock_;
+  BiasedLock lock_;
   Profile profile_;
   int last_partner_ = -1;
   Traffic* last_traffic_ = nullptr;

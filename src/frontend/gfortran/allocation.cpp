@@ -20,6 +20,7 @@ using enum Registration;
 
 struct State {
   std::vector<Token*> awaiting_bounds;
+  std::vector<Token*> static_tokens;  // the program may drop one, which a leak checker would report
   bool allocation_had_stat = false;
   // The outcome of a DEALLOCATE's synchronization that its components have already done.
   std::optional<int> early_synchronization;
@@ -63,6 +64,7 @@ void register_coarray(std::size_t size, Registration registration, Token** slot,
   token->element_bytes = array.element_bytes;
   if (is_static(registration)) {
     core::register_static_coarray(*token, bytes, contents);
+    state().static_tokens.push_back(token.get());
   } else {
     if (core::observer != nullptr) {
       core::observer->describe(

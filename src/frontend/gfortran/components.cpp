@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "core/coarray.hpp"
+#include "core/observer.hpp"
 #include "node/local_heap.hpp"
 #include "node/node.hpp"
 #include "node/shared_malloc.hpp"
@@ -69,6 +70,16 @@ std::uintptr_t start_of_object(void* const* slot, std::size_t reach) {
   return nullptr;  // MOVE_ALLOC has put another block there, which we cannot find
 }
 
+// Allocation and deallocation race with whatever access to the component they are not ordered with.
+void observe_as_write(void* block, std::size_t bytes) {
+  core::observer->access(core::job.rank, core::Use::write, {block, {.bytes = bytes}});
+}
+
+void free_component(void* block) {
+  if (core::observer != nullptr) observe_as_write(block, node::block_size(block).value_or(0));
+  std::free(block);
+}
+
 }  // namespace
 
 void register_component(void** slot, const Descriptor& descriptor) {
@@ -81,16 +92,17 @@ void allocate_component(void** slot, Descriptor& descriptor, std::size_t bytes) 
     core::raise(core::Condition::no_memory, "there is not enough memory for a component of ", bytes,
                 " bytes");
   }
+  if (core::observer != nullptr) observe_as_write(block, bytes);
   descriptor.data = block;
   set_token(slot, descriptor, block);
 }
 
 void deallocate_component(void** slot) {
   if (is_scalar_token(*slot)) {
-    std::free(scalar_before(slot));
+    free_component(scalar_before(slot));
     *slot = pointer_to(scalar_mark << mark_shift);
   } else {
-    std::free(array_before(slot));
+    free_component(array_before(slot));
   }
 }
 

@@ -1,7 +1,8 @@
 // Linked into programs built with `caf --check`, whose code calls these before every load and
 // store. The names are those of GCC's thread sanitizer, and the linker's for the functions that caf
 // wraps.
-#include <cstring>
+#include <algorithm>
+#include <bit>
 
 #include "diagnostics/check/log_table.hpp"
 #include "frontend/gfortran/abi.hpp"
@@ -9,18 +10,27 @@
 namespace cafetto::gfortran {
 namespace {
 
+static_assert(std::endian::native == std::endian::little, "the bits are written a byte at a time");
+
 template <std::size_t bytes, bool writes>
 [[gnu::always_inline]] inline void note(const void* pointer, const void* instruction) {
   using diagnostics::LogTable;
   using diagnostics::page_bytes;
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  if (const LogTable* table = cafetto_log_table; table != nullptr && address % 64 + bytes <= 64) {
+  if (const LogTable* table = cafetto_log_table;
+      table != nullptr && address % std::min<std::size_t>(bytes, 8) == 0 &&
+      (bytes <= 8 || address % page_bytes <= page_bytes - bytes)) {
     const std::uint64_t origin =
         reinterpret_cast<std::uintptr_t>(instruction) * 4 + (writes ? 1 : 0);
     const LogTable::Slot& slot = table->slots[LogTable::first_index(origin, address / page_bytes)];
     if (slot.origin.load(std::memory_order_relaxed) == origin && slot.page == address / page_bytes)
         [[likely]] {
-      slot.bits[address % page_bytes / 64] |= ((std::uint64_t{1} << bytes) - 1) << address % 64;
+      auto* bits = reinterpret_cast<unsigned char*>(slot.bits) + address % page_bytes / 8;
+      if constexpr (bytes >= 8) {
+        __builtin_memset(bits, UINT8_MAX, bytes / 8);
+      } else {
+        *bits |= ((1U << bytes) - 1) << address % 8;
+      }
       return;
     }
   }
