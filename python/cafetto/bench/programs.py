@@ -13,6 +13,8 @@ from cafetto.options import Placement
 
 COMPILE_SECONDS = 600
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+# OpenCoarrays overflows the usual stack in a get of 8 MiB.
+LARGE_STACK = ["sh", "-c", 'ulimit -s 262144 2>/dev/null; exec "$0" "$@"']
 
 
 def sources() -> Path:
@@ -104,7 +106,10 @@ class Launcher:
     def start(self, toolchain: Toolchain, program: Path, images: int) -> Program:
         if toolchain.name == "cafetto":
             return Program([*self.placement.cafrun(images), str(program)])
-        return self._mpiexec(program, images)
+        started = self._mpiexec(program, images)
+        if toolchain.name == "opencoarrays":
+            started.command[-1:-1] = LARGE_STACK
+        return started
 
     def _mpiexec(self, program: Path, images: int) -> Program:
         """cafrun finds the mpiexec that suits the program and places the ranks. But it leaves
@@ -120,6 +125,10 @@ class Launcher:
                 words[1:1] = ["--bind-to", "core"]
         assigned = (text.partition("=") for text in placement.variables if "=" in text)
         variables = {name: value for name, _, value in assigned}
+        for index in reversed(range(len(words) - 1)):
+            name = words[index + 1]
+            if words[index] == "-x" and name not in os.environ and name not in variables:
+                del words[index : index + 2]  # one that cafrun would have set for its images
         # Debian's Open MPI 4 turns off every one-sided component that works over TCP.
         if not is_local and "OMPI_MCA_osc" not in os.environ and _is_open_mpi_4(words[0]):
             variables.setdefault("OMPI_MCA_osc", "pt2pt")

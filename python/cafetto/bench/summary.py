@@ -8,12 +8,16 @@ from cafetto.bench.results import BenchResult, Measurement, Target
 
 
 def _figure(value: float, unit: str) -> str:
-    return units.seconds(value) if unit == "s" else f"{value:.4g} {unit}"
+    return (
+        units.seconds(value) if unit == "s" else f"{value:.{0 if abs(value) >= 100 else 2}f} {unit}"
+    )
 
 
 def _with_spread(item: Measurement | None) -> str:
     if item is None:
         return "-"
+    if len(item.samples) == 1:
+        return _figure(item.median, item.unit)
     spread = (item.max - item.min) / 2 / abs(item.median) if item.median else 0
     return f"{_figure(item.median, item.unit)} {f'+-{spread:.0%}':>6}"
 
