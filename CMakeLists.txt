@@ -14,6 +14,7 @@ endif()
 set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed")
 include(GNUInstallDirs)
 include(cmake/CompilerFlags.cmake)
+include(cmake/DataFiles.cmake)
 
 # The build folder is laid out like an installation, so its commands work where they are.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")

@@ -2,17 +2,7 @@
 set(destination "${CAFETTO_DATA_DIR}/python")
 set(copies "${PROJECT_BINARY_DIR}/${destination}")
 
-file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
-     *.py *.json *.css *.js)
-foreach(source IN LISTS sources)
-  add_custom_command(OUTPUT "${copies}/${source}" DEPENDS "${source}" COMMENT "Copying ${source}"
-    COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${copies}/${source}"
-    VERBATIM)
-  get_filename_component(folder "${destination}/${source}" DIRECTORY)
-  install(FILES "${source}" DESTINATION "${folder}")
-endforeach()
-list(TRANSFORM sources PREPEND "${copies}/")
-add_custom_target(cafetto_python ALL DEPENDS ${sources})
+cafetto_add_data(cafetto_python "${destination}" *.py *.json *.css *.js)
 
 # Paths are relative to this file, so that an installation can be moved.
 set(installed "${CMAKE_INSTALL_FULL_DATADIR}/cafetto/python")

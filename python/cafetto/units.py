@@ -27,6 +27,12 @@ def size(count: int) -> str:
     return f"{count} B"
 
 
+def without_empty_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The first row is the heading."""
+    used = [i for i in range(len(rows[0])) if any(row[i] for row in rows[1:])]
+    return [[row[i] for i in used] for row in rows]
+
+
 def table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:
     """Columns are aligned to the right, except those in `left`."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -39,8 +39,7 @@ def _group_table(group: str, measurements: list[Measurement]) -> str:
                 f"{ours.median / mpi.median:.2f}" if ours and mpi else "",
             ]
         )
-    used = [i for i in range(len(rows[0])) if any(row[i] for row in rows[1:])]
-    return units.table([[row[i] for i in used] for row in rows])
+    return units.table(units.without_empty_columns(rows))
 
 
 def overlap_lines(measurements: list[Measurement]) -> Iterator[str]:

@@ -38,8 +38,8 @@ def _point_table(points: list[Point]) -> str:
                 "projection" if point.projection else "fit" if point.fitted else "prediction",
             ]
         )
-    used = [i for i in range(len(rows[0])) if any(row[i] for row in rows[1:])]
-    return units.table([[row[i] for i in used] for row in rows], left=(len(used) - 1,))
+    rows = units.without_empty_columns(rows)
+    return units.table(rows, left=(len(rows[0]) - 1,))
 
 
 def _series_text(series: Series) -> str:
