@@ -47,7 +47,7 @@ add_library(cafetto_runtime STATIC
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/mailboxes.cpp
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
   core/atomics.cpp core/coarray.cpp core/collectives.cpp core/copy.cpp core/copy_kernels.cpp
-  core/departures.cpp core/events.cpp core/far_sections.cpp core/job.cpp core/locks.cpp
+  core/departures.cpp core/events.cpp core/far_rows.cpp core/far_sections.cpp core/job.cpp core/locks.cpp
   core/network_collectives.cpp core/node_collectives.cpp core/node_group.cpp
   core/output_forwarding.cpp core/reduction.cpp core/remote.cpp core/section.cpp core/sync.cpp
   core/team.cpp core/team_formation.cpp core/team_link.cpp core/termination.cpp

@@ -1,5 +1,7 @@
 """The conformance suite with each gfortran, on one machine and across nodes."""
 
+import re
+
 import pytest
 from conformance_suite import CASES, cases_in
 from harness import assert_passed
@@ -30,6 +32,9 @@ def test_conformance(request, cafetto, case, major):
     check_on_one_machine(cafetto, case, program)
     if case.source.parent.name in ("components", "collectives", "threads"):
         check_on_one_machine(cafetto, case, program, env={"CAFETTO_SHARED_MALLOC": "off"})
+    checked = cafetto.cafrun(case.images[-1], "--check", program)
+    assert_passed(checked, case.status)
+    assert not re.search("race|mismatch|warning", checked.stderr)
     # With gfortran 12, 15 and 16, a case meets three different networks.
     turn = CASES.index(case) + {15: 3, 16: 5}.get(major, major - 12)
     networks = networks_for(request.config, cafetto, ["openmpi", "mpich", *ONE_SIDED], turn)

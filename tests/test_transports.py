@@ -83,6 +83,13 @@ def test_more_partners_than_lanes(cafetto, network):
 
 
 @one_sided
+def test_library_reads_large_puts_in_place(cafetto, network):
+    env = using_network(cafetto, network) | {"CAFETTO_PUT_IN_PLACE": "on"}
+    command = ["--images-per-node", 1, cafetto.program("network"), "rows"]
+    assert_passed(cafetto.cafrun(2, *command, env=env))
+
+
+@one_sided
 def test_survivors_go_on_after_fail_image(cafetto, network):
     case = next(case for case in cases_in("failure") if "survivors_continue" in case.name)
     command = ["--images-per-node", 2, case.build(cafetto)]
@@ -98,7 +105,12 @@ def test_program_that_calls_mpi(cafetto, network):
     assert_passed(cafetto.cafrun(4, "--images-per-node", 2, program, env=env))
 
 
-def test_program_that_calls_openshmem_keeps_its_heap(cafetto):
-    env = using_network(cafetto, "shmem") | {"SHMEM_SYMMETRIC_SIZE": "0.5g"}
+@pytest.mark.parametrize("network", ["shmem", "openmpi"])
+def test_program_that_calls_openshmem_keeps_its_heap(cafetto, network):
+    using_network(cafetto, "shmem")
+    heap = {"SHMEM_SYMMETRIC_HEAP_SIZE": "512M", "OMPI_MCA_memory": "^patcher"}
+    env = using_network(cafetto, network) | heap
     program = cafetto.program("with_shmem", flags=("-loshmem", "-lmpi"))
     assert_passed(cafetto.cafrun(2, "--images-per-node", 1, program, env=env))
+    done = cafetto.cafrun(2, "--images-per-node", 1, program, "error", env=env)
+    assert (done.returncode, done.stderr.count("ERROR STOP 7")) == (7, 1)

@@ -93,7 +93,8 @@ void open_batch(Channel& channel) {
   ++self->open_batches;
 }
 
-void send_batch(Channel& channel, MessageHeader header = {}) {
+// Returns the batch, which the caller must send.
+std::span<std::byte> close_batch(Channel& channel, MessageHeader header) {
   if (channel.batch == nullptr) open_batch(channel);
   if (channel.batch_bytes > sizeof header) ++channel.sent;
   channel.bytes_sent += channel.batch_bytes + cache_line;  // with the transport's own share
@@ -108,11 +109,15 @@ void send_batch(Channel& channel, MessageHeader header = {}) {
   }
   header.confirms = channel.completed;
   std::memcpy(channel.batch, &header, sizeof header);
-  if (!self->halted) self->transport.send(channel.rank, channel.batch, channel.batch_bytes);
-  channel.batch = nullptr;
   --self->open_batches;
   ++self->sending;
   ++self->messages;
+  return {std::exchange(channel.batch, nullptr), channel.batch_bytes};
+}
+
+void send_batch(Channel& channel, MessageHeader header = {}) {
+  const std::span batch = close_batch(channel, header);
+  if (!self->halted) self->transport.send(channel.rank, batch.data(), batch.size());
 }
 
 void send_all_batches() {
@@ -289,6 +294,17 @@ void Record::write(Handler handler, Bytes payload) {
 void Record::push(bool expects_answer) {
   send_batch(channel_to(to_), {.expects_answer = expects_answer});
 }
+
+void Record::push_rows(Handler handler, Bytes head, const transport::Rows& rows) {
+  std::byte* payload = reserve(handler, head.size() + rows.count * rows.bytes);
+  const std::byte* gap = std::ranges::copy(head, payload).out;
+  const std::span batch = close_batch(channel_to(to_), {});
+  if (self->halted) return;
+  self->transport.send_rows(to_, batch.data(), batch.size(),
+                            static_cast<std::size_t>(gap - batch.data()), rows);
+}
+
+bool reads_in_place(const transport::Rows& rows) { return self->transport.reads_in_place(rows); }
 
 std::size_t largest_payload() {
   return self->message_size - sizeof(MessageHeader) - sizeof(RecordHeader);

@@ -49,12 +49,16 @@ class Record {
   // Sends the batch now. `expects_answer` keeps the target's helper thread alert.
   void push(bool expects_answer = false);
 
+  // Instead of all those, if reads_in_place(rows): a record of `head` and the rows leaves now.
+  void push_rows(Handler handler, Bytes head, const transport::Rows& rows);
+
  private:
   int to_;
   Effect effect_;
 };
 
 std::size_t largest_payload();
+bool reads_in_place(const transport::Rows& rows);
 
 // A small record that leaves at once.
 template <class Payload>

@@ -47,29 +47,19 @@ Word load(const std::byte* address) {
       .load(std::memory_order_acquire);
 }
 
-// Different for all positions, and unlike the data of earlier frames.
-Word stamp_of(Position position, bool sealed) {
-  return (position + (sealed ? 2 : 1)) * 0x9E3779B97F4A7C15 ^ 0x452821E638D01377;
-}
-
-FrameHeader& header_of(std::byte* frame) { return *reinterpret_cast<FrameHeader*>(frame); }
-
 }  // namespace
 
-void stamp_frame(std::byte* frame, Position position) {
-  header_of(frame).stamp = stamp_of(position, false);
-}
-
-void seal_frame(std::byte* frame, Position position) {
-  header_of(frame).stamp = stamp_of(position, true);
-  const std::size_t covered = frame_size(header_of(frame).payload_bytes) - sizeof(Trailer);
-  const Trailer trailer{header_of(frame).stamp, checksum(frame, covered)};
+void seal_frame(std::byte* frame) {
+  auto& header = *reinterpret_cast<FrameHeader*>(frame);
+  header.stamp = ~header.stamp;
+  const std::size_t covered = frame_size(header.payload_bytes) - sizeof(Trailer);
+  const Trailer trailer{header.stamp, checksum(frame, covered)};
   std::memcpy(frame + covered, &trailer, sizeof trailer);
 }
 
 bool has_arrived(const std::byte* frame, Position position, std::size_t limit) {
   const Word stamp = load(frame);
-  if (stamp != stamp_of(position, true)) return stamp == stamp_of(position, false);
+  if (stamp != ~stamp_of(position)) return stamp == stamp_of(position);
   const Word payload_bytes = load(frame + offsetof(FrameHeader, payload_bytes));
   if (payload_bytes > limit - frame_overhead) return false;
   const std::size_t covered = frame_size(payload_bytes) - sizeof(Trailer);

@@ -28,9 +28,13 @@ constexpr std::size_t frame_size(std::size_t payload_bytes) {
   return round_up(payload_bytes + frame_overhead, 64);
 }
 
-// Either of these finishes a frame whose header and payload are in place.
-void stamp_frame(std::byte* frame, Position position);
-void seal_frame(std::byte* frame, Position position);
+// Different for all positions, and unlike the data of earlier frames. Sealing inverts it.
+constexpr std::uint64_t stamp_of(Position position) {
+  return position * 0x9E3779B97F4A7C15 ^ 0x452821E638D01376;
+}
+
+// For a frame whose header and payload are in place.
+void seal_frame(std::byte* frame);
 
 // Whether all of the frame that starts at `position` is there. Reads at most `limit` bytes, which a
 // transfer may be changing meanwhile.

@@ -64,6 +64,27 @@ void Mailboxes::send(int to, std::byte* data, std::size_t size) {
   if (!target.is_waiting) send_what_fits(target);
 }
 
+bool Mailboxes::reads_in_place(const transport::Rows& rows) const {
+  return memory_.reads_in_place(rows);
+}
+
+void Mailboxes::send_rows(int to, std::byte* data, std::size_t size, std::size_t offset,
+                          const transport::Rows& rows) {
+  Peer& target = peer(to);
+  if (target.is_waiting || !find_room(target, frame_size(size), room_for_announcements)) {
+    for (std::size_t row = 0; row < rows.count; ++row) {
+      std::memcpy(data + offset + row * rows.bytes, rows.first + row * rows.stride, rows.bytes);
+    }
+    return send(to, data, size);
+  }
+  std::byte* frame = data - sizeof(FrameHeader);
+  const std::size_t head_bytes = sizeof(FrameHeader) + offset;
+  const transport::Place place = start_frame(target, frame, size);
+  memory_.put_rows({to, place.offset + head_bytes}, rows);
+  memory_.put_first_word_last(place, frame, head_bytes);
+  sent_.push_back(data);
+}
+
 std::byte* Mailboxes::next_sent() {
   if (sent_.empty()) return nullptr;
   std::byte* data = sent_.back();
@@ -124,31 +145,31 @@ bool Mailboxes::is_freed_in_shared_ring(Peer& peer, Position position) {
   return peer.shared_freed >= position;
 }
 
-void Mailboxes::put_frame(Peer& peer, const Parcel& parcel) {
-  const std::size_t bytes = frame_size(parcel.size);
-  const Position position = std::exchange(peer.next, peer.next + bytes);
-  const transport::Place place{peer.rank, layout_.frame_offset(peer.ring, position)};
-  const bool is_shared = peer.ring == shared_ring;
+// Writes the header of a frame for which there is room, and returns where it must go.
+transport::Place Mailboxes::start_frame(Peer& peer, std::byte* frame, std::size_t payload_bytes) {
+  const Position position = std::exchange(peer.next, peer.next + frame_size(payload_bytes));
   peer.has_reserved = false;
-  peer.shared_frames += is_shared ? 1 : 0;
-
-  FrameHeader header{.payload_bytes = parcel.size, .sender = rank_};
+  peer.shared_frames += peer.ring == shared_ring ? 1 : 0;
+  FrameHeader header{stamp_of(position), 0, payload_bytes, rank_};
   if (Inbox* lane = peer.lane_here) header.freed = lane->announced = lane->freed;
-  alignas(FrameHeader) std::array<std::byte, frame_size(0)> bare_frame{};
-  std::byte* frame = parcel.data == nullptr ? bare_frame.data() : parcel.data - sizeof header;
   std::memcpy(frame, &header, sizeof header);
-
   // A sealed frame may be read before bytes that change nothing have arrived, and those must not
-  // land on a later frame. Fences see to that among one sender's frames, but not in the shared
-  // ring.
-  if (is_shared || !seals_) {
-    stamp_frame(frame, position);
-    return memory_.put_first_word_last(place, frame, bytes);
-  }
+  // land on a later frame. That is also why frames in the shared ring are never sealed.
   const std::size_t half_ring = layout_.ring_bytes / 2;
-  if (position / half_ring != peer.next / half_ring) memory_.fence();
-  seal_frame(frame, position);
-  memory_.put(place, frame, bytes);
+  if (seals_ && position / half_ring != peer.next / half_ring) memory_.fence();
+  return {peer.rank, layout_.frame_offset(peer.ring, position)};
+}
+
+void Mailboxes::put_frame(Peer& peer, const Parcel& parcel) {
+  alignas(FrameHeader) std::array<std::byte, frame_size(0)> bare{};
+  std::byte* frame = parcel.data == nullptr ? bare.data() : parcel.data - sizeof(FrameHeader);
+  const transport::Place place = start_frame(peer, frame, parcel.size);
+  if (seals_ && peer.ring != shared_ring) {
+    seal_frame(frame);
+    memory_.put(place, frame, frame_size(parcel.size));
+  } else {
+    memory_.put_first_word_last(place, frame, frame_size(parcel.size));
+  }
 }
 
 bool Mailboxes::receive(transport::Message& message) {

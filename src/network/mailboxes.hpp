@@ -37,6 +37,9 @@ class Mailboxes final : public transport::Messages {
 
   [[nodiscard]] std::size_t largest_message() const override;
   void send(int to, std::byte* data, std::size_t size) override;
+  [[nodiscard]] bool reads_in_place(const transport::Rows& rows) const override;
+  void send_rows(int to, std::byte* data, std::size_t size, std::size_t offset,
+                 const transport::Rows& rows) override;
   std::byte* next_sent() override;
   bool receive(transport::Message& message) override;
   void release(const transport::Message& message) override;
@@ -85,6 +88,7 @@ class Mailboxes final : public transport::Messages {
   bool find_shared_room(Peer& peer, std::size_t bytes);
   bool is_freed_in_shared_ring(Peer& peer, Position position);
   void ask_for_lane(Peer& peer);
+  transport::Place start_frame(Peer& peer, std::byte* frame, std::size_t payload_bytes);
   void put_frame(Peer& peer, const Parcel& parcel);
 
   void open_new_lanes();

@@ -31,6 +31,13 @@ class WatchedMemory final : public transport::RemoteMemory {
     const Call call(*this, to.rank);
     library_.put_first_word_last(to, data, size);
   }
+  [[nodiscard]] bool reads_in_place(const transport::Rows& rows) const override {
+    return puts_in_place_ && library_.reads_in_place(rows);
+  }
+  void put_rows(Place to, const transport::Rows& rows) override {
+    const Call call(*this, to.rank);
+    library_.put_rows(to, rows);
+  }
   void fence() override {
     const Call call(*this, -1);
     library_.fence();
@@ -62,6 +69,7 @@ class WatchedMemory final : public transport::RemoteMemory {
   }
 
   RemoteMemory& library_;
+  bool puts_in_place_ = flag_setting(Setting::put_in_place);
   std::atomic<std::uint64_t> steps_ = 0;  // odd during a call
   std::atomic<int> target_ = -1;
   std::uint64_t steps_seen_ = 0;

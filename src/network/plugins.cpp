@@ -15,8 +15,6 @@
 namespace cafetto::network {
 namespace {
 
-constinit bool opened_shmem = false;
-
 std::filesystem::path plugin_folder() { return os::own_library_folder() / "cafetto"; }
 
 int count_in(const char* variable) {
@@ -96,8 +94,7 @@ transport::Transport& open_transport(const Launcher& launcher, transport::Option
   const Plugin& plugin = require_plugin(
       name, family, is_linked ? "the program is linked to" : "the launcher belongs to");
   if (!is_linked) load_mpi_library(family);
-  opened_shmem = plugin.name == "shmem";
-  if (opened_shmem) load_shmem_library();
+  if (plugin.name == "shmem") load_shmem_library();
   auto* open = reinterpret_cast<transport::Open*>(
       os::load_symbol(plugin_folder() / plugin.file_name(), transport::open_symbol));
   options.largest_segment = largest_segment(launcher.size);
@@ -109,7 +106,5 @@ transport::Transport& open_transport(const Launcher& launcher, transport::Option
   }
   return opened;
 }
-
-bool transport_is_shmem() { return opened_shmem; }
 
 }  // namespace cafetto::network

@@ -22,6 +22,4 @@ const MpiFamily* programs_mpi();
 // Throws if there is no plug-in, or if the library does not see the launcher's processes.
 transport::Transport& open_transport(const Launcher& launcher, transport::Options options);
 
-bool transport_is_shmem();
-
 }  // namespace cafetto::network

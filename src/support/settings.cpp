@@ -56,6 +56,8 @@ constexpr std::array table{
                 max_images},
     SettingInfo{Setting::network_buffer_mib, "CAFETTO_NETWORK_BUFFER_MIB", number, "16",
                 "How much an image may have under way before a put waits", 1, 65536},
+    SettingInfo{Setting::put_in_place, "CAFETTO_PUT_IN_PLACE", flag, "off",
+                "Let a one-sided transport read large puts straight from the array"},
     SettingInfo{Setting::network_timeout, "CAFETTO_NETWORK_TIMEOUT", number, "20",
                 "Seconds after which an image that does not answer ends the job; 0 for never", 0,
                 1'000'000},

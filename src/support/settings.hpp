@@ -28,6 +28,7 @@ enum class Setting {
   mpiexec,
   images_per_node,
   network_buffer_mib,
+  put_in_place,
   network_timeout,
 };
 

@@ -7,6 +7,8 @@
 #include <array>
 #include <string>
 
+#include "transport/hydra_farewell.hpp"
+#include "transport/shmem_ending.hpp"
 #include "transport/transport.hpp"
 
 namespace cafetto::transport {
@@ -39,11 +41,14 @@ class MpiSession : public Transport {
   void close() final {
     closed_ = true;
     close_library();
+    if (!finalizing_) finalize_shmem_if_started();
     int finalized = 0;
     check(MPI_Finalized(&finalized));
     if (finalized != 0) return;
     check(MPI_Comm_free(&comm_));
-    if (!finalizing_) check(PMPI_Finalize());
+    if (finalizing_) return;
+    if (!finalize_may_hang()) return check(PMPI_Finalize());
+    if (!take_leave_of_hydra()) fail("MPICH's launcher has gone");
   }
 
   // Open MPI returns the first exit status anyway. Hydra mixes in those of the processes it kills.
@@ -67,8 +72,8 @@ class MpiSession : public Transport {
   }
   ~MpiSession() = default;
 
-  // Collective. May finalize MPI too.
-  virtual void close_library() = 0;
+  // Collective.
+  virtual void close_library() {}
 
   [[nodiscard]] MPI_Comm comm() const { return comm_; }
   [[nodiscard]] int thread_level() const {

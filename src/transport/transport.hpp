@@ -26,6 +26,14 @@ struct Message {
   std::size_t size;
 };
 
+// Data that lies in the program's memory with gaps, or without if `count` is 1.
+struct Rows {
+  const std::byte* first;
+  std::size_t bytes;  // in each
+  std::size_t count;
+  std::size_t stride;
+};
+
 // The memory on either side of a message that is being sent, which its carrier may use.
 constexpr std::size_t message_margin = 128;
 
@@ -37,6 +45,11 @@ class Messages {
   // `size` is not 0. `data` stays untouched until next_sent() has returned it.
   virtual void send(int to, std::byte* data, std::size_t size) = 0;
   virtual std::byte* next_sent() = 0;  // null if there is none
+
+  // Optional. Like send(), but the bytes from `offset` on come from `rows`, before this returns.
+  [[nodiscard]] virtual bool reads_in_place(const Rows& /*rows*/) const { return false; }
+  virtual void send_rows(int /*to*/, std::byte* /*data*/, std::size_t /*size*/,
+                         std::size_t /*offset*/, const Rows& /*rows*/) {}
 
   // Makes progress. A message stays readable until release(); several may be out at once.
   virtual bool receive(Message& message) = 0;
@@ -75,6 +88,11 @@ class RemoteMemory {
 
   // Earlier puts do not overwrite later ones.
   virtual void fence() {}
+
+  // Optional, for rows that need not be packed first. They land without gaps, and before the first
+  // word of the next put_first_word_last().
+  [[nodiscard]] virtual bool reads_in_place(const Rows& /*rows*/) const { return false; }
+  virtual void put_rows(Place /*to*/, const Rows& /*rows*/) {}
 
   // Atomic among these calls. Returns what the 64-bit word held before.
   virtual std::uint64_t fetch_add(Place word, int amount) = 0;

@@ -29,6 +29,8 @@ program network
     call move_large_data()
   case ("all-to-all")
     call exchange_with_all()
+  case ("rows")
+    call move_rows()
   case ("plug-in")
     if (this_image() == 1) call execute_command_line("grep /transport- /proc/$PPID/maps")
   case ("first-contact")
@@ -151,6 +153,25 @@ contains
     end do
     call pass()
   end subroutine exchange_with_all
+
+  ! Blocks of a matrix with long rows, with short and odd ones, and without gaps.
+  subroutine move_rows()
+    integer, parameter :: lengths(*) = [5001, 33, 5003], widths(*) = [130, 2100, 130]
+    integer, allocatable :: matrix(:, :), copy(:, :)[:]
+    integer :: k, i
+    do k = 1, size(lengths)
+      associate (length => lengths(k), width => widths(k), pitch => lengths(k) + 3 - k)
+        allocate (copy(length, width)[*], source=0)
+        allocate (matrix, source=reshape([(i, i=1, pitch*width)], [pitch, width]))
+        copy(:, :)[3 - this_image()] = matrix(:length, :)
+        matrix = -matrix
+        sync all
+        call check(all(copy == -matrix(:length, :)), "a block")
+        deallocate (copy, matrix)
+      end associate
+    end do
+    call pass()
+  end subroutine move_rows
 
   ! Once the file "go" exists, image 1 sends image 4 its first message.
   subroutine call_stranger()

@@ -36,6 +36,7 @@ program with_shmem
   call shmem_int_p(heap, this_image(), right_image() - 1)
   call shmem_barrier_all()
   call check(received == left_image(), "OpenSHMEM's put")
+  if (command_argument_count() > 0 .and. this_image() == 2) error stop 7
   call shmem_finalize()
   slot[right_image()] = this_image()
   sync all

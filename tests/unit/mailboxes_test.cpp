@@ -177,9 +177,9 @@ TEST_CASE("a sealed frame has arrived only when each of its bytes has") {
   using namespace cafetto::network;
   constexpr std::size_t payload_bytes = 200;
   alignas(FrameHeader) std::array<std::byte, frame_size(payload_bytes)> frame{};
-  const FrameHeader header{.payload_bytes = payload_bytes};
+  const FrameHeader header{.stamp = stamp_of(640), .payload_bytes = payload_bytes};
   std::memcpy(frame.data(), &header, sizeof header);
-  seal_frame(frame.data(), 640);
+  seal_frame(frame.data());
   CHECK(has_arrived(frame.data(), 640, frame.size()));
   CHECK_FALSE(has_arrived(frame.data(), 704, frame.size()));
   for (std::size_t bit = 0; bit < 8 * frame.size(); ++bit) {

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <mpi.h>
 
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -51,6 +52,17 @@ class Armci final : public MpiSession, RemoteMemory {
     put({to.rank, to.offset + word}, data + word, size - word);
     ARMCI_Fence(to.rank);
     put(to, data, word);
+  }
+
+  [[nodiscard]] bool reads_in_place(const Rows& rows) const override {
+    return rows.stride * rows.count <= INT_MAX && rows.stride >= rows.bytes;
+  }
+
+  void put_rows(Place to, const Rows& rows) override {
+    int stride = static_cast<int>(rows.stride);
+    std::array counts{static_cast<int>(rows.bytes), static_cast<int>(rows.count)};
+    check_armci(ARMCI_PutS(const_cast<std::byte*>(rows.first), &stride, address_of(to),
+                           counts.data(), counts.data(), 1, to.rank));
   }
 
   std::uint64_t fetch_add(Place word, int amount) override {

@@ -1,5 +1,6 @@
 // The GASNet-EX transport, built once for each conduit.
 #include <gasnet_ratomic.h>
+#include <gasnet_vis.h>
 #include <gasnetex.h>
 
 #include <algorithm>
@@ -85,6 +86,16 @@ class Gasnet final : public MpiSession, RemoteMemory {
     gex_AM_RequestLong2(team_, to.rank, first_word_handler,
                         const_cast<std::byte*>(data) + sizeof first, size - sizeof first,
                         address_of(to) + sizeof first, GEX_EVENT_NOW, 0, first >> 32, first);
+  }
+
+  [[nodiscard]] bool reads_in_place(const Rows& /*rows*/) const override { return true; }
+
+  void put_rows(Place to, const Rows& rows) override {
+    const auto packed = static_cast<std::ptrdiff_t>(rows.bytes);
+    const auto stride = static_cast<std::ptrdiff_t>(rows.stride);
+    gex_VIS_StridedPutBlocking(team_, to.rank, address_of(to), &packed,
+                               const_cast<std::byte*>(rows.first), &stride, rows.bytes, &rows.count,
+                               1, 0);
   }
 
   std::uint64_t fetch_add(Place word, int amount) override {

@@ -6,7 +6,6 @@ find_file(shmem_header shmem.h PATHS "${openmpi_headers}" NO_DEFAULT_PATH NO_CAC
 find_library(shmem_library oshmem HINTS ${openmpi_folders} NO_CACHE)
 if(shmem_header AND shmem_library)
   cafetto_add_transport(shmem openmpi "${shmem_library}")
-  target_link_libraries(transport-shmem-openmpi PRIVATE ${CMAKE_DL_LIBS})
   cafetto_add_module(shmem-no-static-data no_static_data.c)
   target_link_options(shmem-no-static-data PRIVATE LINKER:--defsym=_end=1)
 else()

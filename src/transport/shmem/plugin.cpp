@@ -1,5 +1,4 @@
 // The OpenSHMEM transport, for Open MPI's implementation.
-#include <dlfcn.h>
 #include <pshmem.h>
 #include <shmem.h>
 
@@ -32,23 +31,17 @@ void enlarge_heap(std::size_t bytes) {
   for (const char* variable : variables) setenv(variable, total.c_str(), 1);
 }
 
-// The library's exit handler calls shmem_finalize, whose barrier an error would never pass, unless
-// these variables say that the job is aborting.
-void keep_exit_from_waiting() {
-  if (void* flag = dlsym(RTLD_DEFAULT, "oshmem_shmem_aborted")) *static_cast<bool*>(flag) = true;
-  if (void* flag = dlsym(RTLD_DEFAULT, "oshmem_shmem_inglobalexit")) *static_cast<int*>(flag) = 1;
-}
-
 class Shmem final : public MpiSession, RemoteMemory {
  public:
   explicit Shmem(const Options& options) : MpiSession(options) {
     // The library would ignore SIGTERM, on which images flush their files.
     const auto earlier_handler = std::signal(SIGTERM, SIG_DFL);
     int provided = 0;
-    shmem_init_thread(options.shared_with_program ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SERIALIZED,
-                      &provided);
+    // The profiling name, because the runtime defines the other for the program.
+    pshmem_init_thread(
+        options.shared_with_program ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SERIALIZED, &provided);
     static_cast<void>(std::signal(SIGTERM, earlier_handler));
-    static_cast<void>(std::atexit(keep_exit_from_waiting));
+    static_cast<void>(std::atexit(keep_shmem_from_waiting));
   }
 
   RemoteMemory* remote_memory() override { return this; }
@@ -76,6 +69,9 @@ class Shmem final : public MpiSession, RemoteMemory {
     shmem_ulong_p(word_at(to.offset), first, to.rank);
   }
 
+  [[nodiscard]] bool reads_in_place(const Rows& rows) const override { return rows.count == 1; }
+  void put_rows(Place to, const Rows& rows) override { put(to, rows.first, rows.bytes); }
+
   std::uint64_t fetch_add(Place word, int amount) override {
     return shmem_ulong_atomic_fetch_add(word_at(word.offset), amount, word.rank);
   }
@@ -87,9 +83,6 @@ class Shmem final : public MpiSession, RemoteMemory {
   }
 
  private:
-  // The profiling name, because the runtime defines shmem_finalize for the program.
-  void close_library() override { pshmem_finalize(); }
-
   [[nodiscard]] unsigned long* word_at(std::size_t offset) const {
     return reinterpret_cast<unsigned long*>(segment_ + offset);
   }

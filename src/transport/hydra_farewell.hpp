@@ -1,0 +1,42 @@
+// Before version 4.2, MPICH over UCX hangs in a few of every hundred MPI_Finalize calls between
+// hosts: one process waits for a peer to acknowledge its disconnection, while that peer sits in the
+// launcher's barrier and no longer polls. So we take leave of the launcher ourselves, in the PMI-1
+// wire protocol, and the connections end with the process.
+#pragma once
+
+#include <mpi.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <string_view>
+
+namespace cafetto::transport {
+
+inline bool finalize_may_hang() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  const auto has = [&](const char* part) {
+    return std::string_view(text.data()).find(part) != std::string_view::npos;
+  };
+  const bool is_old = has("Version:\t3.") || has("Version:\t4.0") || has("Version:\t4.1");
+  return is_old && has("ch4:ucx") && !has("--with-pmi") &&
+         std::getenv("MPI_LOCALNRANKS") != nullptr && std::getenv("PMI_FD") != nullptr;
+}
+
+// Collective, instead of MPI_Finalize. Returns false if the launcher did not answer.
+inline bool take_leave_of_hydra() {
+  const auto launcher = static_cast<int>(std::strtol(std::getenv("PMI_FD"), nullptr, 10));
+  for (const std::string_view command : {"cmd=barrier_in\n", "cmd=finalize\n"}) {
+    if (write(launcher, command.data(), command.size()) < 0) return false;
+    for (char answer = 0; answer != '\n';) {
+      const ssize_t bytes = read(launcher, &answer, 1);
+      if (bytes == 0 || (bytes < 0 && errno != EINTR)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace cafetto::transport
