@@ -48,14 +48,16 @@ def _predict(name: str, options: argparse.Namespace) -> ModelResult:
     problem = Problem(name, pattern, kernel, options.size, options.weak, options.decomposition)
     x, y, z = options.decomposition
     images = options.images or x * y * z or machine.node
-    wanted = problem.best(machine, images)
+    ranking = problem.ranking(machine, images)
+    wanted = ranking[0] if ranking else problem.refuse(images)
     base = replace(problem, fixed=(0, 0, 0)).best(machine, options.baseline)
     counts = image_counts(machine.node, images, options.up_to)
-    points = [point for count in counts for point in problem.ranking(machine, count)[:1]]
+    rankings = (ranking if n == images else problem.ranking(machine, n) for n in counts)
+    points = [each[0] for each in rankings if each]
 
     result = _about(machine)
     result.series.append(problem.series(points, base))
-    result.ranking.extend(problem.with_efficiency(problem.ranking(machine, images), base))
+    result.ranking.extend(problem.with_efficiency(ranking, base))
     if kernel.seconds_per_cell:
         result.parameters.append(Parameter("cell_time", kernel.seconds_per_cell, "s", "given"))
     else:
@@ -66,8 +68,8 @@ def _predict(name: str, options: argparse.Namespace) -> ModelResult:
         result.notes.append(f"Memory bounds a node at {bound / 1e6:.1f} million updates a second.")
     kind = "Projection" if wanted.projection else "Prediction"
     rate = problem.cells_per_second(wanted) / 1e6
-    result.notes.append(f"{kind} for {images} images: {rate:.1f} million cells a second.")
-    if points[-1].images < counts[-1]:
+    result.notes.append(f"{kind} for -n {images}: {rate:.1f} million cells a second.")
+    if points[-1].images < counts[-1] and not x * y * z:
         result.notes.append(f"The problem cannot be divided among {counts[-1]} images.")
     if any(point.projection for point in points):
         result.notes.append(PROJECTION_NOTE)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
 from cafetto.errors import Error
 from cafetto.grids import Triple, factorizations
@@ -59,10 +60,14 @@ class Problem:
 
     def best(self, machine: MachineModel, images: int) -> Point:
         ranking = self.ranking(machine, images)
-        if not ranking:
-            within = f" as {spelt(self.fixed)}" if any(self.fixed) else ""
-            raise Error(f"{spelt(self.size)} cells cannot be divided among {images} images{within}")
-        return ranking[0]
+        return ranking[0] if ranking else self.refuse(images)
+
+    def refuse(self, images: int) -> NoReturn:
+        within = f" as {spelt(self.fixed)}" if any(self.fixed) else ""
+        raise Error(
+            f"{spelt(self.size)} cells cannot be divided among {images} images{within}:"
+            " change -n or --size"
+        )
 
     def with_efficiency(self, points: list[Point], base: Point) -> list[Point]:
         def work(point: Point) -> float:
