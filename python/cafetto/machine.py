@@ -7,7 +7,7 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from cafetto import installation
+from cafetto import installation, interpreter
 from cafetto.document import Field
 
 _CPUS = Path("/sys/devices/system/cpu")
@@ -25,7 +25,7 @@ class Machine:
     compiler: str
     cafetto: str
     date: str
-    settings: dict[str, str]  # the CAFETTO_ variables that were set
+    settings: dict[str, str]  # the CAFETTO_ variables that were set for the runtime
 
     def to_json(self) -> dict[str, object]:
         return asdict(self)
@@ -84,5 +84,9 @@ def this_machine() -> Machine:
         compiler=facts["compiler"],
         cafetto=f"{facts['version']} ({facts['build_type']})",
         date=datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
-        settings={k: v for k, v in sorted(os.environ.items()) if k.startswith("CAFETTO_")},
+        settings={
+            k: v
+            for k, v in sorted(os.environ.items())
+            if k.startswith("CAFETTO_") and k != interpreter.SETTING
+        },
     )

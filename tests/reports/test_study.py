@@ -164,6 +164,13 @@ def test_transport_none_keeps_to_one_node(study, tmp_path):
     assert "default (one node)" in done.stdout
 
 
+def test_the_mpi_strategy_runs_on_one_node_too(cafetto, study, tmp_path):
+    required(cafetto.tool("cafetto-burgers"))
+    options = ["-n", 2, "--transport", "none", "--comm", "mpi", "--steps", 2, "--repeats", 1]
+    succeed([*study, "burgers", *options], cwd=tmp_path)
+    assert saved_runs(tmp_path)[0]["results"]["comm"] == "mpi"
+
+
 def test_slurm_script_runs_the_study(study, tmp_path):
     options = ["my prog", "-n", "1,2", "--comm", "$(a)", "--repeats", 1, "--time-limit", 60]
     succeed([*study, *options, "--slurm", "job.sh", *OWN], cwd=tmp_path)

@@ -86,6 +86,6 @@ def main(argv: Sequence[str]) -> int:
             parts[str(path)] = builder.build(result, plots)
     files.write_atomically(output, page.render(parts))
     print(*(part.summary for part in parts.values()), sep="\n\n")
-    written += filter(None, (options.svg, options.png))
+    written += dict.fromkeys(filter(None, (options.svg, options.png)))
     print("\nWrote", ", ".join(text.printable(shlex.quote(str(path))) for path in written))
     return 0

@@ -10,7 +10,7 @@ from cafetto.report import bench_plots
 from cafetto.report.bench_plots import by, title_of
 from cafetto.report.markup import Content, Markup, folded, notice, remark, section, table, tag
 from cafetto.report.page import Part, machine_section
-from cafetto.report.plots import Plots
+from cafetto.report.plots import GREY, Plots, plain
 
 _PEERS = ("mpi", "opencoarrays")
 _PANELS_IN_A_PLOT, _MOST_PANELS, _MOST_ROWS = 9, 27, 40
@@ -124,13 +124,20 @@ def _target_section(result: BenchResult) -> Markup:
     return section("Targets", table(rows, "<><>>><"))
 
 
+def _setting(result: BenchResult) -> str:
+    run = f"{text.counted(result.images, 'image')} on {text.counted(len(result.nodes), 'node')}"
+    return f"{run}{', oversubscribed' * result.oversubscribed}; {result.machine.processor}"
+
+
 def _overview(result: BenchResult, plots: Plots) -> Iterator[Content]:
     tests = {
         title: [m for m in result.measurements if (m.group, m.test, m.unit) == (*key, "s")]
         for key, title in _HEADLINES.items()
     }
     if shown := {title: items for title, items in tests.items() if _is_curve(items)}:
-        yield plots.show("headline", "Times over message size", bench_plots.over_sizes(shown))
+        figure = bench_plots.over_sizes(shown)
+        figure.supxlabel(plain(_setting(result), 140), color=GREY, fontsize="medium")
+        yield plots.show("headline", "Times over message size", figure)
     if ratios := _ratios(result):
         yield plots.show("overview", "Cafetto's times over its peers'", bench_plots.ratios(ratios))
 
@@ -151,7 +158,9 @@ def build(result: BenchResult, plots: Plots) -> Part:
     body: list[Content] = [
         [notice(warning) for warning in warnings],
         [
-            notice(f"{title_of(f.implementation)} failed in {f.test}:", tag("pre", f.message))
+            notice(
+                folded(f"{title_of(f.implementation)} failed in {f.test}", tag("pre", f.message))
+            )
             for f in result.failures
         ],
         remark("Medians for one operation. Shades reach from the fastest sample to the slowest."),
@@ -174,6 +183,5 @@ def build(result: BenchResult, plots: Plots) -> Part:
         if name != "cafetto"
     )
     body.append(machine_section(result.machine, *builds, ["Command", result.command]))
-    run = f"{text.counted(result.images, 'image')} on {text.counted(len(result.nodes), 'node')}"
-    subtitle = f"{run}; {result.machine.processor}"
+    subtitle = _setting(result)
     return Part("Microbenchmarks", subtitle, body, _summary(result, subtitle, warnings))

@@ -95,17 +95,17 @@ def share(value: float) -> str:
 
 
 def ticks_at(
-    axes: Axes, values: Iterable[int], show: Callable[[float], str], most: int = 6
+    axes: Axes, values: Iterable[int], show: Callable[[float], str], most: int = 5
 ) -> None:
     """A logarithmic x axis, marked at some of the values that were measured."""
-    distinct = sorted(set(values))
-    gap = math.log(distinct[-1] / distinct[0]) / most * 1.001
-    marks = distinct[:1]
-    for value in distinct[1:]:
-        if math.log(value / marks[-1]) >= gap:
+    descending = sorted(set(values), reverse=True)
+    gap = math.log(descending[0] / descending[-1]) / most * 1.001
+    marks = descending[:1]
+    for value in descending[1:]:
+        if math.log(marks[-1] / value) >= gap:
             marks.append(value)
     axes.set_xscale("log")
-    axes.set_xticks(marks)
+    axes.set_xticks(marks[::-1])
     _label_with(axes.xaxis, show)
 
 

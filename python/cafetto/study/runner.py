@@ -21,12 +21,13 @@ from cafetto.study.results import Case, Plan, Run, Study, Timing
 
 
 def _placement(request: Request, case: Case) -> Placement:
-    placement = request.placement
-    if case.transport == "none":
+    placement, transport = request.placement, case.transport
+    if transport == "none":
         placement = dataclasses.replace(placement, hosts=None, hostfile=None, images_per_node=None)
-    return dataclasses.replace(
-        placement, transport=None if case.transport == "auto" else case.transport
-    )
+        # These strategies need MPI's launcher even on one node.
+        if case.strategy.lower().startswith(("mpi", "shmem")):
+            transport = "auto"
+    return dataclasses.replace(placement, transport=None if transport == "auto" else transport)
 
 
 def _size(plan: Plan, images: int) -> Extents:
@@ -158,7 +159,7 @@ def _check_placement(request: Request) -> None:
 def _make_runs(request: Request, study: Study) -> None:
     plan = request.plan
     kept = {(run.case, run.repeat) for run in study.runs if not (request.retry and run.failure)}
-    places: dict[tuple[int, str], occupancy.Occupancy] = {}
+    places: dict[tuple[Placement, int], occupancy.Occupancy] = {}
     with Progress(plan.run_count(), len(kept), request.quiet) as progress:
         if study.runs:
             progress.note(
@@ -169,14 +170,15 @@ def _make_runs(request: Request, study: Study) -> None:
                 continue
             label = f"{plan.describe(case)}, repeat {repeat}"
             progress.step(label)
-            if case[:2] not in places:
-                place = occupancy.measure(_placement(request, case), case.images)
+            where = _placement(request, case), case.images
+            if where not in places:
+                place = occupancy.measure(*where)
                 if place is None:
                     progress.note(
                         "The hosts did not tell their cores, so only this machine's count."
                     )
-                places[case[:2]] = place or occupancy.on_this_machine(case.images)
-            run = _run(request, case, repeat, places[case[:2]])
+                places[where] = place or occupancy.on_this_machine(case.images)
+            run = _run(request, case, repeat, places[where])
             study.runs = [old for old in study.runs if (old.case, old.repeat) != (case, repeat)]
             study.runs.append(run)
             results.save(study, request.output)
