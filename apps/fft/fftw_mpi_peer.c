@@ -32,6 +32,7 @@ static double time_transforms(Problem p, bool in_place) {
   if (!space || !spectrum) {
     fputs("fftw-mpi-peer: out of memory\n", stderr);
     MPI_Abort(MPI_COMM_WORLD, 1);
+    abort();
   }
   const unsigned flags = FFTW_MEASURE | FFTW_DESTROY_INPUT;
   fftw_plan forward = fftw_mpi_plan_dft_3d(p.nz, p.ny, p.nx, space, spectrum, MPI_COMM_WORLD,

@@ -50,12 +50,10 @@ struct Box {
     return static_cast<std::size_t>(bytes);
   }
 
-  // The two sides do not overlap. Defined in copy_kernels.cpp.
+  // The two sides may overlap only if there are no axes. Defined in copy_kernels.cpp.
   void copy(std::byte* to, const std::byte* from) const;
 
- private:
-  static bool is_trivial(const Dim& dim) { return dim.extent == 1 && dim.offsets == nullptr; }
-
+  // Appends a dimension, once `unit` is an element's size. False if it is empty, or one too many.
   bool add(const Axis& axis) {
     const auto size = static_cast<std::ptrdiff_t>(unit);
     if (axis.extent == 0 || naxes == axes.size()) return false;
@@ -68,6 +66,9 @@ struct Box {
     }
     return true;
   }
+
+ private:
+  static bool is_trivial(const Dim& dim) { return dim.extent == 1 && dim.offsets == nullptr; }
 
   static bool continues(const Axis& inner, const Axis& outer) {
     return outer.to_stride == inner.to_stride * inner.extent &&

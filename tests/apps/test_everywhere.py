@@ -53,6 +53,8 @@ def test_the_checker_finds_nothing(apps, name, options):
     [
         *zip(SAMPLES, cycle(["sections", "buffered", "sections", "mpi"])),
         ("himeno", "mpi-rma"),
+        ("burgers", "shmem"),
+        ("lbm", "shmem-sections"),
         ("sweep3d", "multi-version"),
     ],
 )

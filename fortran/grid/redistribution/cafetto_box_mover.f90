@@ -112,36 +112,31 @@ contains
   !> One assignment for each box. Every image starts with the next one round the ring, so that
   !> they do not all turn to the same image at once. A move's (1, 1, 1, 1) is `from` or `to`.
   subroutine move_sections(routes, source, from, target, to)
-    type(box_routes), intent(in) :: routes
+    type(box_routes), target, intent(in) :: routes
     real(real64), allocatable, intent(in) :: source(:, :, :, :)[:]
     real(real64), allocatable, intent(inout) :: target(:, :, :, :)[:]
     integer, intent(in) :: from(4), to(4)
+    type(box_move), pointer :: boxes(:)
     integer :: p, m, peer, a(4), b(3), c(4), d(3)
 
     do p = 1, size(routes%peers)
       peer = routes%peers(p)
-      if (comm%get) then
-        do m = 1, size(routes%receives(p)%moves)
-          call find_corners(routes%receives(p)%moves(m))
+      boxes => routes%sends(p)%moves
+      if (comm%get) boxes => routes%receives(p)%moves
+      do m = 1, size(boxes)
+        a = from + boxes(m)%from - 1
+        b = a(:3) + boxes(m)%extent - 1
+        c = to + boxes(m)%to - 1
+        d = c(:3) + boxes(m)%extent - 1
+        if (comm%get) then
           target(c(1):d(1), c(2):d(2), c(3):d(3), c(4)) = &
             source(a(1):b(1), a(2):b(2), a(3):b(3), a(4))[peer]
-        end do
-      else
-        do m = 1, size(routes%sends(p)%moves)
-          call find_corners(routes%sends(p)%moves(m))
+        else
           target(c(1):d(1), c(2):d(2), c(3):d(3), c(4))[peer] = &
             source(a(1):b(1), a(2):b(2), a(3):b(3), a(4))
-        end do
-      end if
+        end if
+      end do
     end do
-  contains
-    subroutine find_corners(box)
-      type(box_move), intent(in) :: box
-      a = from + box%from - 1
-      b = a(:3) + box%extent - 1
-      c = to + box%to - 1
-      d = c(:3) + box%extent - 1
-    end subroutine find_corners
   end subroutine move_sections
 
   subroutine move_buffered(plan, source, target, buffer)
