@@ -4,6 +4,7 @@
 
 #include "core/copy.hpp"
 #include "core/copy_box.hpp"
+#include "core/far_rows.hpp"
 #include "network/endpoint.hpp"
 #include "node/node.hpp"
 #include "node/wait.hpp"
@@ -180,8 +181,9 @@ void put_far(int rank, const Section& far, const Section& from) {
   const bool fills = from.count() != far.count();
   Buffer shape;
   write_shape(shape, far);
-  send_pieces(rank, Effect::data, fills ? on_fill : on_put, shape.bytes(), from, {0, from.count()},
-              true);
+  const std::size_t sent = fills ? 0 : put_rows(rank, on_put, shape.bytes(), from);
+  send_pieces(rank, Effect::data, fills ? on_fill : on_put, shape.bytes(), from,
+              {sent, from.count() - sent}, true);
 }
 
 void get_far(const Section& to, int rank, const Section& far) {
