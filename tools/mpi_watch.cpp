@@ -33,6 +33,16 @@ bool relay_errors(int pipe, std::string& recent) {
   return found;
 }
 
+// The terminal's signals reach the launcher anyway, and a second one would make it hurry.
+void pass_on_signals(int queue, pid_t launcher) {
+  while (true) {
+    bool from_terminal = false;
+    const int signal = os::next_signal(queue, &from_terminal);
+    if (signal == 0) return;
+    if (signal != SIGCHLD && !from_terminal) kill(launcher, signal);
+  }
+}
+
 }  // namespace
 
 int run_and_watch(const Arguments& mpiexec) {
@@ -51,10 +61,7 @@ int run_and_watch(const Arguments& mpiexec) {
     std::array<pollfd, 2> watched{{{signals, POLLIN, 0}, {ends[0], POLLIN, 0}}};
     poll(watched.data(), watched.size(), deadline ? 100 : -1);
     if (relay_errors(ends[0], recent) && !deadline) deadline = os::Clock::now() + time_to_end;
-    // The terminal's signals reach the launcher anyway, and a second one would make it hurry.
-    for (bool from_terminal = false; const int signal = os::next_signal(signals, &from_terminal);) {
-      if (signal != SIGCHLD && !from_terminal) kill(launcher, signal);
-    }
+    pass_on_signals(signals, launcher);
     if (deadline && os::Clock::now() > *deadline) {
       os::kill_descendants();
       return 1;

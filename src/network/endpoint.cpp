@@ -85,7 +85,8 @@ void open_batch(Channel& channel) {
   if (self->spare_buffers.empty()) reclaim_buffers();
   if (self->spare_buffers.empty()) {
     constexpr std::size_t margin = transport::message_margin;
-    self->spare_buffers.push_back(new std::byte[self->message_size + 2 * margin] + margin);
+    auto* memory = new std::byte[self->message_size + 2 * margin];
+    self->spare_buffers.push_back(memory + margin);
   }
   channel.batch = self->spare_buffers.back();
   self->spare_buffers.pop_back();

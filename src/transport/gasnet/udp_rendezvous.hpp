@@ -8,7 +8,6 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <string>
 
 namespace cafetto::transport {
@@ -42,7 +41,8 @@ inline std::string arrange_udp_rendezvous(MPI_Comm comm) {
   std::string answer = line.data();
   if (answer.ends_with('\n')) answer.pop_back();
   if (answer.find("_ARGS=") == std::string::npos) return answer + " (" CAFETTO_AMUDPRUN ")";
-  putenv(strdup(answer.c_str()));
+  const std::size_t equals = answer.find('=');
+  setenv(answer.substr(0, equals).c_str(), answer.substr(equals + 1).c_str(), 1);
   setenv("GASNET_WORKER_RANK", std::to_string(rank).c_str(), 1);
   return "";
 }

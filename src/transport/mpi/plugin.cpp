@@ -13,6 +13,7 @@ constexpr std::size_t receives_posted = 4;
 // Just under Open MPI's limit for sending over TCP without a handshake.
 constexpr std::size_t message_limit = std::size_t{63} * 1024;
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow requests through the queues
 class Mpi final : public MpiSession, Messages {
  public:
   explicit Mpi(const Options& options) : MpiSession(options) {}
@@ -78,6 +79,7 @@ class Mpi final : public MpiSession, Messages {
   std::deque<Transfer> receiving_;
   std::vector<std::byte*> spare_;
 };
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 }  // namespace
 
