@@ -104,7 +104,7 @@ class InlinedAccess {
 
 int describe_compiler(bool with_cafetto) {
   if (with_cafetto) std::cout << "caf (Cafetto) " << version() << '\n';
-  std::cout << "caf wraps " << quoted(fortran_compiler()) << std::endl;
+  std::cout << "caf wraps " << quoted(fortran_compiler()) << '\n' << std::flush;
   Arguments words = fortran_compiler();
   words.emplace_back("--version");
   os::execute({words.front(), words});

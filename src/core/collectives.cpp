@@ -25,7 +25,7 @@ bool gather_and_exchange(Team& team, Gather gather, Exchange exchange) {
   if (group.size() == 1) return completed;
   *group.outgoing() = static_cast<std::byte>(completed);
   group.synchronize(plain_label);
-  return static_cast<bool>(*group.incoming(0));
+  return *group.incoming(0) != std::byte{0};
 }
 
 // For a team on several nodes. Returns the rank of a missing member, or -1.

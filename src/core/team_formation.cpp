@@ -1,6 +1,7 @@
 // FORM TEAM, and the teams that the same statement formed beside ours.
 #include <algorithm>
 #include <mutex>
+#include <tuple>
 
 #include "core/collectives.hpp"
 #include "core/departures.hpp"
@@ -120,7 +121,7 @@ void form_team(std::int64_t number, const int* new_index, void*& variable) {
   const bool is_new = known == parent.children.end();
   if (is_new) check_new_indices(requests);
   variable = is_new ? &add_child(parent, std::move(requests), all) : known->second.get();
-  if (is_new) static_cast<void>(memory.release());  // the new team's from here on
+  if (is_new) std::ignore = memory.release();  // the new team's from here on
   // Before any message can name the new teams, or an application be replaced. Reports a failure.
   if (!all_present || (is_new && parent.link)) synchronize(parent);
 }

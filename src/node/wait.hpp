@@ -58,13 +58,13 @@ class Waiter {
   Awaiting awaiting_;
   unsigned pauses_ = 0;
   unsigned services_ = 0;
-  os::Clock::time_point spin_until_{};
+  os::Clock::time_point spin_until_;
   bool spinning_ = true;
   bool armed_ = false;
   std::uint32_t ticket_ = 0;
   std::uint64_t mark_ = 0;
-  os::Clock::time_point asleep_since_{};
-  os::Clock::time_point marked_at_{};
+  os::Clock::time_point asleep_since_;
+  os::Clock::time_point marked_at_;
 };
 
 template <class Condition>

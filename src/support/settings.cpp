@@ -182,7 +182,7 @@ long parse_number(std::string_view value, std::string_view what, long minimum, l
   const std::string_view digits = trimmed(value);
   const char* end = digits.data() + digits.size();
   long result = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, result);
+  const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), result);
   if (error != std::errc{} || stop != end || result < minimum || result > maximum) {
     throw std::runtime_error(cafetto::text(what, " must be a whole number from ", minimum, " to ",
                                            maximum, ", not '", value, "'"));

@@ -43,7 +43,7 @@ std::uintptr_t start_of_object(void* const* slot, std::size_t reach) {
 
 // The objects searched here have no bounds that a sanitizer could know of.
 
-[[gnu::no_sanitize("address")]] void* array_before(void* const* slot) {
+[[gnu::no_sanitize_address]] void* array_before(void* const* slot) {
   const std::uintptr_t lowest = start_of_object(slot, sizeof(Descriptor) + 16 * sizeof(Bounds));
   // Depending on which declaration it met first, gfortran leaves room for one codimension.
   for (int dimensions = 1; dimensions <= core::max_dims + 1; ++dimensions) {
@@ -60,7 +60,7 @@ std::uintptr_t start_of_object(void* const* slot, std::size_t reach) {
   return nullptr;
 }
 
-[[gnu::no_sanitize("address")]] void* scalar_before(void* const* slot) {
+[[gnu::no_sanitize_address]] void* scalar_before(void* const* slot) {
   void* block = block_in(*slot);
   if (block == nullptr) return nullptr;
   const std::uintptr_t lowest = start_of_object(slot, 4 * kib);

@@ -173,7 +173,7 @@ struct Known {
   Footprint footprint;
   std::vector<std::pair<const std::uintptr_t*, std::uintptr_t>> premises;
 
-  [[nodiscard, gnu::no_sanitize("address")]] bool still_holds() const {
+  [[nodiscard, gnu::no_sanitize_address]] bool still_holds() const {
     return std::ranges::all_of(premises, [](auto word) { return *word.first == word.second; });
   }
 };

@@ -112,7 +112,8 @@ void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
 }
 
 void observe_local(const Descriptor& local, core::Use use) {
-  if (core::observer != nullptr) core::observer->access(core::job.rank, use, section_of(local, 0));
+  if (core::observer == nullptr || !core::observer->wants_addresses) return;
+  core::observer->access(core::job.rank, use, section_of(local, 0));
 }
 
 // Calls use(the value, its lower bounds or null).

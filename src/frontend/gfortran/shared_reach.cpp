@@ -32,7 +32,7 @@ bool is_array_without_pointers(std::span<const std::uintptr_t> words) {
          array.ndims <= 15 && array.element_bytes < gib && array.span >= 0;
 }
 
-[[gnu::no_sanitize("address")]] bool scan(AddressRange object, std::size_t& budget) {
+[[gnu::no_sanitize_address]] bool scan(AddressRange object, std::size_t& budget) {
   const std::span words(pointer_to<const std::uintptr_t>(object.start),
                         object.size / sizeof(void*));
   if (words.size() >= budget) return false;

@@ -19,7 +19,7 @@ int stat_value(core::Condition condition) {
 core::Section prif::typed_section(const CDescriptor& array) {
   using enum core::Category;
   const auto bytes = static_cast<int>(array.element_bytes);
-  const int code = array.flang_type;
+  const int code = static_cast<unsigned char>(array.flang_type);
   if (code >= 1 && code <= 11) return array.section(integer, bytes);
   switch (code) {
     case 27:
