@@ -1,9 +1,9 @@
 // The transfers of gfortran 12 to 14 that come with descriptors: all but those through components
 // that are allocatable or pointers.
 #include <algorithm>
-#include <cstring>
 #include <span>
 
+#include "core/copy_box.hpp"
 #include "core/transfer.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"
@@ -91,34 +91,47 @@ bool is_empty_beside_vector(const core::Section& section, const Subscript* other
   return other_subscripts != nullptr && section.count() == 0;
 }
 
-// 0 unless the array is one of numbers that follow each other in memory.
-std::size_t packed_bytes(const Descriptor& array) {
-  if (array.ndims == 0 || array.type > TypeCode::complex ||
-      array.span != static_cast<std::ptrdiff_t>(array.element_bytes))
-    return 0;
-  std::ptrdiff_t count = 1;
-  for (const Bounds& bounds : std::span(array.bounds(), static_cast<std::size_t>(array.ndims))) {
-    if (bounds.stride != count) return 0;
-    count *= bounds.extent();
-  }
-  return static_cast<std::size_t>(count) * array.element_bytes;
+bool is_plain_numeric(const Descriptor& array) {
+  return array.type <= TypeCode::complex &&
+         array.span == static_cast<std::ptrdiff_t>(array.element_bytes);
 }
 
-// The remote bytes, if they are in shared memory and a plain copy does the assignment. Else empty.
-AddressRange plain_block(const Operand& remote, const Descriptor& local, int local_kind) {
+// The common case in one pass over the descriptors: regular sections of like numbers, in shared
+// memory. For anything else, errors included, it does nothing and returns false.
+template <bool is_put>
+bool copied_directly(const Operand& remote, const Descriptor& local, int local_kind) {
+  const Descriptor& far = remote.array;
   const auto index = static_cast<std::size_t>(remote.image) - 1;
   if (index >= cafetto_direct_access.image_count || remote.token == nullptr ||
-      remote.subscripts != nullptr || remote.kind != local_kind ||
-      remote.array.type != local.type) {
-    return {};
+      remote.subscripts != nullptr || remote.kind != local_kind || far.type != local.type ||
+      far.ndims != local.ndims || far.ndims == 0 || !is_plain_numeric(far) ||
+      !is_plain_numeric(local)) {
+    return false;
   }
-  const std::size_t bytes = packed_bytes(local);
+  core::Box box;
+  box.unit = far.element_bytes;
+  const std::ptrdiff_t size = far.span;
+  auto start = static_cast<std::ptrdiff_t>(remote.offset);
+  std::ptrdiff_t end = start + size;
+  for (int d = 0; d < far.ndims; ++d) {
+    const std::ptrdiff_t extent = far.bounds()[d].extent();
+    if (extent != local.bounds()[d].extent()) return false;
+    if (extent == 1) continue;
+    const std::ptrdiff_t there = far.bounds()[d].stride * size;
+    const std::ptrdiff_t here = local.bounds()[d].stride * size;
+    if (!box.add({extent, is_put ? there : here, is_put ? here : there})) return false;
+    (there < 0 ? start : end) += (extent - 1) * there;
+  }
   const std::byte* base = cafetto_direct_access.coarray_bases[index];
-  if (bytes == 0 || bytes != packed_bytes(remote.array) || base == nullptr ||
-      remote.offset > remote.token->size || bytes > remote.token->size - remote.offset) {
-    return {};
+  const bool may_overlap = box.naxes != 0 && base == core::coarray_base(core::job.rank);
+  if (base == nullptr || may_overlap || start < 0 ||
+      end > static_cast<std::ptrdiff_t>(remote.token->size)) {
+    return false;
   }
-  return {address_of(base) + remote.token->offset + remote.offset, bytes};
+  std::byte* there = pointer_to(address_of(base) + remote.token->offset + remote.offset);
+  auto* here = static_cast<std::byte*>(local.data);
+  box.copy(is_put ? there : here, is_put ? here : there);
+  return true;
 }
 
 }  // namespace
@@ -128,11 +141,7 @@ CAFETTO_EXPORT void cafetto_gfortran12_get(const Token* token, std::size_t offse
                                            const Descriptor* local, int remote_kind, int local_kind,
                                            bool /*may_overlap*/, int* stat) {
   const Operand operand{token, offset, image, *remote, subscripts, remote_kind};
-  if (const AddressRange block = plain_block(operand, *local, local_kind);
-      block.size != 0 && stat == nullptr) {
-    std::memmove(local->data, pointer_to(block.start), block.size);
-    return;
-  }
+  if (stat == nullptr && copied_directly<false>(operand, *local, local_kind)) return;
   statement("get", {stat}, [&] {
     const core::Section to = section_of(*local, local_kind);
     if (is_empty_beside_vector(to, subscripts)) return;
@@ -147,9 +156,7 @@ CAFETTO_EXPORT void cafetto_gfortran12_put(const Token* token, std::size_t offse
                                            const Descriptor* local, int remote_kind, int local_kind,
                                            bool /*may_overlap*/, int* stat, void* const* team) {
   const Operand operand{token, offset, image, *remote, subscripts, remote_kind};
-  if (const AddressRange block = plain_block(operand, *local, local_kind);
-      block.size != 0 && stat == nullptr && team == nullptr) {
-    std::memmove(pointer_to(block.start), local->data, block.size);
+  if (stat == nullptr && team == nullptr && copied_directly<true>(operand, *local, local_kind)) {
     return;
   }
   statement("put", {stat}, [&] {
