@@ -4,7 +4,7 @@ module storage
   implicit none (type, external)
   private
   public :: cells, store
-  integer, save :: cells(4)[*]
+  integer :: cells(4)[*]
 
 contains
 
