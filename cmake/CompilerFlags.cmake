@@ -17,7 +17,7 @@ target_link_options(cafetto_flags INTERFACE LINKER:--gc-sections)
 
 if(CAFETTO_SANITIZE)
   target_compile_options(cafetto_flags INTERFACE
-    -fsanitize=${CAFETTO_SANITIZE} -fno-sanitize-recover=all -g)
+    -fsanitize=${CAFETTO_SANITIZE} -fno-sanitize-recover=all -g1)
   target_link_options(cafetto_flags INTERFACE -fsanitize=${CAFETTO_SANITIZE})
 else()
   # Fortran programs then need no C++ library, whichever compiler links them.

@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,11 @@ def pytest_addoption(parser):
         "(A,B or all), where by default the cases take turns",
     )
     parser.addoption("--sanitize", help="the sanitizers that the installation was built with")
+
+
+def pytest_configure():
+    # A shell's background job ignores SIGINT, and so would the programs that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

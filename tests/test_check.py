@@ -71,6 +71,14 @@ def test_races_between_coindexed_accesses(cafetto, major):
         assert_one_race(check(cafetto, mode, major), mode)
 
 
+def test_race_with_the_deallocation_of_a_private_component(cafetto):
+    program = cafetto.program("races", flags=PLAIN, env=using_gfortran(12))
+    private = {"CAFETTO_SHARED_MALLOC": "off"}
+    assert_one_race(
+        cafetto.cafrun(3, "--check", program, "deallocated", env=private), "deallocated"
+    )
+
+
 @pytest.mark.parametrize(("major", "level"), [(12, "-O0"), (12, "-O2"), (16, "-O3")])
 def test_races_with_local_accesses(cafetto, major, level):
     for mode in [*LOCAL_RACES, "component"]:

@@ -7,12 +7,21 @@ from conformance_suite import CASES, cases_in
 from harness import assert_passed
 from toolchains import COMPILERS, ONE_SIDED, networks_for, using_gfortran
 
+REJECTED_BY_SANITIZERS = {
+    "local_coarray_with_component_freed": "gfortran frees part of a descriptor",
+    "deep_nesting": "gfortran reads the caller's components, as in unoptimized_nested_put",
+}
+
 
 def pytest_generate_tests(metafunc):
     if "major" in metafunc.fixturenames:
         majors = COMPILERS if metafunc.config.getoption("--all-compilers") else (12, 15, 16)
         pairs = [(case, major) for case in CASES for major in majors if major >= case.since]
         metafunc.parametrize(("case", "major"), pairs, ids=[f"{c.name}-{m}" for c, m in pairs])
+    if metafunc.function is test_with_sanitizers:
+        sound = [case for case in CASES if case.since == 12 and not case.defect_in(12)]
+        cases = sound if metafunc.config.getoption("--sanitize") else []
+        metafunc.parametrize("case", cases, ids=[case.name for case in cases])
 
 
 def for_each(cases):
@@ -28,7 +37,9 @@ def check_on_one_machine(cafetto, case, program, env=None):
 def test_conformance(request, cafetto, case, major):
     if reason := case.defect_in(major):
         request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError))
-    program = case.build(cafetto, env=using_gfortran(major))
+    # 15 has much of 16's code, so it stands for unoptimized programs, which also compile faster.
+    unoptimized = major == 15 and not request.config.getoption("--all-compilers")
+    program = case.build(cafetto, ("-O0",) if unoptimized else (), env=using_gfortran(major))
     check_on_one_machine(cafetto, case, program)
     if case.source.parent.name in ("components", "collectives", "threads"):
         check_on_one_machine(cafetto, case, program, env={"CAFETTO_SHARED_MALLOC": "off"})
@@ -50,12 +61,10 @@ def test_with_inlined_access(cafetto, case):
 
 
 @pytest.mark.sanitized
-@for_each([case for case in CASES if case.since == 12])
 def test_with_sanitizers(cafetto, case):
-    # This one frees a pointer that is none, which only our own free forgives.
-    if case.source.stem == "local_coarray_with_component_freed":
-        pytest.skip("gfortran frees part of a descriptor")
-    program = case.build(cafetto)
+    if reason := REJECTED_BY_SANITIZERS.get(case.source.stem):
+        pytest.skip(reason)
+    program = case.build(cafetto, flags=("-O0",))
     assert_passed(
         cafetto.cafrun(case.images[-1], program, env={"ASAN_OPTIONS": "detect_leaks=0"}),
         case.status,

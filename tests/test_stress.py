@@ -18,11 +18,16 @@ PRIMITIVES = [
 ]
 
 
-@pytest.mark.sanitized
 @pytest.mark.parametrize("primitive", PRIMITIVES)
 @pytest.mark.parametrize(
     ("images", "rounds", "spin"),
-    [(2, 3000, "2000"), (2, 3000, "0"), (7, 300, "0"), (19, 60, "0"), (70, 10, "0")],
+    [
+        pytest.param(2, 3000, "2000", marks=pytest.mark.sanitized),
+        (2, 3000, "0"),
+        pytest.param(7, 300, "0", marks=pytest.mark.sanitized),
+        pytest.param(19, 60, "0", marks=pytest.mark.sanitized),
+        (70, 10, "0"),
+    ],
 )
 def test_primitive(cafetto, primitive, images, rounds, spin):
     program = cafetto.program("stress")

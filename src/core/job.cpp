@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 #include "core/coarray.hpp"
 #include "core/deadlock.hpp"
@@ -113,7 +114,12 @@ Placement join_job() {
   return single_node_placement();
 }
 
-void adopt(const Placement& placement) {
+// Never freed, since the job points into it. Holding it here tells leak checkers so.
+const Placement* volatile kept_placement = nullptr;
+
+void adopt(Placement joined) {
+  kept_placement = new Placement(std::move(joined));
+  const Placement& placement = *kept_placement;
   job.spans_nodes = placement.spans_nodes;
   job.size = static_cast<int>(placement.leaders.size());
   job.seed = placement.seed;
@@ -136,7 +142,7 @@ int next_node_leader() {
 void start() {
   try {
     enter_debugger_if_asked();
-    adopt(*new Placement(join_job()));
+    adopt(join_job());
     setenv(job_handle_variable, handle_taken, 1);
     node::handle_end_requests(job.rank + 1);
     node::handle_crashes();

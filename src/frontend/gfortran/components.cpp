@@ -76,7 +76,8 @@ void observe_as_write(void* block, std::size_t bytes) {
 }
 
 void free_component(void* block) {
-  if (core::observer != nullptr) observe_as_write(block, node::block_size(block).value_or(0));
+  // Not block_size(), which knows nothing of blocks in private memory.
+  if (core::observer != nullptr) observe_as_write(block, malloc_usable_size(block));
   std::free(block);
 }
 
