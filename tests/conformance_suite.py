@@ -33,7 +33,7 @@ class Case:
         return next((reason for majors, reason in self.defects if major in majors), None)
 
     def build(self, cafetto, flags=(), env=None):
-        flags = ("-O2", *self.flags, *flags)
+        flags = ("-O2", *flags, *self.flags)
         return cafetto.compile(SUITE / "checks.f90", self.source, flags=flags, env=env)
 
 

@@ -67,6 +67,14 @@ def test_signal_to_the_launcher(job, tmp_path, number):
         assert_tidy(process, tmp_path)
 
 
+def test_commands_that_are_just_starting_others_end_too(job, tmp_path):
+    with job("hang-with-forking-child") as process:
+        process.stdout.readline()
+        process.terminate()
+        assert process.wait(TIME_LIMIT) == -signal.SIGTERM
+        assert_tidy(process, tmp_path)
+
+
 def test_ctrl_c(job, tmp_path):
     with job("hang") as process:
         process.stdout.readline()

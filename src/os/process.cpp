@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -170,16 +171,25 @@ void signal_when_orphaned(int signal) { prctl(PR_SET_PDEATHSIG, signal); }
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 void kill_descendants() {
-  const auto children = children_by_parent();
-  std::vector<pid_t> parents{getpid()};
-  while (!parents.empty()) {
-    const auto [first, last] = children.equal_range(parents.back());
-    parents.pop_back();
-    for (auto child = first; child != last; ++child) {
-      kill(child->second, SIGKILL);
-      parents.push_back(child->second);
+  // Each may fork between our look and our signal, and killing it would hide that child from us.
+  // So all are stopped first. A process with a pending signal cannot complete a fork.
+  std::set<pid_t> stopped;
+  for (bool found_more = true; found_more;) {
+    found_more = false;
+    const auto children = children_by_parent();
+    std::vector<pid_t> parents{getpid()};
+    while (!parents.empty()) {
+      const auto [first, last] = children.equal_range(parents.back());
+      parents.pop_back();
+      for (auto child = first; child != last; ++child) {
+        if (stopped.insert(child->second).second && kill(child->second, SIGSTOP) == 0) {
+          found_more = true;
+        }
+        parents.push_back(child->second);
+      }
     }
   }
+  for (const pid_t pid : stopped) kill(pid, SIGKILL);
 }
 
 std::uint64_t random_seed() {

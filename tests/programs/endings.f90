@@ -33,6 +33,9 @@ program endings
   open (newunit=unit, file=trim(word), action="write")
   write (unit, "(a)") "written"
   if (how == "hang-with-child") call execute_command_line("sleep 100", wait=.false.)
+  if (how == "hang-with-forking-child") then
+    call execute_command_line("for i in $(seq 300); do sleep 100 & done", wait=.false.)
+  end if
   sync all
   if (how == "stop") then
     if (this_image() == num_images()) stop code
