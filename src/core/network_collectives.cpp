@@ -40,7 +40,9 @@ void send(TeamLink& link, int node, const Elements& elements) {
 
 void receive(TeamLink& link, int node, const Elements& elements) {
   elements.for_each_piece([&](Elements piece) {
-    std::copy_n(link.receive(node).data(), piece.count * piece.size, piece.data);
+    Buffer theirs = link.receive(node);
+    std::copy_n(theirs.data(), piece.count * piece.size, piece.data);
+    TeamLink::recycle(std::move(theirs));
   });
 }
 
@@ -48,10 +50,11 @@ void receive_and_combine(TeamLink& link, int node, const Elements& elements,
                          const Reduction& reduction) {
   const bool ours_is_first = link.own_node() < node;
   elements.for_each_piece([&](Elements piece) {
-    const Buffer theirs = link.receive(node);
+    Buffer theirs = link.receive(node);
     if (piece.count * piece.size == 0) return;
     reduction(piece.data, ours_is_first ? piece.data : theirs.data(),
               ours_is_first ? theirs.data() : piece.data, piece.count);
+    TeamLink::recycle(std::move(theirs));
   });
 }
 

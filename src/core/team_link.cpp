@@ -32,7 +32,13 @@ struct Registry {
   std::mutex mutex;
   std::unordered_map<std::uint64_t, TeamLink*> links;
   std::atomic<bool> passing_on_news = true;
+  std::vector<Buffer> spare_buffers;
 };
+
+// Freeing a collective's buffers would make malloc return their pages, and fault them in again
+// for the next. This many hold a window of data.
+constexpr std::size_t most_spare_buffers = 24;
+constexpr std::size_t smallest_spared_buffer = 4 * kib;
 
 Registry& registry() {
   static auto* const instance = new Registry;
@@ -42,6 +48,16 @@ Registry& registry() {
 TeamLink& link_with(std::uint64_t id) {
   const std::scoped_lock lock(registry().mutex);
   return *registry().links.at(id);
+}
+
+Buffer buffer_for(std::size_t bytes) {
+  if (bytes < smallest_spared_buffer) return {};
+  const std::scoped_lock lock(registry().mutex);
+  std::vector<Buffer>& spare = registry().spare_buffers;
+  if (spare.empty()) return {};
+  Buffer buffer = std::move(spare.back());
+  spare.pop_back();
+  return buffer;
 }
 
 }  // namespace
@@ -91,7 +107,7 @@ void TeamLink::send(int node, const std::byte* data, std::size_t bytes) {
 
 void TeamLink::on_message(int sender, Reader& payload) {
   const auto header = payload.read<MessageHeader>();
-  Message message{header.label, {}};
+  Message message{header.label, buffer_for(payload.rest().size())};
   message.data.write_bytes(payload.rest().data(), payload.rest().size());
   TeamLink& link = link_with(header.team);
   const std::scoped_lock lock(link.mutex_);
@@ -115,6 +131,14 @@ Buffer TeamLink::receive(int node) {
   });
   if (message.label != label_) fault_out_of_step(label_, rank, message.label);
   return std::move(message.data);
+}
+
+void TeamLink::recycle(Buffer buffer) {
+  if (buffer.size() < smallest_spared_buffer || buffer.size() > preferred_message_bytes()) return;
+  buffer.clear();
+  const std::scoped_lock lock(registry().mutex);
+  std::vector<Buffer>& spare = registry().spare_buffers;
+  if (spare.size() < most_spare_buffers) spare.push_back(std::move(buffer));
 }
 
 int TeamLink::meet_survivors() {

@@ -35,6 +35,7 @@ class TeamLink {
   // Between leaders. send() ends the segment. The data that is received is aligned.
   void send(int node, const std::byte* data, std::size_t bytes);
   Buffer receive(int node);
+  static void recycle(Buffer buffer);  // one from receive()
   [[nodiscard]] static std::size_t preferred_message_bytes();
 
   // Ends an abandoned operation, on all members. Unless one has stopped, the survivors wait for
