@@ -19,6 +19,9 @@ using network::Record;
 constexpr std::size_t bytes_per_request = 512 * kib;
 constexpr std::size_t requests_ahead = 4;
 
+// Receiving any earlier in a put only delays data that the buffers could have taken.
+constexpr std::size_t bytes_before_polling = 192 * kib;
+
 struct Piece {
   std::size_t first;
   std::size_t count;
@@ -38,9 +41,7 @@ void send_pieces(int rank, Effect effect, network::Handler handler, Bytes head, 
   }
   while (whole.count != 0) {
     // Two images that stream to each other would otherwise fill every buffer between them.
-    if (may_poll && whole.first != 0) {
-      for (int polls = 0; polls < 4 && network::poll();) ++polls;
-    }
+    if (may_poll && whole.first * size >= bytes_before_polling && network::poll()) network::poll();
     Record record(rank, effect);
     const std::size_t room =
         record.room() < overhead + size ? network::largest_payload() : record.room();
