@@ -117,7 +117,7 @@ def test_endings(cafetto, nodes, tmp_path, network, arguments, status, message):
     done = nodes(
         4, 2, cafetto.program("endings", flags=("-g",)), *arguments, network=network, cwd=tmp_path
     )
-    assert done.returncode == status if status else done.returncode != 0
+    assert done.returncode == status if status else done.returncode != 0, done
     assert done.stderr.count(message) == 1, done.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["written\n"] * 4
 

@@ -93,6 +93,7 @@ void serve_until(Condition condition, os::Clock::duration limit) {
 void on_exit_without_supervisor(int status, void* /*unused*/) {
   if (here.forked) return;
   if (status == 0 && here.control->error_status == 0) return end_program();
+  node::note_exit_under_way();
   if (departed && here.control->error_status == 0 && transport_closed) return;  // a stop code
   const bool is_ours = here.control->claim_error(status) || node::has_claimed_error();
   const bool can_communicate = !node::Uninterruptible::applies();

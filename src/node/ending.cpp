@@ -135,6 +135,8 @@ void end_without_supervisor(void (*report)(int status, std::string_view report),
 
 bool has_claimed_error() { return claimed_error; }
 
+void note_exit_under_way() { exiting = exiting_on_this_thread = true; }
+
 void request_end(int status) {
   here.control->claim_error(status);
   for (int index = 0; index < here.size; ++index) {
@@ -145,7 +147,7 @@ void request_end(int status) {
 void handle_end_requests(int image) {
   image_number = image;
   find_delicate_code();
-  static_cast<void>(std::atexit([] { exiting = exiting_on_this_thread = true; }));
+  static_cast<void>(std::atexit(note_exit_under_way));
   os::handle_signal(os::end_request_signal(), on_end_request);
   // The launcher has arranged this too, but perhaps for a script that stands between us.
   if (here.control->supervisor != 0) os::signal_when_orphaned(os::end_request_signal());

@@ -233,8 +233,12 @@ core::Observer* make_profiler(const std::string& folder) {
   const std::filesystem::path path = std::filesystem::absolute(folder);
   prepare_profile_folder(path);
   auto* profiler = new Profiler(path);
-  on_exit([](int status, void* self) { static_cast<Profiler*>(self)->finish(status == 0); },
-          profiler);
+  on_exit(
+      [](int status, void* self) {
+        if (status != 0) node::note_exit_under_way();
+        static_cast<Profiler*>(self)->finish(status == 0);
+      },
+      profiler);
   return profiler;
 }
 
