@@ -1,7 +1,7 @@
 !> The little that this program needs of FFTW: in-place transforms along some axes of a 3-D array.
 module fft_fftw
-  use, intrinsic :: iso_c_binding, only: c_associated, c_double_complex, c_int, c_intptr_t, &
-    c_loc, c_null_ptr, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_associated, c_double, c_double_complex, c_int, &
+    c_intptr_t, c_loc, c_null_ptr, c_ptr
   implicit none (type, external)
   private
   public :: local_transform_t, forward_sign, inverse_sign
@@ -97,13 +97,16 @@ contains
     allocate (tiles(length, 2), source=(0.0_c_double_complex, 0.0_c_double_complex))
   end subroutine reserve_tiles
 
-  !> A plan serves any array that is aligned to 16 bytes, as all of these are.
-  subroutine execute(self)
+  !> A plan serves any array that is aligned to 16 bytes, as all of these are. With a `factor`,
+  !> each plane is first multiplied by it, which saves a pass through memory.
+  subroutine execute(self, factor)
     class(local_transform_t), intent(in) :: self
+    real(c_double), intent(in), optional :: factor
     integer :: j, k
 
     associate (n => self%used, plans => self%plans)
       do k = 1, n(3)
+        if (present(factor)) call multiply(self%values(:, :n(2), k), factor)
         if (c_associated(plans(1))) then
           call fftw_execute_dft(plans(1), c_loc(self%values(1, 1, k)), c_loc(self%values(1, 1, k)))
         end if
@@ -114,6 +117,12 @@ contains
       end do
     end associate
   end subroutine execute
+
+  subroutine multiply(plane, factor)
+    complex(c_double_complex), intent(inout), contiguous :: plane(:, :)
+    real(c_double), intent(in) :: factor
+    plane = cmplx(factor * real(plane), factor * aimag(plane), c_double_complex)
+  end subroutine multiply
 
   !> Along the second dimension. The last tile may be partly stale, which does no harm.
   subroutine transform_tiles(plan, plane)

@@ -101,8 +101,7 @@ contains
     logical, intent(in), optional :: target_idle
     integer :: field
     do field = 1, self%fields
-      self%yz(:, :, :, field) = self%yz(:, :, :, field) * (1 / product(real(self%points, real64)))
-      call self%along_x(field, backwards)%execute()
+      call self%along_x(field, backwards)%execute(factor=1 / product(real(self%points, real64)))
       call self%layout%to_x(self%yz, self%x, field, target_idle)
       call self%along_yz(field, backwards)%execute()
     end do
