@@ -49,8 +49,9 @@ void enter_debugger_if_asked() {
   if (!supervised || !commands_may_come()) {
     gdb.arguments.emplace_back("-batch");
     add("run");
-    // In this form both do nothing once the image has ended.
-    add("thread apply all backtrace");
+    // In this form both do nothing once the image has ended. Without -c, one thread that cannot be
+    // unwound would cost the backtraces of all.
+    add("thread apply all -ascending -c backtrace");
     add("thread apply all -s continue");
   }
   const os::Command self = os::own_command();
