@@ -3,7 +3,11 @@
 // amudprun that launches nothing but `env`, and passes that variable on.
 #pragma once
 
+#include <fcntl.h>
 #include <mpi.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdio>
@@ -19,11 +23,33 @@ using Line = std::array<char, 1024>;
 inline Line start_amudprun(int size) {
   setenv("GASNET_CSPAWN_CMD", "%C", 1);
   setenv("GASNET_SPAWN_VERBOSE", "0", 1);
-  const std::string command = "exec 2>&1 </dev/null; ulimit -c 0; exec '" CAFETTO_AMUDPRUN
-                              "' -np " +
-                              std::to_string(size) + " -spawn C sh -c 'env | grep ^AMUDP_.*_ARGS='";
+  const std::string count = std::to_string(size);
+  const std::array<const char*, 9> words{CAFETTO_AMUDPRUN,
+                                         "-np",
+                                         count.c_str(),
+                                         "-spawn",
+                                         "C",
+                                         "sh",
+                                         "-c",
+                                         "env | grep ^AMUDP_.*_ARGS=",
+                                         nullptr};
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {"no pipe could be made for it"};
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_adddup2(&streams, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, ends[1], STDERR_FILENO);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  pid_t pid = 0;
+  const int error =
+      posix_spawn(&pid, words[0], &streams, nullptr, const_cast<char**>(words.data()), environ);
+  posix_spawn_file_actions_destroy(&streams);
+  close(ends[1]);
+  if (error != 0) return {"it could not be started"};
+  const rlimit no_core_file{};
+  prlimit(pid, RLIMIT_CORE, &no_core_file, nullptr);
   Line line{};
-  FILE* output = popen(command.c_str(), "re");
+  FILE* output = fdopen(ends[0], "r");
   if (output == nullptr || std::fgets(line.data(), line.size(), output) == nullptr) {
     return {"it gave no address"};
   }
