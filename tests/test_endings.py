@@ -15,7 +15,11 @@ def job(request, cafetto, tmp_path):
     program = cafetto.program("endings", flags=("-g",))
     launcher = [cafetto.tool("cafrun"), "-n", IMAGES] if request.param == "cafrun" else []
     env = {"CAFETTO_NUM_IMAGES": str(IMAGES), "TMPDIR": str(tmp_path)}
-    return lambda *arguments: started([*launcher, program, *arguments], env=env, cwd=tmp_path)
+
+    def start(*arguments, through=()):
+        return started([*through, *launcher, program, *arguments], env=env, cwd=tmp_path)
+
+    return start
 
 
 def assert_tidy(process, folder, unflushed=()):
@@ -67,12 +71,21 @@ def test_signal_to_the_launcher(job, tmp_path, number):
         assert_tidy(process, tmp_path)
 
 
-def test_commands_that_are_just_starting_others_end_too(job, tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_commands_that_are_just_starting_others_end_too(job, tmp_path, number):
     with job("hang-with-forking-child") as process:
         process.stdout.readline()
-        process.terminate()
-        assert process.wait(TIME_LIMIT) == -signal.SIGTERM
+        process.send_signal(number)
+        assert process.wait(TIME_LIMIT) == -number
         assert_tidy(process, tmp_path)
+
+
+def test_the_shell_s_reader_of_our_output_outlives_an_error(job):
+    # The reader is the launcher's child from the start. `tac` prints nothing until the end.
+    with job("error-stop", 7, through=["bash", "-c", 'exec "$@" 2> >(tac)', "bash"]) as process:
+        out, _ = process.communicate(timeout=TIME_LIMIT)
+        assert process.returncode == 7
+        assert "ERROR STOP 7\n" in out
 
 
 def test_ctrl_c(job, tmp_path):

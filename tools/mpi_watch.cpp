@@ -7,6 +7,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -51,6 +52,7 @@ int run_and_watch(const Arguments& mpiexec) {
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   const int signals = os::open_signal_queue({SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2});
+  const std::set<pid_t> inherited = os::present_children();
   const pid_t launcher =
       os::spawn({mpiexec.front(), mpiexec},
                 {.standard_descriptors = {-1, -1, ends[1]}, .signal_when_orphaned = SIGTERM});
@@ -63,7 +65,7 @@ int run_and_watch(const Arguments& mpiexec) {
     if (relay_errors(ends[0], recent) && !deadline) deadline = os::Clock::now() + time_to_end;
     pass_on_signals(signals, launcher);
     if (deadline && os::Clock::now() > *deadline) {
-      os::kill_descendants();
+      os::kill_descendants(inherited);
       return 1;
     }
   }

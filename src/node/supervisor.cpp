@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "node/control_block.hpp"
@@ -46,6 +47,7 @@ class Supervisor {
   ControlBlock& control_;
   std::vector<OutputRelay> relays_;  // standard output, and standard error if it is another file
   std::unordered_map<pid_t, int> running_;
+  std::set<pid_t> inherited_ = os::present_children();
   std::optional<os::Clock::time_point> deadline_;  // set once the images have been told to end
   int debugged_ = static_cast<int>(number_setting(Setting::debug_image)) - 1;  // its index
   int fatal_signal_ = 0;
@@ -199,7 +201,7 @@ void Supervisor::finish() {
     }
   }
   // After a normal end, commands that the program left running in the background go on.
-  if (control_.error_status != 0 || killed_status_ != 0) os::kill_descendants();
+  if (control_.error_status != 0 || killed_status_ != 0) os::kill_descendants(inherited_);
   for (OutputRelay& relay : relays_) relay.finish();
   watch_for_errors();
 }

@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
-#include <set>
+#include <ranges>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -72,13 +72,19 @@ long parent_of(long pid) {
 }
 
 std::multimap<pid_t, pid_t> children_by_parent() {
-  std::multimap<pid_t, pid_t> children;
+  std::map<long, long> parents;
   std::error_code ignored;
   for (std::filesystem::directory_iterator entry("/proc", ignored), end; entry != end;
        entry.increment(ignored)) {
     const long pid = std::strtol(entry->path().filename().c_str(), nullptr, 10);
-    if (pid == 0) continue;
-    children.emplace(parent_of(pid), pid);
+    if (pid != 0) parents[pid] = parent_of(pid);
+  }
+  std::multimap<pid_t, pid_t> children;
+  for (const auto& [pid, parent] : parents) {
+    // A parent that ended during the search has handed its children on.
+    const auto known = parents.find(parent);
+    const bool is_gone = known == parents.end() || known->second == 0;
+    children.emplace(parent != 0 && is_gone ? parent_of(pid) : parent, pid);
   }
   return children;
 }
@@ -170,10 +176,21 @@ void signal_when_orphaned(int signal) { prctl(PR_SET_PDEATHSIG, signal); }
 
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
-void kill_descendants() {
-  // Each may fork between our look and our signal, and killing it would hide that child from us.
-  // So all are stopped first. A process with a pending signal cannot complete a fork.
-  std::set<pid_t> stopped;
+std::set<pid_t> present_children() {
+  siginfo_t ignored{};
+  if (waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT) != 0) return {};  // spares the search
+  std::set<pid_t> found;
+  for (const auto& [parent, child] : children_by_parent()) {
+    if (parent == getpid()) found.insert(child);
+  }
+  return found;
+}
+
+void kill_descendants(const std::set<pid_t>& spared) {
+  // Each may fork between our look and our signal, so we look until there is no new one. Only
+  // SIGKILL makes the kernel abandon a fork that is under way; SIGSTOP lets it complete.
+  adopt_orphans();  // or the child of one that we killed would leave the tree
+  std::set<pid_t> seen;
   for (bool found_more = true; found_more;) {
     found_more = false;
     const auto children = children_by_parent();
@@ -181,15 +198,13 @@ void kill_descendants() {
     while (!parents.empty()) {
       const auto [first, last] = children.equal_range(parents.back());
       parents.pop_back();
-      for (auto child = first; child != last; ++child) {
-        if (stopped.insert(child->second).second && kill(child->second, SIGSTOP) == 0) {
-          found_more = true;
-        }
-        parents.push_back(child->second);
+      for (const pid_t child : std::ranges::subrange(first, last) | std::views::values) {
+        if (spared.contains(child)) continue;
+        if (seen.insert(child).second && kill(child, SIGKILL) == 0) found_more = true;
+        parents.push_back(child);
       }
     }
   }
-  for (const pid_t pid : stopped) kill(pid, SIGKILL);
 }
 
 std::uint64_t random_seed() {

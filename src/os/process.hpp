@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -58,8 +59,12 @@ void signal_when_orphaned(int signal);
 // Makes this process, not init, the parent of descendants that lose theirs.
 void adopt_orphans();
 
-// Sends SIGKILL to this process's children, theirs, and so on.
-void kill_descendants();
+// Before the first spawn(), these came through exec and are not ours to end: a shell starts the
+// reader of `> >(tee log)` that way.
+std::set<pid_t> present_children();
+
+// Sends SIGKILL to this process's children but those `spared`, to theirs, and so on.
+void kill_descendants(const std::set<pid_t>& spared = {});
 
 std::uint64_t random_seed();
 

@@ -34,7 +34,7 @@ program endings
   write (unit, "(a)") "written"
   if (how == "hang-with-child") call execute_command_line("sleep 100", wait=.false.)
   if (how == "hang-with-forking-child") then
-    call execute_command_line("for i in $(seq 300); do sleep 100 & done", wait=.false.)
+    call execute_command_line("for i in $(seq 300); do sleep 100 & done; wait", wait=.false.)
   end if
   sync all
   if (how == "stop") then
