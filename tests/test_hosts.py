@@ -35,6 +35,12 @@ def test_heat_equation(cafetto, network):
     assert "exact solution" in done.stdout
 
 
+@pytest.mark.parametrize("network", NETWORKS)
+def test_messages_that_arrive_before_their_receives(cafetto, network):
+    command = across_hosts(cafetto, 2, cafetto.program("network"), "large")
+    assert_passed(run([CLUSTER, *command], env=using_network(cafetto, network)))
+
+
 def test_images_are_placed_in_blocks(cafetto):
     command = across_hosts(cafetto, 5, cafetto.program("network"), "nodes")
     assert run([CLUSTER, *command], env=using_mpi("openmpi")).stdout == "1 1 1 4 4\n"

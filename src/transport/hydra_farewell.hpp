@@ -4,26 +4,20 @@
 // wire protocol, and the connections end with the process.
 #pragma once
 
-#include <mpi.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <string_view>
 
+#include "transport/mpich_version.hpp"
+
 namespace cafetto::transport {
 
 inline bool finalize_may_hang() {
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);
-  const auto has = [&](const char* part) {
-    return std::string_view(text.data()).find(part) != std::string_view::npos;
-  };
-  const bool is_old = has("Version:\t3.") || has("Version:\t4.0") || has("Version:\t4.1");
-  return is_old && has("ch4:ucx") && !has("--with-pmi") &&
-         std::getenv("MPI_LOCALNRANKS") != nullptr && std::getenv("PMI_FD") != nullptr;
+  return is_mpich_before_4(2) && library_version_has("ch4:ucx") &&
+         !library_version_has("--with-pmi") && std::getenv("MPI_LOCALNRANKS") != nullptr &&
+         std::getenv("PMI_FD") != nullptr;
 }
 
 // Collective, instead of MPI_Finalize. Returns false if the launcher did not answer.

@@ -2,7 +2,7 @@
 module operation_moves
   use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_ptr
   use cases, only: require
-  use mpi_f08, only: mpi_accumulate, mpi_address_kind, mpi_any_source, mpi_comm_world, &
+  use mpi_f08, only: mpi_accumulate, mpi_address_kind, mpi_comm_world, &
                      mpi_compare_and_swap, mpi_fetch_and_op, mpi_get, mpi_info_null, &
                      mpi_integer, mpi_lock_exclusive, mpi_put, mpi_recv, mpi_send, &
                      mpi_status_ignore, mpi_sum, mpi_win, mpi_win_allocate, mpi_win_flush, &
@@ -91,9 +91,10 @@ contains
     call mpi_send(one, 0, mpi_integer, image - 1, 0, mpi_comm_world)
   end subroutine post_event
 
+  !> Events pass between the first rank and the last.
   subroutine wait_for_event()
     integer :: nothing
-    call mpi_recv(nothing, 0, mpi_integer, mpi_any_source, 0, mpi_comm_world, mpi_status_ignore)
+    call mpi_recv(nothing, 0, mpi_integer, images - me, 0, mpi_comm_world, mpi_status_ignore)
   end subroutine wait_for_event
 
   subroutine allocate_and_free(length)

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "transport/mpi_session.hpp"
+#include "transport/mpich_version.hpp"
 
 namespace cafetto::transport {
 namespace {
@@ -12,6 +13,12 @@ constexpr std::size_t receives_posted = 4;
 
 // Just under Open MPI's limit for sending over TCP without a handshake.
 constexpr std::size_t message_limit = std::size_t{63} * 1024;
+
+// In MPICH 5 over UCX, a receive from any source never completes if its message has come first.
+// The code at fault dates from 4.3. Probing instead costs up to a tenth more time.
+bool can_receive_from_any_source() {
+  return library_version_has("Open MPI") || is_mpich_before_4(3);
+}
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow requests through the queues
 class Mpi final : public MpiSession, Messages {
@@ -31,7 +38,11 @@ class Mpi final : public MpiSession, Messages {
   // Receives match in the order in which they were posted, so taking them in that order keeps
   // each sender's messages in theirs.
   bool receive(Message& message) override {
-    while (receiving_.size() < receives_posted) post_receive();
+    if (receives_from_any_source_) {
+      while (receiving_.size() < receives_posted) post_receive(MPI_ANY_SOURCE);
+    } else if (receiving_.size() < receives_posted) {
+      post_receive_for_next_arrival();
+    }
     MPI_Status status;
     const std::byte* data = take_if_done(receiving_, &status);
     if (data == nullptr) return false;
@@ -58,12 +69,19 @@ class Mpi final : public MpiSession, Messages {
     }
   }
 
-  void post_receive() {
+  void post_receive_for_next_arrival() {
+    int found = 0;
+    MPI_Status status;
+    check(MPI_Iprobe(MPI_ANY_SOURCE, tag, comm(), &found, &status));
+    if (found != 0) post_receive(status.MPI_SOURCE);
+  }
+
+  void post_receive(int source) {
     if (spare_.empty()) spare_.push_back(new std::byte[message_limit]);
     Transfer& transfer = receiving_.emplace_back(Transfer{spare_.back()});
     spare_.pop_back();
-    check(MPI_Irecv(transfer.data, message_limit, MPI_BYTE, MPI_ANY_SOURCE, tag, comm(),
-                    &transfer.request));
+    check(
+        MPI_Irecv(transfer.data, message_limit, MPI_BYTE, source, tag, comm(), &transfer.request));
   }
 
   std::byte* take_if_done(std::deque<Transfer>& transfers, MPI_Status* status) const {
@@ -75,6 +93,7 @@ class Mpi final : public MpiSession, Messages {
     return data;
   }
 
+  bool receives_from_any_source_ = can_receive_from_any_source();
   std::deque<Transfer> sending_;
   std::deque<Transfer> receiving_;
   std::vector<std::byte*> spare_;
