@@ -1,15 +1,28 @@
 """Real jobs over TCP, between network namespaces that stand for hosts."""
 
 import functools
+import itertools
 import shlex
 
 import pytest
-from conformance_suite import cases_in
+from conformance_suite import CASES, cases_in
 from harness import ROOT, assert_passed, run
 from toolchains import LAUNCHERS, NETWORKS, ONE_SIDED, using_mpi, using_network
 
 CLUSTER = ROOT / "bench/yardstick/two-hosts.sh"
 CUT = "$CLUSTER_AGENT host2 ip link set eth0 down"
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.function is not test_conformance:
+        return
+    if chosen := metafunc.config.getoption("--networks"):
+        cases = [case for case in CASES if case.since == 12 and not case.defect_in(12)]
+        pairs = itertools.product(cases, NETWORKS if chosen == "all" else chosen.split(","))
+    else:
+        pairs = zip(cases_in("ordering"), itertools.cycle(LAUNCHERS))
+    parameters = [pytest.param(case, name, id=f"{case.name}-{name}") for case, name in pairs]
+    metafunc.parametrize(("case", "network"), parameters)
 
 
 @functools.cache
@@ -46,10 +59,10 @@ def test_images_are_placed_in_blocks(cafetto):
     assert run([CLUSTER, *command], env=using_mpi("openmpi")).stdout == "1 1 1 4 4\n"
 
 
-@pytest.mark.parametrize("case", cases_in("ordering"), ids=lambda case: case.name)
-def test_ordering(cafetto, case):
-    command = across_hosts(cafetto, 4, case.build(cafetto))
-    assert_passed(run([CLUSTER, *command], env=using_mpi("openmpi")))
+def test_conformance(cafetto, case, network):
+    env = using_network(cafetto, network)
+    command = across_hosts(cafetto, case.images[-1], case.build(cafetto))
+    assert_passed(run([CLUSTER, *command], env=env), case.status)
 
 
 @pytest.mark.parametrize("network", [*LAUNCHERS, *ONE_SIDED])
