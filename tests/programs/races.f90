@@ -31,6 +31,7 @@ program races
   allocate (grid(300, 4)[*], boxes[*])
   allocate (boxes%values(4 + me, 5))
   boxes%alias => static_target
+  call fill_with_addresses(static_target)
   column = me
   row = me
   some_bytes = 1
@@ -125,7 +126,7 @@ program races
     if (me == 2) write (mode, "(4i9)") few  ! local_print b
   case ("local_target")
     if (me == 1) row = boxes[2]%alias  ! local_target a
-    if (me == 2) static_target(4) = 1  ! local_target b
+    if (me == 2) static_target(4) = static_target(2)  ! local_target b
   case ("local_thread")
     if (me == 1) column = grid(:, 3)[2]  ! local_thread a
     if (me == 2) then
@@ -149,6 +150,14 @@ program races
   deallocate (grid, boxes)
 
 contains
+
+  ! As stale memory may be.
+  subroutine fill_with_addresses(numbers)
+    integer, intent(out), target :: numbers(5)
+    numbers(1:2) = transfer(loc(numbers), numbers(1:2))
+    numbers(3:4) = numbers(1:2)
+    numbers(5) = 0
+  end subroutine fill_with_addresses
 
   subroutine await_flag()
     do

@@ -101,11 +101,13 @@ bool Decoy::find_kept_words(const Page& page) {
   for (std::size_t i = 0, descriptor_end = 0; i < end; ++i) {
     std::uintptr_t shown = words[i];
     if (i >= descriptor_end) {
-      const std::byte* bent = may_be_address(shown) ? stand_in_for(pointer_to(shown)) : nullptr;
+      const bool is_pointer = may_be_address(shown) &&
+                              (keeps_ != Keeps::descriptors || descriptor_words(&words[i]) != 0);
+      const std::byte* bent = is_pointer ? stand_in_for(pointer_to(shown)) : nullptr;
       if (bent != nullptr) {
         shown = address_of(bent);
         descriptor_end = i + 1 + descriptor_words(&words[i]);
-      } else if (keeps_ == Keeps::pointers || shown >= longest_string) {
+      } else if (keeps_ != Keeps::pointers_and_lengths || shown >= longest_string) {
         continue;
       }
     }

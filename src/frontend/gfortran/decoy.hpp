@@ -19,7 +19,7 @@ namespace cafetto::gfortran {
 class Decoy final : public node::FakeMemory {
  public:
   // Which words of the real memory are kept. A string's length is a small number.
-  enum class Keeps { nothing, pointers, pointers_and_lengths };
+  enum class Keeps { nothing, descriptors, pointers, pointers_and_lengths };
 
   // Fills a page. A byte's *position* counts through the pages in the order of their making.
   using Pattern = void (*)(std::span<std::uint8_t> page, std::size_t first_position, int pass);

@@ -71,13 +71,10 @@ void show_background(std::span<std::uint8_t> page, std::size_t /*position*/, int
 
 class Probe {
  public:
-  Probe(const Access& access, const Errand& errand)
+  Probe(const Access& access, const Errand& errand, Decoy::Keeps keeps)
       : access_(access),
         errand_(errand),
-        decoy_(!access.has_pointers ? Decoy::Keeps::nothing
-               : errand.is_string   ? Decoy::Keeps::pointers_and_lengths
-                                    : Decoy::Keeps::pointers,
-               errand.kind == Errands::get_array ? show_positions : show_background) {
+        decoy_(keeps, errand.kind == Errands::get_array ? show_positions : show_background) {
     access_.has_pointers = false;  // so that the decoy gets the bad accesses
     access_.base = decoy_.stand_in_for(access.base);
     if (!access.is_described) return;
@@ -91,6 +88,9 @@ class Probe {
   }
 
   [[nodiscard]] const Decoy& decoy() const { return decoy_; }
+
+  // Whether elements are missing because the decoy kept them, and so gave them no pattern.
+  [[nodiscard]] bool lost_elements() const { return lost_elements_; }
 
  private:
   std::optional<Footprint> get_scalar() {
@@ -121,6 +121,8 @@ class Probe {
           position |= std::uint32_t{*element} << (8 * pass);
         } else if (*element == position_digit(position, pass) && position < decoy_.size()) {
           footprint.add(decoy_.real_at(position), element_bytes);
+        } else {
+          lost_elements_ = true;
         }
         element += element_bytes;
       }
@@ -166,6 +168,7 @@ class Probe {
   Access access_;
   const Errand& errand_;
   Decoy decoy_;
+  bool lost_elements_ = false;
 };
 
 // A footprint holds for as long as the pointers and descriptors on the way to it stay the same.
@@ -238,8 +241,16 @@ std::optional<Footprint> footprint_of(const Access& access, const Errand& errand
   }();
   const std::string key = key_of(access, errand);
   if (std::optional<Footprint> known = cache->find(key)) return known;
-  Probe probe(access, errand);
+  using Keeps = Decoy::Keeps;
+  const Keeps keeps = !access.has_pointers ? Keeps::nothing
+                      : errand.is_string   ? Keeps::pointers_and_lengths
+                                           : Keeps::pointers;
+  Probe probe(access, errand, keeps);
   std::optional<Footprint> footprint = probe.run();
+  if (footprint && probe.lost_elements() && keeps == Keeps::pointers) {
+    // Data looked like pointers. If the accessor needs one without a descriptor, this run faults.
+    if (auto whole = Probe(access, errand, Keeps::descriptors).run()) footprint = std::move(whole);
+  }
   if (footprint && !access.may_call_back()) cache->keep(key, *footprint, probe.decoy());
   return footprint;
 }
