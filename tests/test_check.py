@@ -111,8 +111,9 @@ def test_mismatches(cafetto, major):
             assert part in done.stderr
 
 
-def test_leftovers_are_warnings(cafetto):
-    done = check(cafetto, "leftovers")
+@pytest.mark.parametrize("nodes", [(), ("--images-per-node", 1), ("--images-per-node", 2)], ids=str)
+def test_leftovers_are_warnings(cafetto, nodes):
+    done = check(cafetto, "leftovers", nodes=nodes)
     assert done.returncode == 0
     lock, event = sorted(done.stderr.splitlines(keepends=True), reverse=True)
     assert "warning: image 1 still holds a lock" in lock

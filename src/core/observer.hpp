@@ -59,6 +59,8 @@ class Observer {
 
   virtual void before_error_termination() {}
   virtual void before_departure(bool /*fails*/) {}
+  // All images have departed, unless this one fails. It can still call image 1.
+  virtual void before_disconnection() {}
   virtual void after_departure() {}
   [[nodiscard]] virtual bool found_errors() const { return false; }
 

@@ -129,6 +129,26 @@ bool close_transport(ImageState own_state) {
   return std::ranges::count(states, ImageState::failed) == job.size;
 }
 
+// For a job on one node.
+void leave_node(bool waits) {
+  if (waits) {
+    node::wait_until(
+        here.control->end_bell, [] { return here.control->departures == here.size; },
+        node::Awaiting::reply);
+  }
+  if (observer == nullptr) return;
+  observer->before_disconnection();
+  here.own_record().has_made_last_call = true;
+  node::Bell& first_bell = here.record(0).own_bell;
+  first_bell.ring_after_seq_cst_write();
+  for (int index = 1; waits && here.index == 0 && index < here.size; ++index) {
+    const node::ImageRecord& other = here.record(index);
+    node::wait_until(
+        first_bell, [&] { return other.has_made_last_call || other.pid < 0; },
+        node::Awaiting::reply);
+  }
+}
+
 // Returns true if the job must not exit with 0: every image has failed, or checking found errors.
 bool depart(ImageState state) {
   if (!job.started || here.forked || std::exchange(departed, true)) return false;
@@ -142,11 +162,10 @@ bool depart(ImageState state) {
     TeamLink::announce_departure(state);
     network::wait_for_all_images(job.rank, job.size);
     TeamLink::stop_passing_on_news();
+    if (observer != nullptr) observer->before_disconnection();
     network::drain(job.rank, job.size);
-  } else if (state == ImageState::stopped || job.transport != nullptr) {
-    node::wait_until(
-        here.control->end_bell, [] { return here.control->departures == here.size; },
-        node::Awaiting::reply);
+  } else {
+    leave_node(state == ImageState::stopped || job.transport != nullptr);
   }
   if (observer != nullptr) observer->after_departure();
   const bool all_failed = close_transport(state) || (state == ImageState::failed && job.size == 1);

@@ -23,9 +23,10 @@ struct ImageRecord {
   // Read by everyone, written rarely.
   alignas(cache_line) std::atomic<ImageState> state;
   std::atomic<pid_t> pid;  // 0 before the image has joined, -1 after its process has ended
-  Bell own_bell;           // this image waits for a signal, an event or a reply
-  Bell group_bell;         // members of a group led by this image wait at its barrier
-  Bell lock_bell;          // images wait for a lock that lives on this one
+  std::atomic<bool> has_made_last_call;
+  Bell own_bell;    // this image waits for a signal, an event or a reply
+  Bell group_bell;  // members of a group led by this image wait at its barrier
+  Bell lock_bell;   // images wait for a lock that lives on this one
 
   alignas(cache_line) std::atomic<Letter*> mailbox;
   Bell service_bell;

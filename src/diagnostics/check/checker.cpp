@@ -146,10 +146,8 @@ class Checker final : public core::Observer {
     if (!fails) warn_of_locks({0, SIZE_MAX}, "at its end");
   }
 
-  void after_departure() override {
-    forget_sync_points({0, SIZE_MAX});
-    print_summary();
-  }
+  void before_disconnection() override { forget_sync_points({0, SIZE_MAX}); }
+  void after_departure() override { print_summary(); }
 
   [[nodiscard]] bool found_errors() const override { return has_errors(); }
 
