@@ -137,7 +137,9 @@ def test_killed_image_ends_the_job(cafetto, tmp_path, network):
         os.kill(int(process.stdout.readline()), signal.SIGKILL)
         out, err = process.communicate(timeout=TIME_LIMIT)
         assert process.returncode != 0
-        assert re.search("signal 9|Killed", out + err)
+        # GASNet's udp conduit ends the others itself, and the launcher may notice one of those.
+        or_another = "|Exit code: +255" if network == "gasnet-udp" else ""
+        assert re.search(f"signal 9|Killed{or_another}", out + err)
         assert eventually(lambda: not session_members(process.pid))
 
 
