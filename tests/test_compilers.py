@@ -1,6 +1,7 @@
 """One installation with several compilers."""
 
 import pytest
+from conformance_suite import CASES
 from feature_table import DOCUMENT, updated_document
 from harness import TESTS, assert_passed, line_marked, run, succeed
 from toolchains import required, using_gfortran, using_mpi
@@ -97,3 +98,9 @@ def test_private_target_at_the_same_address_on_all_images(cafetto, major):
 
 def test_feature_table_is_current():
     assert DOCUMENT.read_text() == updated_document(), "run tests/feature_table.py"
+
+
+def test_setting_names_the_kind_that_values_cannot_tell(cafetto):
+    case = next(case for case in CASES if case.source.stem == "extended_and_quad_precision")
+    env = {"CAFETTO_REAL16": "10"}
+    assert_passed(cafetto.cafrun(3, case.build(cafetto), "ambiguous", env=env))
