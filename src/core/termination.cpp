@@ -137,6 +137,8 @@ void leave_node(bool waits) {
         node::Awaiting::reply);
   }
   if (observer == nullptr) return;
+  // The observer may call image 1, which must stay until all have done so. No bell rings for an
+  // image that is killed after its departure; the waiter's next timed check finds that.
   observer->before_disconnection();
   here.own_record().has_made_last_call = true;
   node::Bell& first_bell = here.record(0).own_bell;
