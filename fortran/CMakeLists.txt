@@ -7,7 +7,7 @@ else()
   set(module_folder "${CMAKE_INSTALL_LIBDIR}/cafetto/modules/flang-${major}")
 endif()
 
-set(sources cafetto.f90 opencoarrays.f90)
+set(sources cafetto.f90 cafetto_api.f90 opencoarrays.f90)
 add_library(cafetto_modules OBJECT ${sources})
 set_target_properties(cafetto_modules PROPERTIES
   Fortran_MODULE_DIRECTORY "${PROJECT_BINARY_DIR}/${module_folder}")
