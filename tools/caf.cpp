@@ -129,6 +129,7 @@ int run(const Arguments& given) {
   const bool show = is_any_of(given[0], {"-s", "-show", "--show"});
   Arguments user(given.begin() + (show ? 1 : 0), given.end());
   const bool checks = std::erase(user, "--check") != 0;
+  std::erase(user, "--direct");
 
   const Compiler compiler;
   Arguments arguments{compiler.coarray_flag()};
