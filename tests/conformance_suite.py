@@ -3,15 +3,14 @@
 ! images: 2 3            the image counts to run on (default: 1 to 4)
 ! flags: -fopenmp        more compiler flags
 ! status: 3              the expected exit status (default: 0)
-! since: 16              the first gfortran that accepts the program
-! compiler-defect: gfortran 12 13: REASON     expected to fail with those versions
 """
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import TESTS
+from harness import TESTS, assert_passed
+from toolchains import ONE_SIDED, networks_for
 
 SUITE = TESTS / "conformance"
 
@@ -22,37 +21,54 @@ class Case:
     images: tuple
     flags: tuple
     status: int
-    since: int
-    defects: tuple  # of (major versions, reason)
+
+    @property
+    def feature(self):
+        return self.source.parent.name
 
     @property
     def name(self):
-        return f"{self.source.parent.name}/{self.source.stem}"
-
-    def defect_in(self, major):
-        return next((reason for majors, reason in self.defects if major in majors), None)
+        return f"{self.feature}/{self.source.stem}"
 
     def build(self, cafetto, flags=(), env=None):
-        flags = ("-O2", *flags, *self.flags)
-        return cafetto.compile(SUITE / "checks.f90", self.source, flags=flags, env=env)
+        return cafetto.compile_with_checks(self.source, ("-O2", *flags, *self.flags), env)
+
+    def check_on_one_machine(self, cafetto, program, env=None):
+        for images in self.images:
+            assert_passed(cafetto.cafrun(images, program, env=env), self.status)
+
+    def check_everywhere(self, config, cafetto, program, turn):
+        """On one machine, under the checker, and on the network whose turn it is."""
+        self.check_on_one_machine(cafetto, program)
+        if self.feature in ("components", "collectives", "polymorphism", "threads"):
+            self.check_on_one_machine(cafetto, program, env={"CAFETTO_SHARED_MALLOC": "off"})
+        checked = cafetto.cafrun(self.images[-1], "--check", program)
+        assert_passed(checked, self.status)
+        assert not re.search("race|mismatch|warning", checked.stderr), checked.stderr
+        names = ["openmpi", "mpich", *ONE_SIDED]
+        for env, per_node, images in networks_for(config, cafetto, names, CASES.index(self) + turn):
+            count = images if images in self.images else self.images[-1]
+            done = cafetto.cafrun(count, "--images-per-node", per_node, program, env=env)
+            assert_passed(done, self.status)
 
 
 def read_case(source):
     head = "\n".join(source.read_text().splitlines()[:10])
-    directives = dict(re.findall(r"^! (images|flags|status|since): (.*)$", head, re.M))
-    defects = re.findall(r"^! compiler-defect: gfortran ([\d ]+): (.*)$", head, re.M)
+    directives = dict(re.findall(r"^! (images|flags|status): (.*)$", head, re.M))
     return Case(
         source,
         tuple(map(int, directives.get("images", "1 2 3 4").split())),
         tuple(directives.get("flags", "").split()),
         int(directives.get("status", 0)),
-        int(directives.get("since", 12)),
-        tuple((tuple(map(int, majors.split())), reason) for majors, reason in defects),
     )
 
 
-CASES = [read_case(source) for source in sorted(SUITE.glob("*/*.f90"))]
+CASES = [read_case(source) for source in sorted(SUITE.glob("*/*.f*"))]
 
 
 def cases_in(*features):
-    return [case for case in CASES if case.source.parent.name in features and case.since == 12]
+    return [case for case in CASES if case.feature in features]
+
+
+def case_named(name):
+    return next(case for case in CASES if case.name == name)

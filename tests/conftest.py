@@ -9,7 +9,11 @@ def pytest_addoption(parser):
     parser.addoption(
         "--prefix", type=Path, default=ROOT / "build/test/install", help="the installation to test"
     )
-    parser.addoption("--all-compilers", action="store_true", help="test gfortran 13 and 14 too")
+    parser.addoption(
+        "--all-compilers",
+        action="store_true",
+        help="run every conformance case with every compiler, and on both routes",
+    )
     parser.addoption(
         "--networks",
         help="run every conformance and ordering case on these networks of toolchains.py "

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -78,22 +79,24 @@ class Installation:
         return self.prefix / "bin" / name
 
     def compile(self, *sources, flags=("-O2",), env=None):
-        """Returns the executable, which is built once however many tests ask for it."""
+        """Returns what caf makes, which is built once however many tests ask for it."""
         key = (sources, tuple(flags), tuple((env or {}).items()))
         if key not in self.programs:
-            folder = self.scratch / str(len(list(self.scratch.iterdir())))
-            folder.mkdir()
-            program = folder / Path(sources[-1]).stem
+            folder = Path(tempfile.mkdtemp(dir=self.scratch))
+            program = folder / (Path(sources[-1]).stem + (".o" if "-c" in flags else ""))
             command = [self.tool("caf"), *sources, *flags, *self.flags, "-o", program]
             succeed(command, cwd=folder, env=env)
             self.programs[key] = program
         return self.programs[key]
 
+    def compile_with_checks(self, source, flags=("-O2",), env=None):
+        """The conformance suite's module of checks is compiled once for each set of flags."""
+        checks = self.compile(TESTS / "conformance/checks.f90", flags=(*flags, "-c"), env=env)
+        return self.compile(checks, source, flags=(*flags, f"-I{checks.parent}"), env=env)
+
     def program(self, name, **options):
-        """One of tests/programs, with the conformance suite's checks."""
-        return self.compile(
-            TESTS / "conformance/checks.f90", TESTS / "programs" / f"{name}.f90", **options
-        )
+        """One of tests/programs."""
+        return self.compile_with_checks(TESTS / "programs" / f"{name}.f90", **options)
 
     def cafrun(self, images, *command, **options):
         return run([self.tool("cafrun"), "-n", images, *command], **options)

@@ -4,7 +4,7 @@ import os
 import signal
 
 import pytest
-from conformance_suite import CASES
+from conformance_suite import case_named
 from harness import TIME_LIMIT, assert_passed, eventually, line_marked, session_members, started
 
 IMAGES = 4
@@ -114,7 +114,7 @@ def test_survivors_with_stat_carry_on_after_a_kill(cafetto, images):
 
 
 def test_fail_image_with_survivors_exits_0_with_a_notice(cafetto):
-    case = next(case for case in CASES if case.name == "failure/failed_image_survivors_continue")
+    case = case_named("failure/failed_image_survivors_continue")
     done = cafetto.cafrun(3, case.build(cafetto))
     assert_passed(done)
     assert done.stderr == "cafetto: image 3 has failed: it executed FAIL IMAGE\n"

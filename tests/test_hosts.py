@@ -17,8 +17,7 @@ def pytest_generate_tests(metafunc):
     if metafunc.function is not test_conformance:
         return
     if chosen := metafunc.config.getoption("--networks"):
-        cases = [case for case in CASES if case.since == 12 and not case.defect_in(12)]
-        pairs = itertools.product(cases, NETWORKS if chosen == "all" else chosen.split(","))
+        pairs = itertools.product(CASES, NETWORKS if chosen == "all" else chosen.split(","))
     else:
         pairs = zip(cases_in("ordering"), itertools.cycle(LAUNCHERS))
     parameters = [pytest.param(case, name, id=f"{case.name}-{name}") for case, name in pairs]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from conformance_suite import cases_in
+from conformance_suite import case_named
 from harness import assert_passed, run, succeed
 from test_network import linked_to
 from toolchains import LAUNCHERS, ONE_SIDED, required, using_mpi, using_network, why_missing
@@ -91,7 +91,7 @@ def test_library_reads_large_puts_in_place(cafetto, network):
 
 @one_sided
 def test_survivors_go_on_after_fail_image(cafetto, network):
-    case = next(case for case in cases_in("failure") if "survivors_continue" in case.name)
+    case = case_named("failure/failed_image_survivors_continue")
     command = ["--images-per-node", 2, case.build(cafetto)]
     done = cafetto.cafrun(4, *command, env=using_network(cafetto, network))
     assert_passed(done)

@@ -34,6 +34,7 @@ ONE_SIDED = ["shmem", "armci", "gasnet-mpi", "gasnet-udp"]
 COMPILERS = {
     12: "gfortran",
     **{major: TOOLCHAINS / f"gfortran-{major}/bin/gfortran" for major in (13, 14, 15, 16)},
+    "flang": "flang-22",
 }
 
 
@@ -82,6 +83,15 @@ def using_gfortran(major):
     if version_of(compiler) != major:
         pytest.skip(f"gfortran {major} is not installed")
     return {"CAFETTO_FC": compiler}
+
+
+def using_compiler(name):
+    """The environment in which caf uses that one of COMPILERS."""
+    return {"CAFETTO_FC": required(COMPILERS[name])} if name == "flang" else using_gfortran(name)
+
+
+def compilers_for(config):
+    return list(COMPILERS) if config.getoption("--all-compilers") else [12, 16, "flang"]
 
 
 @functools.cache

@@ -1,6 +1,4 @@
 ! An array coarray whose type has a pointer initialized to null is allocated with its shape.
-! compiler-defect: gfortran 12: default initialization overwrites the coarray's descriptor
-! compiler-defect: gfortran 15 16: the accessor lays the type out differently
 program array_with_null_pointers
   use checks, only: check, pass, right_image
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! An atomic subroutine finds its component in a type that also has allocatable ones.
-! compiler-defect: gfortran 12 13 14 15 16: the component's offset is wrong
 program beside_allocatable_component
   use, intrinsic :: iso_fortran_env, only: atomic_int_kind
   use checks, only: check, pass, right_image

@@ -1,6 +1,5 @@
 ! CO_BROADCAST gives allocatable components the source's size, as assignment would.
 ! images: 2 3 4
-! compiler-defect: gfortran 12 13 14 15 16: components are never reallocated
 program broadcast_reallocates
   use checks, only: check, pass
   implicit none (type, external)

@@ -1,7 +1,6 @@
 ! CO_REDUCE combines small structures of one size, whether they hold integers or reals.
 ! images: 2 3 4
 ! flags: -O2
-! compiler-defect: gfortran 12 13 14 15 16: nothing says which registers hold the result
 program co_reduce_small_structure
   use, intrinsic :: iso_fortran_env, only: int32, real32
   use checks, only: check, pass

@@ -1,6 +1,5 @@
 ! CO_SUM of one component of an array of structures changes that component alone.
 ! images: 2 3 4
-! compiler-defect: gfortran 12 13 14 15 16: the whole array of structures is passed
 program component_of_array
   use checks, only: check, pass
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! A deferred-length component is read from another image with the length that it has there.
-! compiler-defect: gfortran 15 16: the compiler crashes
 program deferred_length_get
   use checks, only: check, pass, right_image
   implicit none (type, external)

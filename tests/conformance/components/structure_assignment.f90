@@ -1,5 +1,4 @@
 ! Assigning a whole structure to a coarray on one image copies its components deeply.
-! compiler-defect: gfortran 12 13 14: the size of the copy is used before it is computed
 program structure_assignment
   use checks, only: check, pass
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! A structure read from another image owns a copy of its allocatable components.
-! compiler-defect: gfortran 12 13 14 15 16: only the component's descriptor is copied
 program structure_get_is_deep
   use checks, only: check, pass, right_image
   implicit none (type, external)

@@ -1,7 +1,6 @@
 ! A put through nested components needs them on the target alone.
 ! images: 2
 ! flags: -O0
-! compiler-defect: gfortran 12 13 14: without optimization the caller reads its own components
 program unoptimized_nested_put
   use checks, only: check, pass
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! A variable allocated by the get of a whole component takes that component's lower bounds.
-! compiler-defect: gfortran 15 16: the result always gets lower bounds of one
 program whole_component_bounds
   use checks, only: check, pass, right_image
   implicit none (type, external)

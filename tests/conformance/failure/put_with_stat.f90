@@ -1,5 +1,4 @@
 ! A put defines the STAT= of its image selector.
-! compiler-defect: gfortran 12 13 14: STAT= is not passed to the runtime on a put
 program put_with_stat
   use checks, only: check, left_image, pass, right_image
   implicit none (type, external)

@@ -1,6 +1,5 @@
 ! After a failure, the survivors form a team in which everything works again.
 ! images: 3 4
-! since: 16
 program survivors_form_a_team
   use, intrinsic :: iso_fortran_env, only: stat_failed_image, team_type
   use checks, only: check, pass

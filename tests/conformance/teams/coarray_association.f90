@@ -1,5 +1,4 @@
 ! CHANGE TEAM can give a coarray another name.
-! since: 16
 program coarray_association
   use, intrinsic :: iso_fortran_env, only: team_type
   use checks, only: check, left_image, pass, right_image

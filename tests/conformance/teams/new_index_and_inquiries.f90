@@ -1,5 +1,4 @@
 ! NEW_INDEX= orders a team, GET_TEAM names its relatives, and inquiries take a team.
-! since: 16
 program new_index_and_inquiries
   use, intrinsic :: iso_fortran_env, only: initial_team, parent_team, team_type
   use checks, only: check, pass

@@ -1,7 +1,5 @@
 ! STAT= of a team statement may be an ordinary local variable.
 ! images: 1
-! since: 16
-! compiler-defect: gfortran 16: the runtime is given a copy of the variable
 program stat_in_plain_variable
   use, intrinsic :: iso_fortran_env, only: team_type
   use checks, only: check, pass

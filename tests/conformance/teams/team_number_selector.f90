@@ -1,6 +1,5 @@
 ! TEAM_NUMBER= reaches the images of a sibling team.
 ! images: 2 4
-! since: 15
 program team_number_selector
   use, intrinsic :: iso_fortran_env, only: team_type
   use checks, only: check, pass

@@ -1,7 +1,6 @@
 ! Threads may use private subscripts directly in a parallel region.
 ! images: 1
 ! flags: -fopenmp
-! compiler-defect: gfortran 15 16: the threads share one record of the subscripts
 program subscripts_in_parallel_region
   use checks, only: check, pass
   implicit none (type, external)

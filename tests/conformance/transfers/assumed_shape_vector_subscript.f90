@@ -1,5 +1,4 @@
 ! The vector subscript may be an assumed-shape dummy argument.
-! compiler-defect: gfortran 15 16: the compiler crashes
 program assumed_shape_vector_subscript
   use checks, only: check, pass, right_image
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! The result of TRIM or of a concatenation is put with its own length, then padded.
-! compiler-defect: gfortran 12 13 14 16: the length is lost, or in 16 the compiler crashes
 program character_expression_put
   use checks, only: check, left_image, pass, right_image
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! A put to a substring of a remote string changes those characters only.
-! compiler-defect: gfortran 12 13 14: a substring is passed with its parent's length
 program character_substring_remote
   use checks, only: check, pass, right_image
   implicit none (type, external)

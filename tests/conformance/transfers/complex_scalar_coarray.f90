@@ -1,5 +1,4 @@
 ! A complex scalar coarray can be assigned locally, read remotely and written remotely.
-! compiler-defect: gfortran 12 13 14: the local assignment goes to a temporary
 program complex_scalar_coarray
   use, intrinsic :: iso_fortran_env, only: real32
   use checks, only: check, pass, right_image

@@ -1,5 +1,4 @@
 ! One component of every element of a remote array of derived type can be read and written.
-! compiler-defect: gfortran 12 13 14: the component's offset is lost
 program component_of_array_section
   use checks, only: check, pass, right_image
   implicit none (type, external)

@@ -1,5 +1,4 @@
 ! A put to one element of a deferred-length array coarray changes that element alone.
-! compiler-defect: gfortran 12 13 14: the subscript is dropped, so every element is written
 program deferred_length_element_put
   use checks, only: check, pass, right_image
   implicit none (type, external)

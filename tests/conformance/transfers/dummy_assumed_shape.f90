@@ -1,5 +1,4 @@
 ! An assumed-shape dummy coarray keeps the strides of its actual argument on every image.
-! compiler-defect: gfortran 15 16: the accessor expects a descriptor and is given none
 program dummy_assumed_shape
   use checks, only: check, pass, right_image
   implicit none (type, external)

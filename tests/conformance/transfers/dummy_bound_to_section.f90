@@ -1,5 +1,4 @@
 ! A dummy coarray bound to an element or a column starts there on every image.
-! compiler-defect: gfortran 15 16: the dummy's offset within the coarray is lost
 program dummy_bound_to_section
   use checks, only: check, pass, right_image
   implicit none (type, external)

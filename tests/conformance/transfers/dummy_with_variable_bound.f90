@@ -1,5 +1,4 @@
 ! A get from an explicit-shape dummy coarray whose bound is a variable.
-! compiler-defect: gfortran 15 16: the compiler crashes
 program dummy_with_variable_bound
   use checks, only: check, pass, right_image
   implicit none (type, external)

@@ -1,6 +1,5 @@
 ! A subscript or a cosubscript may itself be coindexed.
 ! images: 3 4
-! compiler-defect: gfortran 15 16: the inner reference reads this image instead
 program get_as_cosubscript
   use checks, only: check, left_image, pass, right_image
   implicit none (type, external)

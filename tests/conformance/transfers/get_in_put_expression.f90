@@ -1,6 +1,5 @@
 ! The right side of a put may read the same image.
 ! images: 2 3
-! compiler-defect: gfortran 15: the right side reads this image instead
 program get_in_put_expression
   use checks, only: check, pass
   implicit none (type, external)

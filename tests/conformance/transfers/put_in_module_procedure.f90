@@ -1,5 +1,4 @@
 ! A module procedure may put to the module's own coarray with a variable subscript.
-! compiler-defect: gfortran 15 16: the compiler crashes
 module storage
   implicit none (type, external)
   private

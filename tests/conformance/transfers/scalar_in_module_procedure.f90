@@ -1,5 +1,4 @@
 ! A module procedure may get and put the module's own scalar coarray.
-! compiler-defect: gfortran 15 16: the program does not link
 module mailbox
   implicit none (type, external)
   private

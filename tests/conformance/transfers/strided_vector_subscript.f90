@@ -1,5 +1,4 @@
 ! A vector subscript that is itself a strided section selects by its own elements.
-! compiler-defect: gfortran 12 13 14: the vector is passed without its stride
 program strided_vector_subscript
   use checks, only: check, pass, right_image
   implicit none (type, external)

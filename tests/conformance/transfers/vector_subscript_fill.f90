@@ -1,5 +1,4 @@
 ! A scalar fills the remote elements that a vector subscript selects, and no others.
-! compiler-defect: gfortran 16: the compiler crashes
 program vector_subscript_fill
   use checks, only: check, pass, right_image
   implicit none (type, external)

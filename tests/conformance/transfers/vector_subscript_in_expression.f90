@@ -1,6 +1,5 @@
 ! A coindexed reference with a vector subscript may stand inside an expression.
 ! images: 2
-! compiler-defect: gfortran 12 13 14: the offset is taken from a local temporary
 program vector_subscript_in_expression
   use checks, only: check, pass, right_image
   implicit none (type, external)
