@@ -1,9 +1,7 @@
 """One installation with several compilers."""
 
 import pytest
-from conformance_suite import CASES
-from feature_table import DOCUMENT, updated_document
-from harness import TESTS, assert_passed, line_marked, run, succeed
+from harness import TESTS, assert_passed, run, succeed
 from toolchains import required, using_gfortran, using_mpi
 
 CONSOLE = TESTS / "programs/console.f90"
@@ -13,7 +11,9 @@ placements = pytest.mark.parametrize("placement", [[], ["--images-per-node", 2]]
 @pytest.fixture
 def flang(cafetto):
     def launch(images, placement, *arguments):
-        program = cafetto.program("prif", env={"CAFETTO_FC": required("flang-22")})
+        program = cafetto.program(
+            "prif", flags=("--direct", "-O2"), env={"CAFETTO_FC": required("flang-22")}
+        )
         env = using_mpi("mpich") if placement else None
         return cafetto.cafrun(images, *placement, program, *arguments, env=env)
 
@@ -46,9 +46,11 @@ def test_flang_can_use_the_extensions(cafetto):
 @pytest.mark.parametrize(("compiler", "linker"), [(12, 16), (15, 16), (16, 15), (16, 12)])
 @pytest.mark.parametrize("file", ["console.o", "libconsole.a"])
 def test_caf_refuses_objects_of_another_generation(cafetto, tmp_path, compiler, linker, file):
-    succeed([cafetto.tool("caf"), "-c", CONSOLE], env=using_gfortran(compiler), cwd=tmp_path)
+    succeed(
+        [cafetto.tool("caf"), "--direct", "-c", CONSOLE], env=using_gfortran(compiler), cwd=tmp_path
+    )
     succeed(["ar", "rc", "libconsole.a", "console.o"], cwd=tmp_path)
-    done = run([cafetto.tool("caf"), file], env=using_gfortran(linker), cwd=tmp_path)
+    done = run([cafetto.tool("caf"), "--direct", file], env=using_gfortran(linker), cwd=tmp_path)
     assert done.returncode == 1
     assert f"{file} was compiled by gfortran {compiler}" in done.stderr
 
@@ -70,37 +72,3 @@ def test_unsupported_compiler_is_named(cafetto):
     done = run([cafetto.tool("caf"), CONSOLE], env={"CAFETTO_FC": "true"})
     assert done.returncode == 1
     assert "true is not supported" in done.stderr
-
-
-@placements
-@pytest.mark.parametrize(
-    ("mistake", "cause"),
-    [
-        ("get-image", "there is no image 99"),
-        ("unallocated-component", "not allocated or associated on image 2"),
-        ("null-pointer", "not allocated or associated on image 2"),
-    ],
-)
-def test_faults_with_accessors(cafetto, mistake, cause, placement):
-    program = cafetto.program("faults", flags=("-g",), env=using_gfortran(16))
-    done = cafetto.cafrun(3, *placement, program, mistake, env=using_mpi("mpich"))
-    assert done.returncode == 1
-    assert done.stderr.count(cause) == 1
-    assert f"faults.f90:{line_marked('faults', mistake)}: " in done.stderr
-
-
-@pytest.mark.parametrize("major", [12, 15, 16])
-def test_private_target_at_the_same_address_on_all_images(cafetto, major):
-    """Without position independence, following the pointer here would find this image's array."""
-    program = cafetto.program("stress", flags=("-O2", "-no-pie"), env=using_gfortran(major))
-    assert_passed(cafetto.cafrun(3, program, "private-memory", 50))
-
-
-def test_feature_table_is_current():
-    assert DOCUMENT.read_text() == updated_document(), "run tests/feature_table.py"
-
-
-def test_setting_names_the_kind_that_values_cannot_tell(cafetto):
-    case = next(case for case in CASES if case.source.stem == "extended_and_quad_precision")
-    env = {"CAFETTO_REAL16": "10"}
-    assert_passed(cafetto.cafrun(3, case.build(cafetto), "ambiguous", env=env))

@@ -1,13 +1,19 @@
 file(RELATIVE_PATH CAFETTO_BIN_TO_LIB "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 file(RELATIVE_PATH CAFETTO_BIN_TO_DATA "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_DATADIR}/cafetto")
+file(RELATIVE_PATH CAFETTO_LIB_TO_BIN "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
+
+set(api "${PROJECT_SOURCE_DIR}/fortran/cafetto_api.f90")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${api}")
+file(STRINGS "${api}" CAFETTO_API_PROCEDURES REGEX "^ *end (function|subroutine) ")
+list(TRANSFORM CAFETTO_API_PROCEDURES REPLACE ".* " "")
+list(JOIN CAFETTO_API_PROCEDURES " " CAFETTO_API_PROCEDURES)
 configure_file(build_info.hpp.in build_info.hpp @ONLY)
 
-add_library(cafetto_tool_support STATIC compiler.cpp host_list.cpp installation.cpp
-  instrumentation.cpp mpi_launch.cpp
-  mpi_watch.cpp)
+add_library(cafetto_tool_support STATIC arguments.cpp compiler.cpp host_list.cpp installation.cpp
+  instrumentation.cpp linking.cpp mpi_launch.cpp mpi_watch.cpp scratch.cpp)
 set_target_properties(cafetto_tool_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(cafetto_tool_support PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(cafetto_tool_support PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(cafetto_tool_support PUBLIC cafetto_launch)
 
 foreach(tool caf cafrun cafetto)
@@ -17,3 +23,6 @@ foreach(tool caf cafrun cafetto)
   target_link_options(${tool} PRIVATE ${CAFETTO_STATIC_LIBSTDCXX})
   install(TARGETS ${tool})
 endforeach()
+
+add_subdirectory(stand_ins)
+add_dependencies(caf cafetto-stand-in)

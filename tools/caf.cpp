@@ -5,20 +5,26 @@
 
 #include "compiler.hpp"
 #include "instrumentation.hpp"
+#include "linking.hpp"
+#include "scratch.hpp"
+#include "stand_ins/translation.hpp"
+#include "support/gfortran_generation.hpp"
 
 namespace cafetto::tools {
 namespace {
 
 constexpr std::string_view usage = R"(Usage: caf [COMPILER ARGUMENTS]
 
-Compiles and links coarray Fortran: runs the compiler with Cafetto added.
+Compiles and links coarray Fortran: translates the coarrays, and runs the compiler.
 
   caf -O2 prog.f90 -o prog && cafrun -n 4 ./prog
 
 Anywhere:
   --check               let `cafrun --check` see local accesses too; use it with -g
+  --direct              do not translate: leave coarrays to the compiler
 As the first argument:
   -s, --show            print the command instead of running it
+  --emit FILE           print the translation of FILE; add the flags that compile it
 As the only argument:
   -h, --help            print this text
   -v, --version         print the versions of Cafetto and the compiler
@@ -26,14 +32,15 @@ As the only argument:
   --print-module-dir    print the folder of the cafetto and opencoarrays modules
 
 CAFETTO_FC chooses the compiler: gfortran 12 to 16, or Flang 22.
-With -flto and gfortran 12 to 14, scalar coindexed accesses are inlined.
 )";
 
-void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
-
 bool takes_a_value(std::string_view option) {
-  return is_any_of(option, {"-o", "-I", "-J", "-L", "-D", "-U", "-x", "-MF", "-MT", "-MQ",
-                            "-include", "-isystem", "-Xlinker", "-Xassembler", "-u", "-z", "-T"});
+  return is_any_of(option,
+                   {"-o",       "-I",       "-J",       "-L",          "-D",
+                    "-U",       "-x",       "-MF",      "-MT",         "-MQ",
+                    "-include", "-isystem", "-Xlinker", "-Xassembler", "-u",
+                    "-z",       "-T",       "-B",       "-module-dir", "-fintrinsic-modules-path",
+                    "-mmlir",   "-mllvm",   "-Xflang"});
 }
 
 // Without an input, as in `caf -dumpversion`, our library would make the compiler try to link.
@@ -57,50 +64,83 @@ bool optimizes_at_link_time(const Arguments& arguments) {
   return enabled && std::ranges::find(arguments, "-shared") == arguments.end();
 }
 
-void check_objects(const Compiler& compiler, const Arguments& arguments) {
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].ends_with(".o") || arguments[i].ends_with(".a"))
-      compiler.check_object(arguments[i]);
-    if (takes_a_value(arguments[i])) ++i;
+// Links with the scalar fast path as an object for link-time optimization. GCC inlines only between
+// objects whose target and optimization flags agree, so it is compiled anew with the user's.
+int link_with_inlined_access(const Compiler& compiler, Arguments link, const Arguments& user) {
+  const TemporaryFolder folder;
+  const std::string object = folder.path() / "scalar_access.o";
+  Arguments compile{"-flto", "-w", "-c", data_folder() / "scalar_access.c", "-o", object};
+  std::ranges::copy_if(user, std::back_inserter(compile), [](const std::string& word) {
+    return starts_with_any(word, {"-O", "-m", "-g", "-fsanitize"}) ||
+           is_any_of(word, {"-ffast-math", "-fPIC", "-fpic", "-fPIE", "-fno-pie", "-fwrapv"});
+  });
+  if (const Outcome compiled = outcome_of(compiler.command(compile)); compiled.status == 0) {
+    extend(link, {"-Wno-lto-type-mismatch", "-x", "none", object});
+  } else {
+    std::cerr << "caf: scalar accesses are not inlined, for want of a working C front end:\n"
+              << compiled.messages;
   }
+  return os::wait_for(os::spawn(compiler.command(link)));
 }
 
-// The scalar fast path as an object for link-time optimization. GCC inlines only between objects
-// whose target and optimization flags agree, so it is compiled anew with the user's.
-class InlinedAccess {
- public:
-  InlinedAccess(const Compiler& compiler, const Arguments& user_arguments) {
-    std::error_code ignored;
-    std::string pattern = std::filesystem::temp_directory_path(ignored) / "cafetto-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) return;
-    folder_ = pattern;
-    Arguments arguments{"-flto", "-w", "-c", data_folder() / "scalar_access.c", "-o", object()};
-    std::ranges::copy_if(
-        user_arguments, std::back_inserter(arguments), [](const std::string& word) {
-          return word.starts_with("-O") || word.starts_with("-m") || word.starts_with("-g") ||
-                 word.starts_with("-fsanitize") ||
-                 is_any_of(word, {"-ffast-math", "-fPIC", "-fpic", "-fPIE", "-fno-pie", "-fwrapv"});
-        });
-    // If the compiler has no C front end, the library's own copy serves.
-    compiled_ = succeeds_silently(compiler.command(arguments));
-  }
-  InlinedAccess(const InlinedAccess&) = delete;
-  InlinedAccess& operator=(const InlinedAccess&) = delete;
-  ~InlinedAccess() {
-    std::error_code ignored;
-    if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
-  }
+// Our own options, and those by which builds written for other runtimes ask for coarrays.
+bool is_ours(const std::string& word) {
+  return is_any_of(word, {"--check", "--direct", "-lcaf_mpi", "-lcaf_openmpi", "-lcaf_mpich"}) ||
+         starts_with_any(word, {"-fcoarray", "-lcafetto-gfortran"});
+}
 
-  [[nodiscard]] Arguments link_arguments() const {
-    return compiled_ ? Arguments{"-Wno-lto-type-mismatch", "-x", "none", object()} : Arguments{};
+// A response file is passed on as it is if it can be, since its words may not fit a command line.
+Arguments for_the_compiler(const Arguments& given) {
+  Arguments kept;
+  for (const std::string& word : given) {
+    Arguments words = expand_response_files({word});
+    extend(kept, std::erase_if(words, is_ours) == 0 ? Arguments{word} : words);
   }
+  return kept;
+}
 
- private:
-  [[nodiscard]] std::string object() const { return folder_ / "scalar_access.o"; }
+int emit(Arguments arguments) {
+  const Arguments words = expand_response_files(arguments);
+  if (has_any(words, {"--direct"})) throw UsageError("--direct leaves no translation to print");
+  if (!links(words) && !has_any(words, {"-c"})) throw UsageError("--emit needs a source file");
+  arguments = for_the_compiler(arguments);
+  arguments.insert(arguments.begin(), {"-B" + stand_in_folder().string(), "-fsyntax-only"});
+  setenv(emit_variable, "1", 1);
+  os::execute(Compiler(fortran_compiler()).command(arguments));
+}
 
-  std::filesystem::path folder_;
-  bool compiled_ = false;
-};
+int compile(const Arguments& given, bool show) {
+  const Arguments words = expand_response_files(given);
+  const bool direct = has_any(words, {"--direct"});
+  const bool linking = links(words);
+  const Compiler compiler(fortran_compiler());
+
+  Arguments arguments{!direct               ? "-B" + stand_in_folder().string()
+                      : compiler.is_flang() ? "-fcoarray"
+                                            : "-fcoarray=lib"};
+  if (linking || for_the_compiler(given).empty())
+    extend(arguments, direct ? direct_link_flags(compiler) : translated_link_flags());
+  extend(arguments, for_the_compiler(given));
+  if (direct) arguments.push_back("-I" + compiler.module_folder().string());
+  const bool instruments = has_any(words, {"--check"}) && !compiler.is_flang();
+  if (instruments) {
+    extend(arguments, instrumentation_flags(linking));
+  } else if (has_any(words, {"--check"})) {
+    std::cerr << "caf: --check needs gfortran; the checker will see only coindexed accesses\n";
+  }
+  if (show) {
+    std::cout << quoted(compiler.command(arguments).arguments) << '\n';
+    return 0;
+  }
+  if (linking && direct) CoarrayObjects(words).require_direct(compiler);
+  if (linking && !direct) CoarrayObjects(words).require_translated();
+  if (instruments) return run_instrumenting(compiler.command(arguments));
+  if (linking && direct && optimizes_at_link_time(words) && !compiler.is_flang() &&
+      gfortran_generation(compiler.major()) == oldest_gfortran) {
+    return link_with_inlined_access(compiler, arguments, words);
+  }
+  os::execute(compiler.command(arguments));
+}
 
 int describe_compiler(bool with_cafetto) {
   if (with_cafetto) std::cout << "caf (Cafetto) " << version() << '\n';
@@ -120,37 +160,14 @@ int run(const Arguments& given) {
     if (is_any_of(given[0], {"-v", "-V", "--version"})) return describe_compiler(true);
     if (is_any_of(given[0], {"-w", "--wraps", "--wrapping"})) return describe_compiler(false);
     if (given[0] == "--print-module-dir") {
-      const std::filesystem::path folder = Compiler().module_folder();
-      if (folder.empty()) throw std::runtime_error("cannot build the modules in a cache folder");
-      std::cout << folder.string() << '\n';
+      std::cout << Compiler(fortran_compiler()).module_folder().string() << '\n';
       return 0;
     }
   }
+  const Arguments rest(given.begin() + 1, given.end());
+  if (given[0] == "--emit") return emit(rest);
   const bool show = is_any_of(given[0], {"-s", "-show", "--show"});
-  Arguments user(given.begin() + (show ? 1 : 0), given.end());
-  const bool checks = std::erase(user, "--check") != 0;
-  std::erase(user, "--direct");
-
-  const Compiler compiler;
-  Arguments arguments{compiler.coarray_flag()};
-  if (links(user) || user.empty()) append(arguments, compiler.link_flags());
-  append(arguments, user);
-  if (const auto modules = compiler.module_folder(); !modules.empty())
-    arguments.push_back("-I" + modules.string());
-  const bool instruments = checks && compiler.has_coarrays();
-  if (instruments) append(arguments, instrumentation_flags(links(user)));
-  if (show) {
-    std::cout << quoted(compiler.command(arguments).arguments) << '\n';
-    return 0;
-  }
-  if (links(user)) check_objects(compiler, user);
-  if (instruments) return run_instrumenting(compiler.command(arguments));
-  if (!links(user) || !optimizes_at_link_time(user) || !compiler.can_inline_access()) {
-    os::execute(compiler.command(arguments));
-  }
-  const InlinedAccess inlined(compiler, user);
-  append(arguments, inlined.link_arguments());
-  return os::wait_for(os::spawn(compiler.command(arguments)));
+  return compile(show ? rest : given, show);
 }
 
 }  // namespace

@@ -1,15 +1,15 @@
 #include "compiler.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdlib>
+#include <utility>
 
 #include "os/files.hpp"
-#include "os/object_files.hpp"
+#include "scratch.hpp"
 #include "support/gfortran_generation.hpp"
 #include "support/text.hpp"
 
@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int oldest_flang = 22;
-constexpr std::array module_sources{"cafetto.f90", "opencoarrays.f90"};
+constexpr std::array module_sources{"cafetto.f90", "cafetto_api.f90", "opencoarrays.f90"};
 
 std::vector<fs::path> cache_folders() {
   std::vector<fs::path> folders;
@@ -28,8 +28,9 @@ std::vector<fs::path> cache_folders() {
   } else if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {
     folders.push_back(fs::path(home) / ".cache/cafetto");
   }
-  std::error_code ignored;
-  folders.push_back(fs::temp_directory_path(ignored) / text("cafetto-", getuid()));
+  std::error_code error;
+  const fs::path temporary = fs::temp_directory_path(error);
+  if (!error) folders.push_back(temporary / text("cafetto-", getuid()));
   return folders;
 }
 
@@ -42,51 +43,64 @@ bool make_own_folder(const fs::path& folder) {
   return lstat(folder.c_str(), &status) == 0 && status.st_uid == getuid();
 }
 
+// From the first number outside parentheses, as in "GNU Fortran (Debian 12.2.0-14) 12.2.0".
+std::string version_in(const std::string& banner) {
+  int depth = 0;
+  for (std::size_t at = 1; at < banner.size(); ++at) {
+    const auto c = static_cast<unsigned char>(banner[at]);
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    if (depth == 0 && banner[at - 1] == ' ' && std::isdigit(c) != 0)
+      return banner.substr(at, banner.find(' ', at) - at);
+  }
+  return {};
+}
+
+std::runtime_error unsupported(const Arguments& words, const std::string& reason) {
+  return std::runtime_error(text(quoted(words), " is not supported: ", reason,
+                                 "; set CAFETTO_FC to gfortran ", oldest_gfortran, " to ",
+                                 newest_gfortran, " or to Flang ", oldest_flang));
+}
+
 }  // namespace
 
-Compiler::Compiler() : words_(fortran_compiler()) {
-  const std::string version = os::output_of(command({"-dumpversion"}));
+Compiler::Compiler(Arguments words) : words_(std::move(words)) {
+  if (words_.empty()) throw std::runtime_error("CAFETTO_FC holds only blanks");
+  const Outcome answer = outcome_of(command({"--version"}));
+  if (answer.status != 0) {
+    throw std::runtime_error(text("cannot tell which compiler ", quoted(words_),
+                                  " is: --version ended with status ", answer.status, "\n",
+                                  answer.messages));
+  }
+  const std::string banner = answer.output.substr(0, answer.output.find('\n'));
+  const std::size_t flang = banner.find("flang version");
+  if (flang != std::string::npos) {
+    accept(Family::flang, version_in(banner.substr(flang)));
+  } else if (banner.starts_with("GNU Fortran")) {
+    accept(Family::gfortran, version_in(banner));
+  } else {
+    throw unsupported(words_, text("it calls itself '", banner, "'"));
+  }
+}
+
+Compiler::Compiler(Arguments words, Family family, const std::string& version)
+    : words_(std::move(words)) {
+  accept(family, version);
+}
+
+void Compiler::accept(Family family, const std::string& version) {
+  family_ = family;
   major_ = static_cast<int>(std::strtol(version.c_str(), nullptr, 10));
-  if (major_ < oldest_gfortran || major_ > newest_gfortran ||
-      quoted(words_).find("flang") != std::string::npos) {
-    is_flang_ = os::output_of(command({"--version"})).find("flang") != std::string::npos;
-  }
-  if (is_flang_ ? major_ < oldest_flang : major_ < oldest_gfortran || major_ > newest_gfortran) {
-    throw std::runtime_error(text(quoted(words_),
-                                  major_ == 0 ? "" : text(", version ", major_, ","),
-                                  " is not supported; set CAFETTO_FC to gfortran ", oldest_gfortran,
-                                  " to ", newest_gfortran, " or to Flang ", oldest_flang));
-  }
+  if (is_flang() ? major_ < oldest_flang : major_ < oldest_gfortran || major_ > newest_gfortran)
+    throw unsupported(words_, text("its version is '", version, "'"));
 }
 
 os::Command Compiler::command(const Arguments& arguments) const {
   Arguments words = words_;
-  words.insert(words.end(), arguments.begin(), arguments.end());
+  extend(words, arguments);
   return {words.front(), words};
 }
 
-std::string Compiler::name() const { return text(is_flang_ ? "flang-" : "gfortran-", major_); }
-
-Arguments Compiler::link_flags() const {
-  const std::string folder = library_folder();
-  // A compiler with its own, older copy of the C library cannot check our library against that.
-  Arguments flags{
-      "-L" + folder,
-      "-Xlinker",
-      "-rpath",
-      "-Xlinker",
-      folder,
-      "-Wl,--allow-shlib-undefined,--push-state,--no-as-needed",
-      is_flang_ ? "-lcafetto-prif" : text("-lcafetto-gfortran", gfortran_generation(major_)),
-      "-Wl,--pop-state"};
-  if (is_flang_) {
-    for (const char* ending :
-         {"StopStatement", "StopStatementText", "FailImageStatement", "ProgramEndStatement"}) {
-      flags.push_back(text("-Wl,--wrap=_FortranA", ending));
-    }
-  }
-  return flags;
-}
+std::string Compiler::name() const { return text(family_name(), "-", major_); }
 
 fs::path Compiler::module_folder() const {
   std::error_code ignored;
@@ -94,43 +108,55 @@ fs::path Compiler::module_folder() const {
   if (fs::exists(installed, ignored)) return installed;
   std::string sources;
   for (const char* source : module_sources) sources += os::read_file(data_folder() / source);
+  std::string tried;
   for (const fs::path& cache : cache_folders()) {
+    tried += text(" ", cache.string());
+    if (!make_own_folder(cache)) continue;
     fs::path folder = cache / text("modules-", name(), "-", std::hash<std::string>()(sources));
-    if (make_own_folder(cache) && (fs::exists(folder, ignored) || build_modules(folder)))
-      return folder;
+    if (fs::exists(folder, ignored)) return folder;
+    if (access(cache.c_str(), W_OK) != 0) continue;
+    build_modules(folder);
+    return folder;
   }
-  return {};
+  throw std::runtime_error(text("found no folder of yours for the modules for ", name(),
+                                "; set XDG_CACHE_HOME. Tried:", tried));
 }
 
-// In a folder of its own that is then renamed, since a parallel build may be doing the same.
-bool Compiler::build_modules(const fs::path& folder) const {
-  std::string scratch = text(folder.string(), "-XXXXXX");
-  if (mkdtemp(scratch.data()) == nullptr) return false;
-  Arguments arguments{"-fsyntax-only", "-J", scratch};
-  for (const char* source : module_sources) arguments.push_back(data_folder() / source);
-  std::error_code ignored;
-  if (succeeds_silently(command(arguments))) fs::rename(scratch, folder, ignored);
-  fs::remove_all(scratch, ignored);
-  return fs::exists(folder, ignored);
-}
-
-bool Compiler::can_inline_access() const { return !is_flang_ && gfortran_generation(major_) == 12; }
-
-void Compiler::check_object(const std::string& path) const {
-  for (const int major : os::gcc_versions_of_coarray_code(path)) {
-    if (!is_flang_ && gfortran_generation(major) == gfortran_generation(major_)) continue;
-    throw std::runtime_error(text(path, " was compiled by gfortran ", major,
-                                  ", whose coarray interface differs from that of ", name(),
-                                  "; compile it again, or set CAFETTO_FC"));
+// In a folder of its own that is then renamed, since a parallel build may be doing the same. It is
+// also the current one, where compilers would find the user's modules of the same names first.
+void Compiler::build_modules(const fs::path& folder) const {
+  const TemporaryFolder scratch(folder.parent_path());
+  os::Command build = command({"-fsyntax-only"});
+  for (const char* source : module_sources) build.arguments.push_back(data_folder() / source);
+  if (build.program.find('/') != std::string::npos)
+    build.program = build.arguments.front() = fs::absolute(build.program);
+  const fs::path current = fs::current_path();
+  fs::current_path(scratch.path());
+  const Outcome built = outcome_of(build);
+  fs::current_path(current);
+  if (built.status != 0) {
+    throw std::runtime_error(
+        text(quoted(words_), " cannot compile Cafetto's modules:\n", built.messages));
   }
+  std::error_code error;
+  fs::rename(scratch.path(), folder, error);
+  if (!fs::exists(folder)) throw fs::filesystem_error("cannot create", folder, error);
 }
 
-bool succeeds_silently(const os::Command& command) {
-  const int silence = open("/dev/null", O_WRONLY | O_CLOEXEC);
-  const int status =
-      os::wait_for(os::spawn(command, {.standard_descriptors = {-1, silence, silence}}));
-  close(silence);
-  return status == 0;
+os::Command command_of(const std::string& program, const Arguments& arguments) {
+  os::Command command{program, {program}};
+  extend(command.arguments, arguments);
+  return command;
+}
+
+Outcome outcome_of(const os::Command& command) {
+  const MemoryFile input;
+  const MemoryFile output;
+  const MemoryFile messages;
+  const int status = os::wait_for(os::spawn(
+      command,
+      {.standard_descriptors = {input.descriptor(), output.descriptor(), messages.descriptor()}}));
+  return {status, output.contents(), messages.contents()};
 }
 
 }  // namespace cafetto::tools

@@ -1,4 +1,4 @@
-// The Fortran compiler that caf runs, and what Cafetto adds for it.
+// A Fortran compiler that Cafetto supports, and Cafetto's modules for it.
 #pragma once
 
 #include <filesystem>
@@ -11,37 +11,39 @@ namespace cafetto::tools {
 
 class Compiler {
  public:
-  // Asks the compiler what it is. Throws if Cafetto does not support it.
-  Compiler();
+  enum class Family { gfortran, flang };
+
+  // Asks the compiler that `words` start what it is. Both throw if Cafetto does not support it.
+  explicit Compiler(Arguments words);
+  Compiler(Arguments words, Family family, const std::string& version);
 
   [[nodiscard]] os::Command command(const Arguments& arguments) const;
-  [[nodiscard]] std::string coarray_flag() const {
-    return is_flang_ ? "-fcoarray" : "-fcoarray=lib";
-  }
-
-  // These go before the user's libraries, so that our MPI_Init is found before MPI's.
-  [[nodiscard]] Arguments link_flags() const;
+  [[nodiscard]] bool is_flang() const { return family_ == Family::flang; }
+  [[nodiscard]] int major() const { return major_; }
+  [[nodiscard]] std::string family_name() const { return is_flang() ? "flang" : "gfortran"; }
+  [[nodiscard]] std::string name() const;
 
   // The installation's module files, or else ones built for this compiler in the user's cache.
-  // Empty if there is nowhere to build them.
   [[nodiscard]] std::filesystem::path module_folder() const;
 
-  [[nodiscard]] bool has_coarrays() const { return !is_flang_; }
-  [[nodiscard]] bool can_inline_access() const;
-
-  // Throws if the file holds coarray code from a gfortran with another interface.
-  void check_object(const std::string& path) const;
-
  private:
-  [[nodiscard]] std::string name() const;
-  [[nodiscard]] bool build_modules(const std::filesystem::path& folder) const;
+  void accept(Family family, const std::string& version);
+  void build_modules(const std::filesystem::path& folder) const;
 
   Arguments words_;
-  bool is_flang_ = false;
+  Family family_ = Family::gfortran;
   int major_ = 0;
 };
 
-// Runs a command without its output; returns true if it succeeded.
-bool succeeds_silently(const os::Command& command);
+// The command whose zeroth argument is `program`.
+os::Command command_of(const std::string& program, const Arguments& arguments);
+
+// What a command printed on each stream, and its status.
+struct Outcome {
+  int status;
+  std::string output;
+  std::string messages;
+};
+Outcome outcome_of(const os::Command& command);
 
 }  // namespace cafetto::tools

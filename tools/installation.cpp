@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
 #include <iostream>
 #include <iterator>
 #include <sstream>
@@ -15,15 +13,23 @@
 namespace cafetto::tools {
 namespace {
 
+constexpr std::string_view stand_ins = "/cafetto/stand-ins";
+
 std::filesystem::path beside_tool(const char* relative) {
-  return (std::filesystem::path(os::own_command().program).parent_path() / relative)
-      .lexically_normal();
+  std::filesystem::path folder = std::filesystem::path(os::own_command().program).parent_path();
+  if (folder.string().ends_with(stand_ins)) folder = folder / "../.." / build::lib_to_bin;
+  return (folder / relative).lexically_normal();
 }
 
 }  // namespace
 
 std::filesystem::path library_folder() { return beside_tool(build::bin_to_lib); }
 std::filesystem::path data_folder() { return beside_tool(build::bin_to_data); }
+std::filesystem::path stand_in_folder() { return library_folder() += stand_ins; }
+
+bool is_stand_in_folder(std::string_view path) {
+  return path.substr(0, path.find_last_not_of('/') + 1).ends_with(stand_ins);
+}
 
 std::string_view version() { return build::version; }
 
@@ -52,29 +58,6 @@ std::string find_program(const std::string& name) {
     if (is_executable(path)) return path;
   }
   return {};
-}
-
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, word) != choices.end();
-}
-
-std::string quoted(std::span<const std::string> words) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_-+=/.,:@%").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  std::string line;
-  for (const std::string& word : words) {
-    if (!line.empty()) line += ' ';
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
-      line += word;
-      continue;
-    }
-    line += '\'';
-    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    line += '\'';
-  }
-  return line;
 }
 
 int run_tool(const char* name, int argc, char** argv, int (*body)(const Arguments&)) {

@@ -2,17 +2,19 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "arguments.hpp"
 
 namespace cafetto::tools {
 
-using Arguments = std::vector<std::string>;
-
 std::filesystem::path library_folder();
 std::filesystem::path data_folder();
+
+// Given to a compiler's driver with -B, this makes it run our programs in place of its own.
+std::filesystem::path stand_in_folder();
+bool is_stand_in_folder(std::string_view path);  // of any installation
 
 std::string_view version();
 
@@ -21,11 +23,6 @@ Arguments fortran_compiler();
 
 // The executable that a shell would run for `name`; empty if there is none.
 std::string find_program(const std::string& name);
-
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> choices);
-
-// The words as a shell would have to be given them.
-std::string quoted(std::span<const std::string> words);
 
 // Runs a tool: warns of unknown settings, and turns an exception into a message and a status.
 int run_tool(const char* name, int argc, char** argv, int (*body)(const Arguments&));

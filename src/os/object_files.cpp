@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -37,53 +38,109 @@ void add_signatures(const std::string& comments, std::vector<int>& versions) {
   }
 }
 
-void inspect_object(int file, std::size_t start, std::vector<int>& versions) {
-  Elf64_Ehdr elf{};
-  if (!read_header(file, start, elf) || std::memcmp(elf.e_ident, ELFMAG, SELFMAG) != 0 ||
-      elf.e_ident[EI_CLASS] != ELFCLASS64) {
-    return;
+// An ELF file, or a member of an archive. Anything else has no sections.
+class ElfObject {
+ public:
+  ElfObject(int file, std::size_t start) : file_(file), start_(start) {
+    Elf64_Ehdr elf{};
+    if (!read_header(file, start, elf) || std::memcmp(elf.e_ident, ELFMAG, SELFMAG) != 0 ||
+        elf.e_ident[EI_CLASS] != ELFCLASS64) {
+      return;
+    }
+    sections_.resize(elf.e_shnum);
+    for (std::size_t index = 0; index < sections_.size(); ++index) {
+      read_header(file, start + elf.e_shoff + index * sizeof(Elf64_Shdr), sections_[index]);
+    }
+    names_ = contents(elf.e_shstrndx);
+    symbol_table_ = elf.e_type == ET_REL ? SHT_SYMTAB : SHT_DYNSYM;
   }
-  const auto section = [&](std::size_t index) {
-    Elf64_Shdr header{};
-    read_header(file, start + elf.e_shoff + index * sizeof header, header);
-    return header;
-  };
-  const auto contents = [&](const Elf64_Shdr& header) {
-    return read_at(file, start + header.sh_offset, header.sh_size);
-  };
-  const std::string names = contents(section(elf.e_shstrndx));
-  std::string comments;
-  bool calls_coarray_library = false;
-  for (std::size_t index = 1; index < elf.e_shnum; ++index) {
-    const Elf64_Shdr header = section(index);
-    const std::string_view name = header.sh_name < names.size() ? &names[header.sh_name] : "";
-    if (name == ".comment") comments = contents(header);
-    if (name == (elf.e_type == ET_REL ? ".strtab" : ".dynstr")) {
-      calls_coarray_library = contents(header).find("_gfortran_caf_") != std::string::npos;
+
+  [[nodiscard]] std::string comments() const {
+    for (std::size_t index = 0; index < sections_.size(); ++index) {
+      if (name(index) == ".comment") return contents(index);
+    }
+    return {};
+  }
+
+  void add_undefined_symbols(std::vector<std::string>& symbols) const {
+    for (std::size_t index = 0; index < sections_.size(); ++index) {
+      if (name(index).starts_with(".gnu.lto_.symtab")) add_from_lto_table(contents(index), symbols);
+      if (sections_[index].sh_type != symbol_table_) continue;
+      const std::string table = contents(index);
+      const std::string names = contents(sections_[index].sh_link);
+      Elf64_Sym symbol{};
+      for (std::size_t at = 0; at + sizeof symbol <= table.size(); at += sizeof symbol) {
+        std::memcpy(&symbol, &table[at], sizeof symbol);
+        if (symbol.st_shndx == SHN_UNDEF && symbol.st_name < names.size())
+          symbols.emplace_back(&names[symbol.st_name]);
+      }
     }
   }
-  if (calls_coarray_library) add_signatures(comments, versions);
+
+ private:
+  // An entry is a name, a group's name, and a record that begins with the symbol's kind.
+  static void add_from_lto_table(const std::string& table, std::vector<std::string>& symbols) {
+    constexpr std::size_t record_bytes = 14;
+    constexpr char undefined = 2;
+    for (std::size_t at = 0; at < table.size(); at += record_bytes) {
+      const char* symbol = &table[at];
+      for (int skipped = 0; skipped < 2 && at < table.size(); ++skipped)
+        at += std::strlen(&table[at]) + 1;
+      if (at < table.size() && table[at] == undefined) symbols.emplace_back(symbol);
+    }
+  }
+
+  [[nodiscard]] std::string_view name(std::size_t index) const {
+    return sections_[index].sh_name < names_.size() ? &names_[sections_[index].sh_name] : "";
+  }
+
+  [[nodiscard]] std::string contents(std::size_t index) const {
+    if (index >= sections_.size()) return {};
+    return read_at(file_, start_ + sections_[index].sh_offset, sections_[index].sh_size);
+  }
+
+  int file_;
+  std::size_t start_;
+  std::vector<Elf64_Shdr> sections_;
+  std::string names_;
+  Elf64_Word symbol_table_ = SHT_SYMTAB;
+};
+
+template <class Visit>
+void for_each_object(const std::string& path, const Visit& visit) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return;
+  if (read_at(file, 0, SARMAG) != ARMAG) {
+    visit(ElfObject(file, 0));
+  } else {
+    ar_hdr member{};
+    for (std::size_t at = SARMAG; read_header(file, at, member);) {
+      at += sizeof member;
+      visit(ElfObject(file, at));
+      const std::string size(member.ar_size, sizeof member.ar_size);
+      at += round_up(std::strtoul(size.c_str(), nullptr, 10) % (gib * kib), 2);
+    }
+  }
+  close(file);
 }
 
 }  // namespace
 
 std::vector<int> gcc_versions_of_coarray_code(const std::string& path) {
   std::vector<int> versions;
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return versions;
-  if (read_at(file, 0, SARMAG) != ARMAG) {
-    inspect_object(file, 0, versions);
-  } else {
-    ar_hdr member{};
-    for (std::size_t at = SARMAG; read_header(file, at, member);) {
-      at += sizeof member;
-      inspect_object(file, at, versions);
-      const std::string size(member.ar_size, sizeof member.ar_size);
-      at += round_up(std::strtoul(size.c_str(), nullptr, 10) % (gib * kib), 2);
-    }
-  }
-  close(file);
+  for_each_object(path, [&](const ElfObject& object) {
+    std::vector<std::string> symbols;
+    object.add_undefined_symbols(symbols);
+    if (std::ranges::any_of(symbols, [](auto& name) { return name.starts_with("_gfortran_caf_"); }))
+      add_signatures(object.comments(), versions);
+  });
   return versions;
+}
+
+std::vector<std::string> undefined_symbols(const std::string& path) {
+  std::vector<std::string> symbols;
+  for_each_object(path, [&](const ElfObject& object) { object.add_undefined_symbols(symbols); });
+  return symbols;
 }
 
 }  // namespace cafetto::os
