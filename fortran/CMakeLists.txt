@@ -1,4 +1,4 @@
-# The modules hold only interfaces, so compiling them gives module files and nothing to link.
+# The modules hold only types and interfaces, so a program needs nothing but their module files.
 # For other compilers, caf builds them from the installed sources.
 string(REGEX MATCH "^[0-9]+" major "${CMAKE_Fortran_COMPILER_VERSION}")
 if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")

@@ -51,7 +51,7 @@ add_library(cafetto_runtime STATIC
   core/network_collectives.cpp core/node_collectives.cpp core/node_group.cpp
   core/output_forwarding.cpp core/reduction.cpp core/remote.cpp core/section.cpp core/sync.cpp
   core/team.cpp core/team_formation.cpp core/team_link.cpp core/termination.cpp
-  core/transfer.cpp core/versions.cpp
+  core/random_seed.cpp core/static_data.cpp core/transfer.cpp core/versions.cpp
   core/deadlock.cpp core/debugger.cpp core/error_tagging.cpp core/observer.cpp
   diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
@@ -84,5 +84,6 @@ function(cafetto_make_front_end library)
   set_target_properties(${library} PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
 endfunction()
 
+add_subdirectory(api)
 add_subdirectory(frontend/gfortran)
 add_subdirectory(frontend/prif)

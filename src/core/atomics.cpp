@@ -37,11 +37,11 @@ void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
   results.write(apply_at(address, arguments.read<AtomicAction>()));
 }
 
-[[gnu::noinline]] std::int64_t apply_across_nodes(int rank, std::byte* address,
-                                                  const AtomicAction& action) {
+[[gnu::noinline]] std::int64_t apply_anywhere(int rank, std::byte* address,
+                                              const AtomicAction& action) {
   // An earlier SYNC IMAGES or event may have left puts unconfirmed, and this may be a signal.
   if (action.op != AtomicOp::load) end_segment(rank, Effect::data);
-  if (is_on_node(rank)) return apply_at(address, action);
+  if (is_within_reach(rank, address)) return apply_at(address, action);
   RemoteCall call(apply_for_caller);
   call.arguments().write(address);
   call.arguments().write(action);
@@ -49,13 +49,13 @@ void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
 }
 
 std::int64_t apply_on(int rank, std::byte* address, const AtomicAction& action) {
-  return job.spans_nodes ? apply_across_nodes(rank, address, action) : apply_at(address, action);
+  const bool is_plain = !job.spans_nodes && node::here.mapping.contains(address);
+  return is_plain ? apply_at(address, action) : apply_anywhere(rank, address, action);
 }
 
 [[gnu::noinline]] std::int64_t apply_observed(int rank, std::byte* address,
                                               const AtomicAction& action) {
-  const SyncPoint point{SyncPoint::Kind::atomic, rank,
-                        static_cast<std::size_t>(address - coarray_base(rank))};
+  const SyncPoint point{SyncPoint::Kind::atomic, rank, offset_on(rank, address_of(address))};
   const Use use = action.op == AtomicOp::load ? Use::atomic_read : Use::atomic_write;
   const Section variable(address, {.bytes = action.bytes});
   observe_transfer(rank, use, &variable, nullptr);

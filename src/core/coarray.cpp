@@ -6,6 +6,7 @@
 
 #include "core/collectives.hpp"
 #include "core/observer.hpp"
+#include "core/static_data.hpp"
 #include "core/team.hpp"
 #include "node/node.hpp"
 
@@ -31,15 +32,22 @@ std::size_t storage_bytes(std::size_t bytes, Contents contents) {
 struct Agreement {
   std::size_t smallest;
   std::size_t largest;
+  std::uint64_t cobounds_hash;
+  bool same_cobounds;
   bool all_succeeded;
+  Condition obstacle;
 };
 
 void combine_agreements(const Reduction& /*self*/, std::byte* result, const std::byte* left,
                         const std::byte* right, std::size_t /*count*/) {
   const Agreement a = *reinterpret_cast<const Agreement*>(left);
   const Agreement b = *reinterpret_cast<const Agreement*>(right);
-  new (result) Agreement{std::min(a.smallest, b.smallest), std::max(a.largest, b.largest),
-                         a.all_succeeded && b.all_succeeded};
+  new (result) Agreement{std::min(a.smallest, b.smallest),
+                         std::max(a.largest, b.largest),
+                         a.cobounds_hash,
+                         a.same_cobounds && b.same_cobounds && a.cobounds_hash == b.cobounds_hash,
+                         a.all_succeeded && b.all_succeeded,
+                         std::max(a.obstacle, b.obstacle)};
 }
 
 struct Release {
@@ -55,7 +63,8 @@ void Coarray::fault_out_of_bounds(std::size_t first_byte, std::size_t bytes) con
 }
 
 node::Arena& start_coarray_heap() {
-  arena = new node::Arena(node::here.coarray_region(node::here.index));
+  own_coarray_region = node::here.coarray_region(node::here.index);
+  arena = new node::Arena(own_coarray_region);
   return *arena;
 }
 
@@ -74,29 +83,43 @@ void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents conte
   coarray = {.offset = reserve_symmetric(storage_bytes(bytes, contents)), .size = bytes};
 }
 
-void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents) {
-  const std::size_t storage = storage_bytes(bytes, contents);
-  std::unique_ptr<std::byte, Release> block(arena->allocate(storage, node::Commit::early));
+void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
+                      const Proposal& proposal) {
+  const std::size_t storage = storage_bytes(bytes, contents) + proposal.header_bytes;
+  std::unique_ptr<std::byte, Release> block(
+      proposal.obstacle == Condition::ok ? arena->allocate(storage, node::Commit::early) : nullptr);
+  if (block && proposal.initialize) proposal.initialize(block.get());
   if (block && contents != Contents::data) std::memset(block.get(), 0, storage);
 
   if (observer != nullptr) observer->describe(text("of ", bytes, " bytes"), nullptr);
-  Agreement agreed{bytes, bytes, block != nullptr};
+  Agreement agreed{bytes, bytes, proposal.cobounds_hash, true, block != nullptr, proposal.obstacle};
   const ElementType type{.bytes = sizeof agreed};
   reduce(current_team(), Section(&agreed, type), {combine_agreements, type}, every_image,
          Purpose::allocate);
+  if (agreed.obstacle == Condition::other)
+    raise(Condition::other, "the coarray is already allocated");
+  if (agreed.obstacle != Condition::ok)
+    raise(agreed.obstacle, "there is not enough memory for the coarray");
   if (agreed.smallest != agreed.largest) {
     fault("a coarray must have the same size on all images, but they ask for ", agreed.smallest,
           " and ", agreed.largest, " bytes");
   }
+  if (!agreed.same_cobounds) fault("a coarray must have the same cobounds on all images");
   if (!agreed.all_succeeded) raise_no_memory(bytes);
-  coarray = {.offset = offset_of(block.release()), .size = bytes, .team = &current_team()};
+  coarray = {.offset = offset_of(block.release()),
+             .size = proposal.header_bytes + bytes,
+             .team = &current_team()};
   current_team().coarrays.insert(&coarray);
 }
 
-void release_coarray(Coarray& coarray) {
+void require_current_team(const Coarray& coarray) {
   if (coarray.team != &current_team()) {
     fault("the coarray was allocated in another team, and only that one may deallocate it");
   }
+}
+
+void release_coarray(Coarray& coarray) {
+  require_current_team(coarray);
   if (observer != nullptr) observer->forget({coarray.offset, coarray.size});
   current_team().coarrays.erase(&coarray);
   arena->release(coarray.address_on(job.rank));

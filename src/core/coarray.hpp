@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 #include "core/job.hpp"
 #include "core/section.hpp"
@@ -18,7 +19,7 @@ struct Coarray {
   Team* team = nullptr;  // the one that must deallocate it; null if static or deallocated
   bool belongs_to_runtime = false;  // and not to a front end
 
-  [[nodiscard]] std::byte* address_on(int rank) const { return coarray_base(rank) + offset; }
+  [[nodiscard]] std::byte* address_on(int rank) const { return address_at(rank, offset); }
 
   // Fault unless the bytes lie inside it. `place` has its offset in the coarray as its base.
   void check_bounds(std::size_t first_byte, std::size_t bytes) const {
@@ -47,8 +48,21 @@ node::Arena& start_coarray_heap();
 std::size_t reserve_symmetric(std::size_t bytes);
 void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents contents);
 
+// What else an image brings to an allocation.
+struct Proposal {
+  Condition obstacle = Condition::ok;  // no_memory, or other if the variable is already allocated
+  std::uint64_t cobounds_hash = 0;
+  std::size_t header_bytes = 0;  // come first, and count in the coarray's size
+  // Runs before any other image can reach the memory.
+  std::function<void(std::byte*)> initialize;
+};
+
 // Collective over the current team. If it raises, nothing was allocated.
-void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents);
+void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
+                      const Proposal& proposal = {});
+
+// Faults unless the current team may deallocate it.
+void require_current_team(const Coarray& coarray);
 
 // The current team must have synchronized just before.
 void release_coarray(Coarray& coarray);

@@ -60,7 +60,7 @@ void reduce(Team& team, const Section& data, const Reduction& reduction, int res
   if (result_image != every_image) static_cast<void>(team.rank_of(result_image));
   if (observer != nullptr) {
     const bool is_subroutine = purpose == Purpose::reduce;
-    observer->meet(team, {!is_subroutine, purpose != Purpose::form_team,
+    observer->meet(team, {!is_subroutine, is_subroutine || purpose == Purpose::allocate,
                           is_subroutine ? &data : nullptr, result_image});
     const bool gets_result = result_image == every_image || result_image == team.own_image;
     if (is_subroutine) observer->access(job.rank, gets_result ? Use::write : Use::read, data);

@@ -5,17 +5,31 @@
 
 #include "core/deadlock.hpp"
 #include "core/departures.hpp"
+#include "core/remote.hpp"
 #include "core/segment.hpp"
 
 namespace cafetto::core {
 namespace {
 
 std::atomic<std::int64_t>& word(int rank, std::size_t offset) {
-  return *reinterpret_cast<std::atomic<std::int64_t>*>(coarray_base(rank) + offset);
+  return *reinterpret_cast<std::atomic<std::int64_t>*>(address_at(rank, offset));
 }
 
 void on_event_post(int /*sender*/, Reader& payload) {
   ++word(job.rank, payload.read<std::size_t>());
+}
+
+void count_post(int rank, std::size_t offset) {
+  ++word(rank, offset);
+  record_of(rank).own_bell.ring_after_seq_cst_write();
+}
+
+[[gnu::noinline]] void post_to_private_memory(int rank, std::size_t offset) {
+  RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& /*results*/) {
+    count_post(job.rank, arguments.read<std::size_t>());
+  });
+  call.arguments().write(offset);
+  call.call(rank);
 }
 
 void consume(const Counter& counter, std::int64_t wanted, bool may_give_up) {
@@ -58,8 +72,9 @@ void notify(const Counter& counter, int rank) {
   }
   if (!is_on_node(rank))
     return network::send(rank, Effect::count, on_event_post, counter.posts_offset);
-  ++word(rank, counter.posts_offset);
-  record_of(rank).own_bell.ring_after_seq_cst_write();
+  if (!is_within_reach(rank, address_at(rank, counter.posts_offset)))
+    return post_to_private_memory(rank, counter.posts_offset);
+  count_post(rank, counter.posts_offset);
 }
 
 void post_event(const Counter& counter, int rank) {

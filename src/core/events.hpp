@@ -9,8 +9,8 @@
 
 namespace cafetto::core {
 
-// Two words of an image's coarray region. The count is posts minus consumed; keeping them apart
-// saves the waiter from taking the posters' cache line for writing.
+// Two words of an image, by their offsets among its coarrays. The count is posts minus consumed;
+// keeping them apart saves the waiter from taking the posters' cache line for writing.
 struct Counter {
   std::size_t posts_offset;
   std::size_t consumed_offset;

@@ -43,6 +43,19 @@ inline bool is_on_node(int rank) {
 
 inline std::byte* coarray_base(int rank) { return pointer_to(job.coarray_bases[rank]); }
 
+// Offsets wrap around, so that any address of an image has one.
+inline std::size_t offset_on(int rank, std::uintptr_t address) {
+  return address - job.coarray_bases[rank];
+}
+inline std::byte* address_at(int rank, std::size_t offset) {
+  return pointer_to(job.coarray_bases[rank] + offset);
+}
+
+// Whether loads and stores reach that address of that image.
+inline bool is_within_reach(int rank, const void* address) {
+  return rank == job.rank || (is_on_node(rank) && node::here.mapping.contains(address));
+}
+
 // For an image on this node.
 inline node::ImageRecord& record_of(int rank) { return node::here.record(job.node_indices[rank]); }
 

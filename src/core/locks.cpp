@@ -21,7 +21,7 @@ struct Handover {
 
   // Returns the owner before, which is `from` if it took place.
   [[nodiscard]] int apply_on(int rank) const {
-    auto& word = *reinterpret_cast<std::atomic<std::int64_t>*>(coarray_base(rank) + offset);
+    auto& word = *reinterpret_cast<std::atomic<std::int64_t>*>(address_at(rank, offset));
     std::int64_t seen = word.load(std::memory_order_relaxed);  // waiters only read the line
     if (seen == from + 1 && word.compare_exchange_strong(seen, to + 1) && to == nobody) {
       record_of(rank).lock_bell.ring_after_seq_cst_write();
@@ -87,7 +87,7 @@ class Lock {
 
   int hand_over(int from, int to) {
     const Handover handover{offset_, from, to};
-    if (is_on_node(rank_)) return handover.apply_on(rank_);
+    if (is_within_reach(rank_, address_at(rank_, offset_))) return handover.apply_on(rank_);
     RemoteCall call(hand_over_here);
     call.arguments().write(handover);
     return call.call(rank_).read<int>();

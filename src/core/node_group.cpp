@@ -13,6 +13,7 @@ namespace {
 std::string describe(std::uint64_t label) {
   const std::size_t bytes = label >> 8U;
   switch (static_cast<Purpose>(label & 0xFFU)) {
+    case Purpose::start: return "the loading of coarray code";
     case Purpose::form_team: return "FORM TEAM";
     case Purpose::allocate: return "ALLOCATE";
     case Purpose::reduce: return text("a reduction of ", bytes, " bytes");

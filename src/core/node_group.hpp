@@ -9,7 +9,7 @@
 namespace cafetto::core {
 
 // Why a team meets. Members that disagree have lost step, and must not read each other's data.
-enum class Purpose : std::uint8_t { plain, form_team, allocate, reduce, broadcast };
+enum class Purpose : std::uint8_t { plain, start, form_team, allocate, reduce, broadcast };
 
 constexpr std::uint64_t label_for(Purpose purpose, std::size_t bytes) {
   return bytes << 8U | static_cast<std::uint8_t>(purpose);

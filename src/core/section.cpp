@@ -4,6 +4,16 @@
 
 namespace cafetto::core {
 
+std::byte* Section::element(std::size_t position) const {
+  auto rest = static_cast<std::ptrdiff_t>(position);
+  std::byte* address = base;
+  for (const Dim& dim : *this) {
+    address += dim.offset(rest % dim.extent);
+    rest /= dim.extent;
+  }
+  return address;
+}
+
 Section Section::packed_at(void* address) const {
   Section result(address, type);
   auto stride = static_cast<std::ptrdiff_t>(type.bytes);

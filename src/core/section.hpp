@@ -66,6 +66,9 @@ struct Section {
     return true;
   }
 
+  // By its position in array element order, from 0.
+  [[nodiscard]] std::byte* element(std::size_t position) const;
+
   // The same type and shape, packed.
   [[nodiscard]] Section packed_at(void* address) const;
 

@@ -104,10 +104,11 @@ void sync_team(Team& team) {
   synchronize(team);
 }
 
-void end_team(void (*forget)(Coarray&)) {
+void end_team(void (*forget)(Coarray&), void (*clear_up)()) {
   Team& team = current_team();
   if (team.parent == nullptr) fault("there is no CHANGE TEAM to end");
   const int missing = synchronize_survivors(team);
+  if (clear_up != nullptr) clear_up();
   while (!team.coarrays.empty()) {
     Coarray& coarray = **team.coarrays.begin();
     const bool belongs_to_runtime = coarray.belongs_to_runtime;

@@ -88,7 +88,8 @@ int rank_in_sibling(std::int64_t number, int image);
 void change_team(Team& team);
 void sync_team(Team& team);
 
-// Deallocates the coarrays that the team still holds, and passes each to `forget`.
-void end_team(void (*forget)(Coarray&));
+// Synchronizes and calls `clear_up`. Then deallocates the coarrays that the team still holds, and
+// passes each to `forget`.
+void end_team(void (*forget)(Coarray&), void (*clear_up)() = nullptr);
 
 }  // namespace cafetto::core

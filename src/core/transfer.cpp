@@ -3,6 +3,7 @@
 #include "core/copy.hpp"
 #include "core/far_sections.hpp"
 #include "core/observer.hpp"
+#include "core/remote.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -14,46 +15,80 @@ const Section& locate(Place& place) {
   return place.section;
 }
 
-void put_located(int rank, const Section& to, const Section& from) {
-  if (rank == job.rank) return assign(to, from);
-  if (is_on_node(rank)) return assign_apart(to, from);
-  put_far(rank, to, from);
+void write_values(Buffer& message, const Section& values) {
+  pack(message.extend(values.bytes()), values, 0, values.count());
 }
 
-void get_located(const Section& to, int rank, const Section& from) {
+// They have the type and the shape of `like`.
+Section read_values(Reader& message, const Section& like) {
+  return like.packed_at(const_cast<std::byte*>(message.read_bytes(like.bytes())));
+}
+
+[[gnu::noinline]] void put_private(int rank, const Section& to, const Section& from) {
+  RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& /*results*/) {
+    const Section target = read_shape(arguments);
+    const Section source = read_shape(arguments);
+    assign(target, read_values(arguments, source));
+  });
+  write_shape(call.arguments(), to);
+  write_shape(call.arguments(), from.packed_at(nullptr));
+  write_values(call.arguments(), from);
+  call.call(rank);
+}
+
+[[gnu::noinline]] void get_private(const Section& to, int rank, const Section& from) {
+  RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& results) {
+    write_values(results, read_shape(arguments));
+  });
+  write_shape(call.arguments(), from);
+  Reader results = call.call(rank);
+  assign(to, read_values(results, from));
+}
+
+void store(int rank, const Section& to, const Section& from) {
   if (rank == job.rank) return assign(to, from);
-  if (is_on_node(rank)) return assign_apart(to, from);
-  get_far(to, rank, from);
+  if (!is_on_node(rank)) return put_far(rank, to, from);
+  if (node::here.mapping.contains(to.base) || to.count() == 0) return assign_apart(to, from);
+  put_private(rank, to, from);
 }
 
 }  // namespace
 
-void put(Place& to, const Section& from) {
-  const Section& target = locate(to);
-  if (observer != nullptr) observe_transfer(to.rank, Use::write, &target, &from);
-  put_located(to.rank, target, from);
+void fetch(const Section& to, int rank, const Section& from) {
+  if (rank == job.rank) return assign(to, from);
+  if (!is_on_node(rank)) return get_far(to, rank, from);
+  if (node::here.mapping.contains(from.base) || from.count() == 0) return assign_apart(to, from);
+  get_private(to, rank, from);
 }
 
-void get(const Section& to, Place& from) {
-  const Section& source = locate(from);
-  if (observer != nullptr) observe_transfer(from.rank, Use::read, &source, &to);
-  get_located(to, from.rank, source);
+void put(int rank, const Section& to, const Section& from) {
+  if (observer != nullptr) observe_transfer(rank, Use::write, &to, &from);
+  store(rank, to, from);
 }
 
-void copy(Place& to, Place& from) {
-  const Section& target = locate(to);
-  const Section& source = locate(from);
+void get(const Section& to, int rank, const Section& from) {
+  if (observer != nullptr) observe_transfer(rank, Use::read, &from, &to);
+  fetch(to, rank, from);
+}
+
+void copy(int to_rank, const Section& to, int from_rank, const Section& from) {
   if (observer != nullptr) {
-    observe_transfer(from.rank, Use::read, &source, nullptr);
-    observe_transfer(to.rank, Use::write, &target, nullptr);
+    observe_transfer(from_rank, Use::read, &from, nullptr);
+    observe_transfer(to_rank, Use::write, &to, nullptr);
   }
-  if (is_on_node(from.rank) && to.rank == from.rank) return assign(target, source);
-  if (is_on_node(from.rank)) return put_located(to.rank, target, source);
-  if (is_on_node(to.rank)) return get_located(target, from.rank, source);
-  const Buffer memory(source.bytes());
-  const Section fetched = source.packed_at(memory.data());
-  get_far(fetched, from.rank, source);
-  put_far(to.rank, target, fetched);
+  const bool reaches_source = is_within_reach(from_rank, from.base);
+  const bool reaches_target = is_within_reach(to_rank, to.base);
+  if (reaches_source && reaches_target && to_rank == from_rank) return assign(to, from);
+  if (reaches_source) return store(to_rank, to, from);
+  if (reaches_target) return fetch(to, from_rank, from);
+  const Buffer memory(from.bytes());
+  const Section fetched = from.packed_at(memory.data());
+  fetch(fetched, from_rank, from);
+  store(to_rank, to, fetched);
 }
+
+void put(Place& to, const Section& from) { put(to.rank, locate(to), from); }
+void get(const Section& to, Place& from) { get(to, from.rank, locate(from)); }
+void copy(Place& to, Place& from) { copy(to.rank, locate(to), from.rank, locate(from)); }
 
 }  // namespace cafetto::core

@@ -6,12 +6,20 @@
 
 #include "core/deadlock.hpp"
 #include "core/termination.hpp"
+#include "node/ending.hpp"
+#include "os/error.hpp"
 #include "os/modules.hpp"
 
 namespace cafetto {
 
 void begin_observed_statement(const char* operation) {
   core::observer->begin_statement(operation, os::caller_of_library(__builtin_frame_address(0)));
+}
+
+void stop_statement(int status, std::string_view report) noexcept {
+  os::write_all(STDERR_FILENO, report);
+  statement("STOP", {}, [&] { status = core::stop_image(status); });
+  node::exit_image(status);
 }
 
 void report(const char* operation, const Status& status, const std::exception& error) noexcept {

@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <exception>
+#include <string_view>
 
 #include "core/departures.hpp"
 #include "core/error.hpp"
 #include "core/job.hpp"
 #include "core/observer.hpp"
+#include "core/segment.hpp"
 
 #define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
 
@@ -24,6 +26,9 @@ struct Status {
 };
 
 void report(const char* operation, const Status& status, const std::exception& error) noexcept;
+
+// Prints the report, and ends the image when all have begun to end.
+[[noreturn]] void stop_statement(int status, std::string_view report) noexcept;
 
 void begin_observed_statement(const char* operation);
 
@@ -42,6 +47,13 @@ void statement(const char* operation, const Status& status, Body body) noexcept 
   if (core::observer != nullptr) [[unlikely]] {
     core::observer->end_statement();
   }
+}
+
+// One after which this image may see what others have done.
+template <class Body>
+void waiting_statement(const char* operation, const Status& status, Body body) noexcept {
+  statement(operation, status, body);
+  core::outdate_caches();
 }
 
 }  // namespace cafetto

@@ -46,7 +46,7 @@ void* label_large(void* block, std::size_t size) {
 
 [[gnu::noinline]] void* allocate_large(std::size_t size, std::size_t capacity) {
   if (capacity > below_mark) return nullptr;
-  std::byte* range = arena->allocate(capacity + large_offset, Commit::early);
+  std::byte* range = arena->allocate(capacity + large_offset, local_commit);
   if (range == nullptr) return nullptr;
   large_capacity(range + large_offset) = capacity;
   return label_large(range + large_offset, size);

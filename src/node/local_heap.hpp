@@ -10,6 +10,10 @@ namespace cafetto::node {
 
 Arena& start_local_heap();
 
+// Whether this thread's large blocks may get their pages before they are touched.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local Commit local_commit =
+    Commit::early;
+
 // Aligned like malloc's blocks. Null if there is no room.
 void* allocate_local(std::size_t size);
 

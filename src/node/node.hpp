@@ -29,6 +29,11 @@ struct Node {
   [[nodiscard]] AddressRange coarray_region(int of) const { return region(2 * of); }
   [[nodiscard]] AddressRange heap_region(int of) const { return region(2 * of + 1); }
 
+  // Of an address of the mapping.
+  [[nodiscard]] std::size_t offset_in_object(std::uintptr_t address) const {
+    return address - mapping.start + mapping_offset;
+  }
+
   // Acquires: whatever a departed image did before is visible to one who sees it gone.
   [[nodiscard]] bool anyone_departed() const {
     return control->departures.load(std::memory_order_acquire) != 0;

@@ -7,6 +7,9 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
+#include <utility>
+#include <vector>
 
 #include "node/ending.hpp"
 #include "node/local_heap.hpp"
@@ -16,6 +19,9 @@
 #include "support/settings.hpp"
 
 namespace cafetto::node {
+
+constinit CoarrayHooks coarray_hooks{};
+
 namespace {
 
 // The code whose calls to malloc we serve; ends with an empty range. Sorting callers keeps the
@@ -26,27 +32,103 @@ constinit AddressRange own_heap;
 constinit std::array<Arena*, 2> arenas{};
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local bool forking_to_execute = false;
-constinit thread_local std::array<os::Snapshot, 2> snapshots{};
+
+// Volatile, because compilers assume that malloc reads no variables.
+using Sizes = AllocationRecord::Sizes;
+[[gnu::tls_model("initial-exec")]] constinit thread_local Sizes* volatile recorded = nullptr;
+
+struct Mapping {
+  AddressRange pages;
+  const std::byte* contents;
+};
+
+struct ForkState {
+  std::mutex mutex;  // held through a fork that copies
+  std::vector<Mapping> second_mappings;
+  std::vector<os::Snapshot> snapshots;
+};
+constinit ForkState* fork_state = nullptr;
+
+// Runs change(sizes) with the recording suspended.
+template <class Change>
+auto update_record(Change change) {
+  Sizes* sizes = recorded;
+  recorded = nullptr;
+  const auto result = change(*sizes);
+  recorded = sizes;
+  return result;
+}
+
+[[gnu::noinline]] void* allocate_recorded(std::size_t size) {
+  return update_record([size](Sizes& sizes) {
+    void* block = std::calloc(1, size);
+    if (block != nullptr) sizes[block] = size;
+    return block;
+  });
+}
+
+[[gnu::noinline]] void forget_recorded(void* block) {
+  update_record([block](Sizes& sizes) { return sizes.erase(block); });
+}
+
+[[gnu::noinline]] void* resize_recorded(void* block, std::size_t size) {
+  return update_record([=](Sizes& sizes) {
+    const bool was_recorded = sizes.erase(block) != 0 || block == nullptr;
+    void* moved = std::realloc(block, size);
+    if (was_recorded && moved != nullptr) sizes[moved] = size;
+    return moved;
+  });
+}
 
 void* malloc_for_fortran(std::size_t size) {
   return serving && !forking_to_execute ? allocate_local(size) : nullptr;
 }
 
+// Large blocks get fresh pages, so that those which the program never touches cost nothing.
+void* calloc_for_fortran(std::size_t size) {
+  if (size < 32 * mib) {
+    void* block = malloc_for_fortran(size);
+    return block == nullptr ? nullptr : std::memset(block, 0, size);
+  }
+  const Commit usual = std::exchange(local_commit, Commit::lazily);
+  void* block = malloc_for_fortran(size);
+  local_commit = usual;
+  if (block == nullptr) return nullptr;
+  const std::size_t page = os::page_size();
+  const std::size_t head = round_up(address_of(block), page) - address_of(block);
+  const AddressRange pages{address_of(block) + head, (size - head) / page * page};
+  os::release_pages(pages);
+  std::memset(pointer_to(pages.end()), 0, size - head - pages.size);
+  return std::memset(block, 0, head);
+}
+
+bool fork_copies() { return !here.forked && !forking_to_execute; }
+
 void before_fork() {
-  if (here.forked || forking_to_execute) return;
-  for (std::size_t i = 0; i < arenas.size(); ++i) {
-    const AddressRange used = arenas[i]->used();
-    snapshots[i] = {here.object, used.start - here.mapping.start + here.mapping_offset, used};
+  if (!fork_copies()) return;
+  fork_state->mutex.lock();
+  std::vector<Mapping> mappings = fork_state->second_mappings;
+  for (const Arena* arena : arenas) {
+    mappings.push_back({arena->used(), pointer_to(arena->used().start)});
+  }
+  for (const auto& [pages, contents] : mappings) {
+    fork_state->snapshots.emplace_back(here.object, here.offset_in_object(address_of(contents)),
+                                       pages, contents);
   }
 }
 
-void in_parent_after_fork() {
-  for (os::Snapshot& snapshot : snapshots) snapshot.discard();
+void finish_fork(void (os::Snapshot::*use)()) {
+  if (!fork_copies()) return;
+  for (os::Snapshot& snapshot : fork_state->snapshots) (snapshot.*use)();
+  fork_state->snapshots.clear();
+  fork_state->mutex.unlock();
 }
+
+void in_parent_after_fork() { finish_fork(&os::Snapshot::discard); }
 
 // The child keeps its blocks but never allocates or frees in the arenas, whose locks may be held.
 void in_child_after_fork() {
-  for (os::Snapshot& snapshot : snapshots) snapshot.replace_original();
+  finish_fork(&os::Snapshot::replace_original);
   here.forked = true;
   serving = false;
   own_heap = {};
@@ -64,6 +146,7 @@ bool receives_free() {
 void start_shared_malloc(Arena& local_heap, Arena& coarrays) {
   arenas = {&local_heap, &coarrays};
   own_heap = here.heap_region(here.index);
+  fork_state = new ForkState;
   pthread_atfork(before_fork, in_parent_after_fork, in_child_after_fork);
   if (!flag_setting(Setting::shared_malloc) || !receives_free()) return;
   std::size_t count = 0;
@@ -75,9 +158,43 @@ void start_shared_malloc(Arena& local_heap, Arena& coarrays) {
   serving = true;
 }
 
-void* fortran_malloc(std::size_t size) {
+void copy_on_fork(AddressRange pages, const std::byte* contents) {
+  const std::scoped_lock lock(fork_state->mutex);
+  fork_state->second_mappings.push_back({pages, contents});
+}
+
+void* fortran_malloc(std::size_t size) noexcept {
+  if (recorded != nullptr) return allocate_recorded(size);
   void* block = malloc_for_fortran(size);
   return block != nullptr ? block : std::malloc(size);
+}
+
+void* fortran_calloc(std::size_t count, std::size_t size) noexcept {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes)) return std::calloc(count, size);
+  if (recorded != nullptr) return allocate_recorded(bytes);
+  void* block = calloc_for_fortran(bytes);
+  return block != nullptr ? block : std::calloc(count, size);
+}
+
+void* fortran_realloc(void* block, std::size_t size) noexcept {
+  if (block == nullptr) return fortran_malloc(size);
+  if (coarray_hooks.region.contains(block)) return coarray_hooks.resize(block, size);
+  return recorded != nullptr ? resize_recorded(block, size) : std::realloc(block, size);
+}
+
+void fortran_free(void* block) noexcept {
+  if (recorded != nullptr) forget_recorded(block);
+  if (own_heap.contains(block)) return release_local(block);
+  std::free(block);
+}
+
+AllocationRecord::AllocationRecord() { recorded = &sizes_; }
+AllocationRecord::~AllocationRecord() { recorded = nullptr; }
+
+Sizes AllocationRecord::finish() {
+  recorded = nullptr;
+  return std::move(sizes_);
 }
 
 ForkToExecute::ForkToExecute() { forking_to_execute = true; }
@@ -90,7 +207,9 @@ ForkToExecute::~ForkToExecute() { forking_to_execute = false; }
 
 namespace {
 
+using cafetto::node::coarray_hooks;
 using cafetto::node::here;
+using cafetto::node::recorded;
 
 bool is_fortran_code(const void* instruction) {
   for (const cafetto::AddressRange& range : cafetto::node::fortran_code) {
@@ -129,21 +248,37 @@ void* next_malloc(std::size_t size) { return next_definition<&malloc>("malloc")(
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 
 extern "C" void* malloc(std::size_t size) noexcept {
+  if (recorded != nullptr) return cafetto::node::allocate_recorded(size);
   if (is_fortran_code(__builtin_return_address(0))) {
     if (void* block = cafetto::node::malloc_for_fortran(size)) return block;
   }
   return next_malloc(size);
 }
 
+extern "C" void* calloc(std::size_t count, std::size_t size) noexcept {
+  if (std::size_t bytes = 0; !__builtin_mul_overflow(count, size, &bytes)) {
+    if (recorded != nullptr) return cafetto::node::allocate_recorded(bytes);
+    if (is_fortran_code(__builtin_return_address(0))) {
+      if (void* block = cafetto::node::calloc_for_fortran(bytes)) return block;
+    }
+  }
+  auto* next_calloc = next_definition<&calloc>("calloc");
+  return next_calloc == nullptr ? nullptr : next_calloc(count, size);
+}
+
 // Blocks of other images are ignored: gfortran copies their components shallowly and frees them.
 extern "C" void free(void* block) noexcept {
+  if (recorded != nullptr) cafetto::node::forget_recorded(block);
   if (cafetto::node::own_heap.contains(block)) return cafetto::node::release_local(block);
+  if (coarray_hooks.region.contains(block)) return coarray_hooks.release(block);
   if (block == nullptr || here.mapping.contains(block)) return;
   leave_if_fake(block);
   if (auto* next_free = next_definition<&free>("free")) next_free(block);
 }
 
 extern "C" void* realloc(void* block, std::size_t size) noexcept {
+  if (recorded != nullptr) return cafetto::node::resize_recorded(block, size);
+  if (coarray_hooks.region.contains(block)) return coarray_hooks.resize(block, size);
   if (block == nullptr && is_fortran_code(__builtin_return_address(0))) {
     return cafetto::node::fortran_malloc(size);
   }

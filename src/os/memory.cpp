@@ -1,5 +1,6 @@
 #include "os/memory.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -13,6 +14,8 @@
 #include <cstring>
 #include <limits>
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
@@ -42,6 +45,28 @@ std::size_t control_group_limit() {
     const std::size_t slash = path.rfind('/');
     if (slash == std::string::npos) return lowest;
     path.resize(slash);
+  }
+}
+
+// A word for each page, which is 0 in these bits if the page is neither in memory nor swapped out.
+constexpr std::uint64_t page_exists = std::uint64_t{3} << 62U;
+
+// Where the system does not tell, all pages count as existing.
+std::vector<std::uint64_t> page_states(AddressRange pages) {
+  std::vector<std::uint64_t> states(pages.size / page_size(), page_exists);
+  if (const int map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC); map >= 0) {
+    std::ignore = pread(map, states.data(), states.size() * sizeof states[0],
+                        static_cast<off_t>(pages.start / page_size() * sizeof states[0]));
+    close(map);
+  }
+  return states;
+}
+
+// Not with memcpy, in which a sanitizer would object to the gaps between variables.
+[[gnu::no_sanitize_address]] void copy_nonzero_words(std::byte* to, AddressRange from) {
+  const auto* words = pointer_to<const volatile std::uint64_t>(from.start);
+  for (std::size_t i = 0; i < from.size / sizeof *words; ++i) {
+    if (const std::uint64_t word = words[i]) reinterpret_cast<std::uint64_t*>(to)[i] = word;
   }
 }
 
@@ -98,6 +123,20 @@ bool read_if_readable(void* to, AddressRange from) {
   return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == static_cast<ssize_t>(from.size);
 }
 
+void move_to_shared(AddressRange pages, std::size_t file_bytes, int object, std::size_t offset,
+                    std::byte* copy) {
+  const std::vector<std::uint64_t> states = page_states(pages);
+  for (std::size_t page = 0; page < states.size(); ++page) {
+    const std::size_t start = page * page_size();
+    if (start >= file_bytes && (states[page] & page_exists) == 0) continue;
+    copy_nonzero_words(copy + start, {pages.start + start, page_size()});
+  }
+  if (mmap(pointer_to(pages.start), pages.size, read_write, MAP_SHARED | MAP_FIXED | MAP_NORESERVE,
+           object, static_cast<off_t>(offset)) == MAP_FAILED) {
+    throw_errno("move static data to shared memory");
+  }
+}
+
 void unmap(AddressRange range) { munmap(pointer_to(range.start), range.size); }
 
 std::size_t mapping_limit() {
@@ -138,7 +177,7 @@ std::uintptr_t mapped_since(std::uintptr_t address, std::uintptr_t limit) {
   return std::max(start, limit);
 }
 
-Snapshot::Snapshot(int object, std::size_t offset, AddressRange range)
+Snapshot::Snapshot(int object, std::size_t offset, AddressRange range, const std::byte* contents)
     : original_{range.start, round_up(range.size, page_size())} {
   if (range.size == 0) return;
   void* copy =
@@ -153,8 +192,7 @@ Snapshot::Snapshot(int object, std::size_t offset, AddressRange range)
   };
   for (std::size_t start = seek(0, SEEK_DATA); start < original_.size;) {
     const std::size_t end = seek(start, SEEK_HOLE);
-    std::memcpy(static_cast<std::byte*>(copy) + start, pointer_to(range.start + start),
-                end - start);
+    std::memcpy(static_cast<std::byte*>(copy) + start, contents + start, end - start);
     start = seek(end, SEEK_DATA);
   }
 }

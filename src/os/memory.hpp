@@ -21,6 +21,11 @@ void* map_shared(int object, std::size_t size);
 bool map_shared_at(int object, std::size_t offset, AddressRange range);
 void unmap(AddressRange range);
 
+// Moves private pages to `copy`, zeroed memory at `offset` in `object`, and maps that in their
+// place. Those beyond the first `file_bytes` hold zeros unless they have been touched.
+void move_to_shared(AddressRange pages, std::size_t file_bytes, int object, std::size_t offset,
+                    std::byte* copy);
+
 // Addresses that nothing may touch until make_accessible(). Empty if there is no room.
 AddressRange reserve_addresses(std::size_t size);
 bool make_accessible(AddressRange range);
@@ -50,8 +55,8 @@ std::uintptr_t mapped_since(std::uintptr_t address, std::uintptr_t limit);
 class Snapshot {
  public:
   Snapshot() = default;
-  // `offset` is where `range` lies in `object`; its holes are not copied.
-  Snapshot(int object, std::size_t offset, AddressRange range);
+  // `range` lies at `offset` in `object`, and is read at `contents`. Its holes are not copied.
+  Snapshot(int object, std::size_t offset, AddressRange range, const std::byte* contents);
   void replace_original();
   void discard();
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "os/memory.hpp"
 #include "os/process.hpp"
 #include "support/text.hpp"
 
@@ -24,6 +25,32 @@ AddressRange extent_of(const dl_phdr_info& info) {
     end = std::max(end, info.dlpi_addr + header.p_vaddr + header.p_memsz);
   }
   return start < end ? AddressRange{start, end - start} : AddressRange{};
+}
+
+std::vector<Segment> segments_of(const dl_phdr_info& info, ElfW(Word) type, ElfW(Word) permission) {
+  std::vector<Segment> segments;
+  for (const auto& header : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
+    if (header.p_type != type || (header.p_flags & permission) == 0) continue;
+    segments.push_back({{info.dlpi_addr + header.p_vaddr, header.p_memsz}, header.p_filesz});
+  }
+  return segments;
+}
+
+std::vector<Segment> writable_pages_of(const dl_phdr_info& info) {
+  const std::size_t page = page_size();
+  std::vector<Segment> pages;
+  for (const auto& [range, file_bytes] : segments_of(info, PT_LOAD, PF_W)) {
+    std::uintptr_t start = range.start / page * page;
+    for (const Segment& constant : segments_of(info, PT_GNU_RELRO, PF_R)) {
+      if (!range.contains(pointer_to(constant.range.start))) continue;
+      start = constant.range.end() / page * page;
+    }
+    if (!pages.empty()) start = std::max(start, pages.back().range.end());
+    const std::uintptr_t end = round_up(range.end(), page);
+    if (start >= end) continue;
+    pages.push_back({{start, end - start}, std::max(range.start + file_bytes, start) - start});
+  }
+  return pages;
 }
 
 std::vector<std::string> libraries_needed_by(const dl_phdr_info& info) {
@@ -82,11 +109,23 @@ std::vector<Module> loaded_modules() {
         const std::string_view path = info->dlpi_name;
         static_cast<std::vector<Module>*>(list)->push_back(
             {std::string(path.substr(path.rfind('/') + 1)), extent_of(*info),
-             libraries_needed_by(*info)});
+             libraries_needed_by(*info), segments_of(*info, PT_LOAD, PF_R),
+             writable_pages_of(*info)});
         return 0;
       },
       &modules);
   return modules;
+}
+
+std::uint64_t module_changes() {
+  std::uint64_t changes = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t, void* result) {
+        *static_cast<std::uint64_t*>(result) = info->dlpi_adds + info->dlpi_subs;
+        return 1;
+      },
+      &changes);
+  return changes;
 }
 
 const void* caller_of_library(const void* frame) {

@@ -10,15 +10,25 @@
 
 namespace cafetto::os {
 
+struct Segment {
+  AddressRange range;
+  std::size_t file_bytes;  // the rest starts as zeros
+};
+
 struct Module {
   std::string name;  // the file's name without its folder; empty for the executable
   AddressRange range;
   std::vector<std::string> needed;  // the libraries that it was linked against
+  std::vector<Segment> readable;
+  std::vector<Segment> writable;  // whole pages, without those that are protected after loading
 
   [[nodiscard]] bool needs(std::string_view name_prefix) const;
 };
 
 std::vector<Module> loaded_modules();
+
+// Changes whenever a module is loaded or unloaded.
+std::uint64_t module_changes();
 
 // The first return address outside this library. All frames on the way, from the given one, must
 // keep frame pointers.

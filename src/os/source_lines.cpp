@@ -64,7 +64,7 @@ extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
     const std::string_view name = path.substr(path.rfind('/') + 1);
     for (const char* prefix :
          {"ld-", "libc.", "libm.", "libmvec.", "libgcc_s.", "libgfortran.", "libgomp.",
-          "libquadmath.", "libstdc++.", "libasan.", "libubsan.", "libcafetto-"}) {
+          "libquadmath.", "libstdc++.", "libasan.", "libubsan.", "libcafetto-", "libcafetto."}) {
       if (name.starts_with(prefix)) return 0;
     }
     const auto [next, its_data] = *static_cast<decltype(original)*>(context);

@@ -34,6 +34,9 @@ struct AddressRange {
   [[nodiscard]] bool contains(const void* pointer) const {
     return address_of(pointer) - start < size;
   }
+  [[nodiscard]] bool covers(AddressRange part) const {
+    return part.start - start < size && part.size <= size - (part.start - start);
+  }
   [[nodiscard]] std::uintptr_t end() const { return start + size; }
 };
 

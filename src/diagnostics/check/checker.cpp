@@ -115,8 +115,21 @@ class Checker final : public core::Observer {
     if (meeting.orders_segments) glimpse(all);
   }
 
+  void name_coarray(int rank, AddressRange offsets) override {
+    if (!is_programs_call()) return;
+    const Turn turn(*this);
+    // Other images' allocatable coarrays are never named, so only this image's are forgotten.
+    if (rank != job.rank) {
+      std::size_t& told = named_sizes_[{rank, offsets.start}];
+      if (told >= offsets.size) return;
+      told = offsets.size;
+    }
+    tell_owner_of_coarray(rank, offsets);
+  }
+
   void forget(AddressRange offsets) override {
     const Turn turn(*this);
+    forget_coarrays(offsets);
     forget_sync_points(offsets);
     warn_of_locks(offsets, "when it is deallocated");
     activity_seen_.clear();
@@ -215,6 +228,7 @@ class Checker final : public core::Observer {
   std::set<Variable> up_to_date_;  // atomic variables that have finished_ already
   std::map<Variable, std::uint64_t> activity_seen_;
   std::map<Variable, const void*> held_locks_;
+  std::map<Variable, std::size_t> named_sizes_;
   std::set<const void*> unknown_sites_;
   std::string details_;
   std::mutex logs_mutex_;

@@ -1,9 +1,11 @@
 #include "diagnostics/check/races.hpp"
 
+#include <map>
 #include <set>
 
 #include "core/coarray.hpp"
 #include "core/remote.hpp"
+#include "core/static_data.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/history.hpp"
 
@@ -16,6 +18,7 @@ struct Owner {
   std::mutex mutex;
   History history;
   std::set<std::pair<Site, Site>> reported;
+  std::map<std::size_t, std::size_t> coarray_sizes;  // by offset
 };
 
 Owner& owner() {
@@ -36,10 +39,20 @@ std::string party_text(const Party& party) {
               place_text(party.site), "\n");
 }
 
+// 0 if the address is in no coarray that is known.
+std::uintptr_t coarray_start(std::uintptr_t address) {
+  for (const auto& [offset, size] : owner().coarray_sizes) {
+    const AddressRange coarray{address_of(core::address_at(job.rank, offset)), size};
+    if (coarray.contains(pointer_to(address))) return coarray.start;
+  }
+  const bool is_allocated =
+      node::here.coarray_region(node::here.index).contains(pointer_to(address)) &&
+      !core::is_static_copy(address);
+  return is_allocated ? address_of(core::enclosing_coarray(pointer_to(address))) : 0;
+}
+
 std::string bytes_text(const Overlap& overlap) {
-  const void* lowest = pointer_to(overlap.lowest);
-  const bool in_coarrays = node::here.coarray_region(node::here.index).contains(lowest);
-  const std::uintptr_t start = in_coarrays ? address_of(core::enclosing_coarray(lowest)) : 0;
+  const std::uintptr_t start = coarray_start(overlap.lowest);
   const std::string count = text(overlap.bytes, overlap.bytes == 1 ? " byte" : " bytes");
   if (start == 0) {
     return text(count, " of a component or a pointer's target on image ", job.rank + 1);
@@ -73,7 +86,9 @@ void check_at_owner(int /*caller*/, Reader& arguments, Buffer& results) {
     const std::span words(reinterpret_cast<const std::uint64_t*>(
                               arguments.read_bytes(std::size_t{entry.word_count} * 8)),
                           entry.word_count);
-    owner().history.add(entry.party, clock, {entry.page, entry.first_word, words}, races);
+    // Static data has two addresses.
+    const std::uint64_t page = core::shared_address(job.rank, entry.page * page_bytes) / page_bytes;
+    owner().history.add(entry.party, clock, {page, entry.first_word, words}, races);
   }
   for (const Finding& finding : new_findings(races)) finding.write_to(results);
 }
@@ -103,6 +118,23 @@ void check_accesses(std::span<AccessLog* const> logs, ClockView clock) {
       report(Finding::read_from(results));
     }
   }
+}
+
+void tell_owner_of_coarray(int rank, AddressRange offsets) {
+  core::RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& /*results*/) {
+    const auto coarray = arguments.read<AddressRange>();
+    const std::scoped_lock lock(owner().mutex);
+    std::size_t& size = owner().coarray_sizes[coarray.start];
+    size = std::max(size, coarray.size);
+  });
+  call.arguments().write(offsets);
+  call_unless_gone(call, rank);
+}
+
+void forget_coarrays(AddressRange offsets) {
+  const std::scoped_lock lock(owner().mutex);
+  auto& sizes = owner().coarray_sizes;
+  sizes.erase(sizes.lower_bound(offsets.start), sizes.lower_bound(offsets.end()));
 }
 
 }  // namespace cafetto::diagnostics

@@ -13,4 +13,8 @@ namespace cafetto::diagnostics {
 // the owners have them, and their races are reported.
 void check_accesses(std::span<AccessLog* const> logs, ClockView clock);
 
+// These let a race's report say where in a coarray it lies.
+void tell_owner_of_coarray(int rank, AddressRange offsets);
+void forget_coarrays(AddressRange offsets);
+
 }  // namespace cafetto::diagnostics

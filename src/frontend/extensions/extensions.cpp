@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "core/events.hpp"
+#include "core/static_data.hpp"
 #include "core/sync.hpp"
 #include "core/team.hpp"
 #include "core/transfer.hpp"
@@ -17,16 +18,10 @@ using core::job;
 
 int rank_of(int image) { return core::current_team().rank_of(image); }
 
-// All of an image's coarrays as one, for variables that come to us as plain local addresses.
-const core::Coarray& whole_region() {
-  static const core::Coarray region{.size = node::here.coarray_region(0).size};
-  return region;
-}
-
-std::size_t offset_in_region(const void* address, const char* what) {
-  const AddressRange own = node::here.coarray_region(node::here.index);
-  if (!own.contains(address)) core::fault(what, " must be a coarray or part of one, without [ ]");
-  return address_of(address) - own.start;
+std::uintptr_t counterpart(int rank, const void* address, const char* what) {
+  const core::Passage passage = core::symmetric_passage(rank, address_of(address));
+  if (passage.range.size == 0) core::fault(what, " must be a coarray or part of one, without [ ]");
+  return address_of(address) + passage.shift;
 }
 
 struct Notification {
@@ -34,8 +29,9 @@ struct Notification {
   std::int64_t consumed;
 };
 
-core::Counter counter_of(const Notification* variable) {
-  const std::size_t offset = offset_in_region(variable, "the notify variable");
+core::Counter counter_of(const Notification* variable, int rank) {
+  const std::size_t offset =
+      core::shared_offset(rank, counterpart(rank, variable, "the notify variable"));
   return {offset, offset + offsetof(Notification, consumed)};
 }
 
@@ -69,30 +65,33 @@ CAFETTO_EXPORT void cafetto_sync_notify(const int* image, int* stat) {
 }
 
 CAFETTO_EXPORT void cafetto_sync_wait(const int* image, int* stat) {
-  statement("sync_wait", {stat}, [&] { core::sync_wait(rank_of(*image)); });
+  waiting_statement("sync_wait", {stat}, [&] { core::sync_wait(rank_of(*image)); });
 }
 
 CAFETTO_EXPORT void cafetto_notify(Notification* variable, const int* image, int* stat) {
-  statement("notify", {stat}, [&] { core::notify(counter_of(variable), rank_of(*image)); });
+  statement("notify", {stat}, [&] {
+    const int rank = rank_of(*image);
+    core::notify(counter_of(variable, rank), rank);
+  });
 }
 
 CAFETTO_EXPORT void cafetto_put_with_notify(const CDescriptor* target, const CDescriptor* value,
                                             const int* image, Notification* variable, int* stat) {
   statement("put_with_notify", {stat}, [&] {
     if (target->element_bytes != value->element_bytes) core::fault("the two sides differ in type");
-    core::Place place{whole_region(), rank_of(*image), target->section()};
-    core::require_not_failed(place.rank);
-    if (place.section.count() != 0) {
-      place.section.base = pointer_to(offset_in_region(target->data, "the target"));
-      core::put(place, value->section());
+    const int rank = rank_of(*image);
+    core::require_not_failed(rank);
+    if (core::Section section = target->section(); section.count() != 0) {
+      section.base = pointer_to(counterpart(rank, target->data, "the target"));
+      core::put(rank, section, value->section());
     }
-    core::notify(counter_of(variable), place.rank);
+    core::notify(counter_of(variable, rank), rank);
   });
 }
 
 CAFETTO_EXPORT void cafetto_notify_wait(Notification* variable, const int* until_count, int* stat) {
-  statement("notify_wait", {stat}, [&] {
-    core::wait_for_event(counter_of(variable), until_count == nullptr ? 1 : *until_count,
+  waiting_statement("notify_wait", {stat}, [&] {
+    core::wait_for_event(counter_of(variable, job.rank), until_count == nullptr ? 1 : *until_count,
                          stat != nullptr);
   });
 }
@@ -130,14 +129,14 @@ CAFETTO_EXPORT void cafetto_complete_region(Region** region) {
 
 CAFETTO_EXPORT void cafetto_create_versions(core::VersionBuffer** buffer, const CDescriptor* mold,
                                             const int* versions, const int* consumer, int* stat) {
-  statement("create_versions", {stat}, [&] {
+  waiting_statement("create_versions", {stat}, [&] {
     if (*buffer != nullptr) core::fault("the buffer has been created already");
     *buffer = new core::VersionBuffer(mold->section().bytes(), *versions, *consumer);
   });
 }
 
 CAFETTO_EXPORT void cafetto_destroy_versions(core::VersionBuffer** buffer, int* stat) {
-  statement("destroy_versions", {stat}, [&] {
+  waiting_statement("destroy_versions", {stat}, [&] {
     created(*buffer).close();
     delete std::exchange(*buffer, nullptr);
   });
@@ -145,14 +144,14 @@ CAFETTO_EXPORT void cafetto_destroy_versions(core::VersionBuffer** buffer, int* 
 
 CAFETTO_EXPORT void cafetto_commit_version(core::VersionBuffer* const* buffer,
                                            const CDescriptor* value, int* stat) {
-  statement("commit_version", {stat},
-            [&] { created(*buffer).commit(value->section(), stat != nullptr); });
+  waiting_statement("commit_version", {stat},
+                    [&] { created(*buffer).commit(value->section(), stat != nullptr); });
 }
 
 CAFETTO_EXPORT void cafetto_retrieve_version(core::VersionBuffer* const* buffer,
                                              const CDescriptor* value, int* stat) {
-  statement("retrieve_version", {stat},
-            [&] { created(*buffer).retrieve(value->section(), stat != nullptr); });
+  waiting_statement("retrieve_version", {stat},
+                    [&] { created(*buffer).retrieve(value->section(), stat != nullptr); });
 }
 
 CAFETTO_EXPORT int cafetto_machine_of(const int* image) {

@@ -3,8 +3,6 @@
 
 #include "core/termination.hpp"
 #include "frontend/statement.hpp"
-#include "node/ending.hpp"
-#include "os/error.hpp"
 
 namespace cafetto::prif {
 namespace {
@@ -13,9 +11,7 @@ namespace {
   const bool silent = quiet || (!is_error && code.empty());
   const std::string report = silent ? "" : text(is_error ? "ERROR STOP " : "STOP ", code, "\n");
   if (is_error) core::error_stop(status, report);
-  os::write_all(STDERR_FILENO, report);
-  statement("STOP", {}, [&] { status = core::stop_image(status); });
-  node::exit_image(status);
+  stop_statement(status, report);
 }
 
 }  // namespace

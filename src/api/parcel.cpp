@@ -1,0 +1,206 @@
+// No type's layout is known. The compiler clones each value while we record its allocations. A word
+// of the clone that differs from the original's, and is the address of such a block, is a
+// component.
+#include "api/parcel.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "core/copy.hpp"
+#include "node/shared_malloc.hpp"
+
+namespace cafetto::api {
+namespace {
+
+using Word = std::uintptr_t;
+
+constexpr std::size_t block_alignment = alignof(std::max_align_t);
+
+Word word_at(const std::byte* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+void set_word(std::byte* bytes, Word word) { std::memcpy(bytes, &word, sizeof word); }
+
+// Whether the word at that offset ends a descriptor of Flang's that has room for a type: a header
+// of ISO_Fortran_binding.h, then three words for each dimension.
+bool ends_flang_descriptor(const std::byte* block, std::size_t offset) {
+  constexpr std::array versions{20180515, 20240719};
+  constexpr std::size_t flags_offset = 23;
+  for (int rank = 0; rank <= core::max_dims; ++rank) {
+    const std::size_t bytes =
+        sizeof(CDescriptor) + static_cast<std::size_t>(rank) * sizeof(CDescriptor::Dim);
+    if (bytes > offset) break;
+    CDescriptor header{};
+    std::memcpy(&header, block + offset - bytes, sizeof header);
+    const bool has_addendum = (block[offset - bytes + flags_offset] & std::byte{1}) != std::byte{0};
+    if (std::ranges::count(versions, header.version) != 0 && header.ndims == rank && has_addendum)
+      return true;
+  }
+  return false;
+}
+
+// gfortran's type table has a hash below 10^8, a size, and five addresses that may be null.
+[[gnu::no_sanitize_address]] bool is_gfortran_table(Word address, const ModuleMap& modules) {
+  constexpr std::size_t words = 7;
+  if (address % sizeof(Word) != 0 || !modules.is_initialized({address, words * sizeof(Word)}))
+    return false;
+  const auto* table = pointer_to<const volatile Word>(address);
+  if (table[0] >= 100'000'000) return false;
+  for (std::size_t i = 2; i < words; ++i) {
+    if (table[i] != 0 && !modules.encode(table[i])) return false;
+  }
+  return true;
+}
+
+class ParcelWriter {
+ public:
+  ParcelWriter(const TypeDescription& type, std::size_t value_bytes)
+      : type_(type), contents_(value_bytes) {}
+
+  void add_value(std::size_t offset, const std::byte* original, std::size_t bytes) {
+    node::AllocationRecord record;
+    auto* clone = static_cast<std::byte*>(type_.clone(original));
+    sizes_ = record.finish();
+    if (sizes_.erase(clone) == 0) {
+      core::fault(
+          "a value with allocatable components cannot be copied, because caf did not link this "
+          "code");
+    }
+    lowest_ = UINTPTR_MAX;
+    highest_ = 0;
+    for (const auto& [block, size] : sizes_) {
+      lowest_ = std::min(lowest_, address_of(block));
+      highest_ = std::max(highest_, address_of(block));
+    }
+    // A list, not recursion, since a chain of components may be long.
+    for (pending_.push_back({clone, original, bytes, offset}); !pending_.empty();) {
+      const Pending next = pending_.back();
+      pending_.pop_back();
+      std::memcpy(contents_.data() + next.offset, next.clone, next.bytes);
+      scan(next);
+      std::free(next.clone);
+    }
+  }
+
+  void free_originals() const {
+    for (const Parcel::Block& block : blocks_) std::free(block.original);
+  }
+
+  void write(Buffer& message, std::size_t value_bytes) const {
+    message.write(Parcel::Header{value_bytes, contents_.size(), blocks_.size(), tables_.size()});
+    message.write_bytes(blocks_.data(), std::span(blocks_).size_bytes());
+    message.write_bytes(tables_.data(), std::span(tables_).size_bytes());
+    message.write_bytes(contents_.data(), contents_.size());
+  }
+
+ private:
+  struct Pending {
+    std::byte* clone;
+    const std::byte* original;
+    std::size_t bytes;
+    std::size_t offset;
+  };
+
+  void scan(const Pending& block) {
+    for (std::size_t at = 0; at + sizeof(Word) <= block.bytes; at += sizeof(Word)) {
+      const Word word = word_at(block.clone + at);
+      if (word >= lowest_ && word <= highest_ && add_component(block, at, word)) continue;
+      const std::optional<PortableAddress> address = modules_->encode(word);
+      if (address &&
+          (ends_flang_descriptor(block.clone, at) || is_gfortran_table(word, *modules_))) {
+        tables_.push_back({block.offset + at, *address});
+      }
+    }
+  }
+
+  bool add_component(const Pending& parent, std::size_t at, Word word) {
+    const auto found = sizes_.find(pointer_to(word));
+    if (found == sizes_.end()) return false;
+    const Word original = word_at(parent.original + at);
+    if (original == word) return false;
+    const std::size_t bytes = found->second;
+    const std::size_t offset = round_up(contents_.size(), block_alignment);
+    contents_.extend(offset - contents_.size() + bytes);
+    blocks_.push_back({offset, bytes, parent.offset + at, pointer_to(original)});
+    pending_.push_back({pointer_to(word), pointer_to(original), bytes, offset});
+    sizes_.erase(found);
+    return true;
+  }
+
+  const TypeDescription& type_;
+  std::shared_ptr<const ModuleMap> modules_ = ModuleMap::own();
+  Buffer contents_;
+  std::vector<Parcel::Block> blocks_;
+  std::vector<Parcel::TypeTable> tables_;
+  std::vector<Pending> pending_;
+  node::AllocationRecord::Sizes sizes_;  // of the current clone's blocks that are not yet found
+  Word lowest_ = 0;
+  Word highest_ = 0;
+};
+
+template <class Item>
+std::span<const Item> read_items(Reader& message, std::size_t count) {
+  return {reinterpret_cast<const Item*>(message.read_bytes(count * sizeof(Item))), count};
+}
+
+}  // namespace
+
+void write_parcel(Buffer& message, const core::Section& values, const TypeDescription& type,
+                  Components components) {
+  ParcelWriter writer(type, values.bytes());
+  const std::size_t size = values.type.bytes;
+  for (std::size_t i = 0, count = size == 0 ? 0 : values.count(); i < count; ++i) {
+    writer.add_value(i * size, values.element(i), size);
+  }
+  writer.write(message, values.bytes());
+  if (components == Components::free) writer.free_originals();
+}
+
+Parcel::Parcel(Reader& message)
+    : header_(message.read<Header>()),
+      blocks_(read_items<Block>(message, header_.block_count)),
+      tables_(read_items<TypeTable>(message, header_.table_count)),
+      contents_(message.read_bytes(header_.storage_bytes)) {}
+
+void Parcel::copy_contents(std::byte* storage) const {
+  std::copy_n(contents_, header_.storage_bytes, storage);
+  if (tables_.empty()) return;
+  const auto modules = ModuleMap::own();
+  for (const TypeTable& table : tables_)
+    set_word(storage + table.pointer_offset, modules->decode(table.address));
+}
+
+void Parcel::unpack_within(std::byte* storage) const {
+  copy_contents(storage);
+  for (const Block& block : blocks_)
+    set_word(storage + block.pointer_offset, address_of(storage + block.offset));
+}
+
+void Parcel::unpack(const core::Section& values) const {
+  const Buffer staging(header_.storage_bytes);
+  copy_contents(staging.data());
+  // Backwards, so that a block has its components' addresses before it is copied.
+  for (std::size_t i = blocks_.size(); i-- > 0;) {
+    const Block& block = blocks_[i];
+    void* component = node::fortran_malloc(std::max<std::size_t>(block.bytes, 1));
+    if (component == nullptr) throw std::bad_alloc();
+    std::memcpy(component, staging.data() + block.offset, block.bytes);
+    set_word(staging.data() + block.pointer_offset, address_of(component));
+  }
+  core::unpack(values, 0, values.count(), staging.data());
+}
+
+void Parcel::observe_reading(int rank) const {
+  if (!core::observer->wants_addresses) return;
+  for (const Block& block : blocks_) {
+    core::observer->access(rank, core::Use::read,
+                           core::Section(block.original, {.bytes = block.bytes}));
+  }
+}
+
+}  // namespace cafetto::api

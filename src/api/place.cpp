@@ -1,0 +1,143 @@
+#include "api/place.hpp"
+
+#include "core/coarray.hpp"
+
+namespace cafetto::api {
+namespace {
+
+int rank_of_image(const Selector& selector, Int image) {
+  if (selector.team_number == nullptr) return team_or_current(selector.team).rank_of(image);
+  return core::rank_in_sibling(*selector.team_number, narrowed(image));
+}
+
+[[gnu::noinline]] void select_slowly(Place& place, Purpose purpose, const Selector& selector) {
+  place.purpose = purpose;
+  inquiry(place.operation(), [&] { select(place, purpose, selector); });
+}
+
+void add_dimension(Place& place, Int extent, std::ptrdiff_t stride, const std::ptrdiff_t* offsets) {
+  place.extent[static_cast<std::size_t>(place.section.ndims)] = std::max<Int>(extent, 0);
+  place.section.add(extent, stride, offsets);
+}
+
+std::ptrdiff_t from_first_element(const Place& place, std::uintptr_t address) {
+  return static_cast<std::ptrdiff_t>(address - address_of(place.section.base));
+}
+
+}  // namespace
+
+const char* Place::operation() const {
+  static constexpr std::array names{"get",        "put",  "atomic subroutine",
+                                    "EVENT POST", "LOCK", "UNLOCK"};
+  return names[static_cast<std::size_t>(purpose)];
+}
+
+std::uintptr_t Place::resolve(AddressRange bytes) const {
+  if (direct.range.covers(bytes)) return bytes.start + direct.shift;
+  if (origin != Origin::counterpart) {
+    return rank == job.rank ? bytes.start + bias : core::shared_address(rank, bytes.start + bias);
+  }
+  const bool has_size = coarray.size != static_cast<std::size_t>(unknown_size);
+  if (has_size)
+    core::Coarray{.size = coarray.size}.check_bounds(bytes.start - coarray.start, bytes.size);
+  const core::Passage passage = core::symmetric_passage(rank, bytes.start);
+  if (!passage.range.covers(bytes)) {
+    core::fault(
+        "the access is outside the memory of all coarrays: a subscript is out of bounds, or the "
+        "actual "
+        "argument of a dummy coarray is no coarray or was copied, or caf did not link this code");
+  }
+  const bool is_static = !core::own_coarray_region.contains(pointer_to(bytes.start));
+  if (core::observer != nullptr && is_static && coarray.start <= bytes.start) {
+    core::observer->name_coarray(rank, {core::shared_offset(rank, coarray.start + passage.shift),
+                                        has_size ? coarray.size : bytes.end() - coarray.start});
+  }
+  return bytes.start + passage.shift;
+}
+
+core::Section Place::resolved() const {
+  core::Section result(section.base, section.type);
+  for (const core::Dim& dim : section) result.add(dim.extent, dim.stride, dim.offsets);
+  if (const AddressRange span = section.span(); span.size != 0) {
+    result.base = pointer_to(address_of(section.base) + (resolve(span) - span.start));
+  }
+  return result;
+}
+
+void select(Place& place, Purpose purpose, const Selector& selector) {
+  Int image = selector.image;
+  place.coarray = {selector.coarray, static_cast<std::size_t>(selector.coarray_bytes)};
+  if (selector.coarray_bytes == allocatable_size) {
+    const CoarrayHeader& header = header_of(selector.coarray);
+    image = image - header.first_cobound + 1;
+    place.coarray.size = header.bytes;
+  }
+  place.rank = rank_of_image(selector, image);
+  place.purpose = purpose;
+  place.origin = Origin::counterpart;
+  place.direct = {};
+  place.has_failed = core::state_of(place.rank) == core::ImageState::failed;
+  if (selector.stat != nullptr) {
+    *selector.stat = place.has_failed ? stat_value(core::Condition::failed_image) : 0;
+  } else if (place.has_failed && (purpose == Purpose::get || purpose == Purpose::put)) {
+    core::raise_departed(place.rank);  // the other operations have a STAT= of their own
+  }
+}
+
+CAFETTO_EXPORT void cafetto_select(Place* place, Int purpose, Int image, std::uintptr_t coarray,
+                                   Int coarray_bytes, const TeamVariable* team,
+                                   const Int* team_number, int* stat) {
+  int rank = 0;
+  const bool is_plain = team == nullptr && team_number == nullptr && stat == nullptr;
+  const core::Passage passage =
+      is_plain ? select_quickly(image, coarray, coarray_bytes, rank) : core::Passage{};
+  if (passage.range.size == 0) [[unlikely]] {
+    return select_slowly(*place, static_cast<Purpose>(purpose),
+                         {image, coarray, coarray_bytes, team, team_number, stat});
+  }
+  place->direct = passage;
+  place->coarray = {coarray, coarray_bytes == unknown_size ? static_cast<std::size_t>(unknown_size)
+                                                           : passage.range.size};
+  place->rank = rank;
+  place->purpose = static_cast<Purpose>(purpose);
+  place->origin = Origin::counterpart;
+  place->has_failed = false;
+}
+
+CAFETTO_EXPORT void cafetto_select_own(Place* place) {
+  core::ensure_started();
+  place->direct = {Place::all_addresses};
+  place->bias = 0;
+  place->rank = job.rank;
+  place->purpose = Purpose::get;
+  place->origin = Origin::own_variable;
+  place->has_failed = false;
+}
+
+CAFETTO_EXPORT void cafetto_locate(Place* place, const CDescriptor* section) {
+  inquiry(place->operation(), [&] {
+    new (&place->section) core::Section(section->section());
+    for (std::size_t d = 0; const core::Dim& dim : place->section) place->extent[d++] = dim.extent;
+  });
+}
+
+CAFETTO_EXPORT void cafetto_locate_element(Place* place, std::uintptr_t address,
+                                           std::size_t bytes) {
+  place->section.base = pointer_to(address);
+  place->section.type = {.bytes = bytes};
+  place->section.ndims = 0;
+}
+
+CAFETTO_EXPORT void cafetto_add_range(Place* place, Int extent, std::uintptr_t last) {
+  add_dimension(*place, extent, extent > 1 ? from_first_element(*place, last) / (extent - 1) : 0,
+                nullptr);
+}
+
+CAFETTO_EXPORT void cafetto_add_list(Place* place, Int extent, std::ptrdiff_t* addresses) {
+  for (Int i = 0; i < extent; ++i) {
+    addresses[i] = from_first_element(*place, static_cast<std::uintptr_t>(addresses[i]));
+  }
+  add_dimension(*place, extent, 0, extent > 0 ? addresses : nullptr);
+}
+
+}  // namespace cafetto::api

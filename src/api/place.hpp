@@ -1,0 +1,89 @@
+// Part of a variable on some image, which translated code describes step by step.
+#pragma once
+
+#include <array>
+
+#include "api/allocatables.hpp"
+#include "core/section.hpp"
+
+namespace cafetto::api {
+
+// The values of `coarray_bytes` that are no size.
+constexpr Int allocatable_size = -1;
+constexpr Int unknown_size = -2;
+
+enum class Purpose : std::uint8_t { get, put, atomic, event_post, lock, unlock };
+
+// What the addresses that the program gives next belong to.
+enum class Origin : std::uint8_t { counterpart, view, own_variable };
+
+// Fortran's cafetto_place.
+struct Place {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): select() sets the rest
+  Place(void* element, const core::ElementType& type) : section(element, type) {}
+
+  std::array<Int, core::max_dims> extent;
+  core::Passage direct;  // what needs neither checks, messages nor an observer
+  AddressRange coarray;
+  std::uintptr_t bias;  // undoes a polymorphic view's change to an address
+  void* state;          // between the steps of a fetch or a reduction
+  int rank;
+  Purpose purpose;
+  Origin origin;
+  bool has_failed;  // the image has, so nothing is transferred
+  core::Section section;
+
+  [[nodiscard]] const char* operation() const;
+
+  // The address that its image has for those bytes. Faults if they lie outside the coarray.
+  [[nodiscard]] std::uintptr_t resolve(AddressRange bytes) const;
+
+  // The section with that image's addresses.
+  [[nodiscard]] core::Section resolved() const;
+
+  // After a view.
+  void enter_view() {
+    origin = Origin::view;
+    bias = 0;
+    if (direct.range.size != 0) direct = {rank == job.rank ? all_addresses : node::here.mapping};
+  }
+
+  static constexpr AddressRange all_addresses{1, SIZE_MAX - 1};
+};
+static_assert(sizeof(Place) <= 96 * sizeof(Int));
+
+// The common case of an image selector: a running image of the current team on this node, and no
+// observer. Gives its rank and the passage onto the coarray, or an empty passage in any other case.
+[[gnu::always_inline]] inline core::Passage select_quickly(Int image, std::uintptr_t coarray,
+                                                           Int coarray_bytes, int& rank) {
+  auto index = static_cast<std::size_t>(image) - 1;
+  auto bytes = static_cast<std::size_t>(coarray_bytes);
+  if (coarray_bytes == allocatable_size) {
+    const CoarrayHeader* header = find_header(coarray);
+    if (header == nullptr) return {};
+    index = static_cast<std::size_t>(image) - static_cast<std::size_t>(header->first_cobound);
+    bytes = header->bytes;
+  }
+  if (index >= cafetto_direct_access.image_count ||
+      cafetto_direct_access.coarray_bases[index] == nullptr || core::anyone_departed()) {
+    return {};
+  }
+  rank = core::current_team().ranks[index];
+  const core::Passage passage = core::symmetric_passage(rank, coarray);
+  if (coarray_bytes == unknown_size || passage.range.size == 0) return passage;
+  return {{coarray, bytes}, passage.shift};
+}
+
+struct Selector {
+  Int image;
+  std::uintptr_t coarray;
+  Int coarray_bytes;
+  const TeamVariable* team = nullptr;
+  const Int* team_number = nullptr;
+  int* stat = nullptr;
+};
+
+// Any case.
+void select(Place& place, Purpose purpose, const Selector& selector);
+
+}  // namespace cafetto::api

@@ -1,0 +1,84 @@
+#include "api/view_cache.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/observer.hpp"
+#include "core/segment.hpp"
+#include "core/transfer.hpp"
+
+namespace cafetto::api {
+namespace {
+
+class ViewCache {
+ public:
+  const std::byte* find(int rank, AddressRange structure) {
+    const std::uint64_t epoch = core::join_cache_epoch();
+    if (std::exchange(epoch_, epoch) != epoch) clear();
+    const Key key{rank, structure.start};
+    const auto known = copies_.find(key);
+    if (known != copies_.end() && known->second.valid_bytes >= structure.size) {
+      return known->second.bytes.data();
+    }
+    if (copies_.size() >= most_copies || bytes_ > most_bytes) clear();
+    Copy& copy = copies_[key];
+    bytes_ -= copy.bytes.size();
+    copy = {fetched(rank, structure), structure.size};
+    bytes_ += copy.bytes.size();
+    largest_ = std::max(largest_, structure.size);
+    return copy.bytes.data();
+  }
+
+  void outdate(int rank, AddressRange written) {
+    const Key first{rank, written.start - std::min(written.start, largest_)};
+    const Key end{rank, written.end()};
+    for (auto entry = copies_.lower_bound(first); entry != copies_.end() && entry->first < end;
+         ++entry) {
+      std::size_t& valid_bytes = entry->second.valid_bytes;
+      if (entry->first.second + valid_bytes > written.start) valid_bytes = 0;
+    }
+  }
+
+ private:
+  using Key = std::pair<int, std::uintptr_t>;
+
+  struct Copy {
+    Buffer bytes;
+    std::size_t valid_bytes = 0;
+  };
+
+  static constexpr std::size_t most_copies = 16 * kib;
+  static constexpr std::size_t most_bytes = 32 * mib;
+
+  // The checker does not hear of it, for the program reads only the descriptors.
+  static Buffer fetched(int rank, AddressRange structure) {
+    Buffer bytes(structure.size);
+    const core::ElementType byte{.bytes = 1};
+    if (core::observer != nullptr) core::observer->transfer(rank, core::Use::read, structure.size);
+    core::fetch(core::Section::packed(bytes.data(), byte, structure.size), rank,
+                core::Section::packed(pointer_to(structure.start), byte, structure.size));
+    return bytes;
+  }
+
+  void clear() {
+    copies_.clear();
+    bytes_ = largest_ = 0;
+  }
+
+  std::map<Key, Copy> copies_;
+  std::uint64_t epoch_ = 0;
+  std::size_t bytes_ = 0;
+  std::size_t largest_ = 0;
+};
+
+thread_local ViewCache view_cache;
+
+}  // namespace
+
+const std::byte* cached_structure(int rank, AddressRange structure) {
+  return view_cache.find(rank, structure);
+}
+
+void outdate_structures(int rank, AddressRange written) { view_cache.outdate(rank, written); }
+
+}  // namespace cafetto::api
