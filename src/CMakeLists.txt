@@ -81,6 +81,9 @@ function(cafetto_make_front_end library)
   target_link_libraries(${library} PRIVATE ${ARGN} cafetto_frontend_common)
   target_link_options(${library} PRIVATE ${CAFETTO_STATIC_LIBSTDCXX}
     "LINKER:--version-script=${exports}" LINKER:-z,nodelete,--build-id)
+  if(NOT library STREQUAL "cafetto-api")
+    target_sources(${library} PRIVATE "${PROJECT_SOURCE_DIR}/src/frontend/direct_route.cpp")
+  endif()
   set_target_properties(${library} PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
 endfunction()
 

@@ -15,13 +15,17 @@ target_link_libraries(cafetto-api PRIVATE $<TARGET_OBJECTS:cafetto_modules>)
 set_target_properties(cafetto-api PROPERTIES OUTPUT_NAME cafetto)
 install(TARGETS cafetto-api)
 
-# Linked into users' programs, so it has none of our sanitizers, and no link-time bytecode.
+# Linked into users' programs, so they have none of our sanitizers, and no link-time bytecode.
 set(folder "${CMAKE_INSTALL_LIBDIR}/cafetto")
-set(start_object "${PROJECT_BINARY_DIR}/${folder}/start.o")
-add_custom_command(OUTPUT "${start_object}" DEPENDS start.c COMMENT "Building start.o"
-  COMMAND "${CMAKE_C_COMPILER}" -O2 -fPIC -c "${CMAKE_CURRENT_SOURCE_DIR}/start.c"
-          -o "${start_object}" VERBATIM)
-add_custom_target(cafetto_start_object ALL DEPENDS "${start_object}")
-add_dependencies(cafetto-api cafetto_modules cafetto_start_object)
+foreach(name start flang_output)
+  set(object "${PROJECT_BINARY_DIR}/${folder}/${name}.o")
+  add_custom_command(OUTPUT "${object}" DEPENDS ${name}.c COMMENT "Building ${name}.o"
+    COMMAND "${CMAKE_C_COMPILER}" -O2 -fPIC -c "${CMAKE_CURRENT_SOURCE_DIR}/${name}.c"
+            -o "${object}" VERBATIM)
+  list(APPEND objects "${object}")
+endforeach()
+add_custom_target(cafetto_link_objects ALL DEPENDS ${objects})
+add_dependencies(cafetto-api cafetto_modules cafetto_link_objects)
 configure_file(link-flags "${PROJECT_BINARY_DIR}/${folder}/link-flags" COPYONLY)
-install(FILES "${start_object}" link-flags DESTINATION "${folder}")
+configure_file(link-flags-flang "${PROJECT_BINARY_DIR}/${folder}/link-flags-flang" COPYONLY)
+install(FILES ${objects} link-flags link-flags-flang DESTINATION "${folder}")

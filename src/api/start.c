@@ -12,7 +12,6 @@ __attribute__((constructor(101))) static void start(void) { cafetto_start(&ancho
           "\n.string \"this file's coarrays were not translated; compile it again with caf, or" \
           " link with caf --direct\"\n.popsection")
 
-NOT_TRANSLATED(_gfortran_caf_init);
 NOT_TRANSLATED(_gfortran_caf_register);
 NOT_TRANSLATED(_gfortran_caf_this_image);
 NOT_TRANSLATED(_gfortran_caf_num_images);

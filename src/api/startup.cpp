@@ -1,4 +1,4 @@
-// What start.c calls for each executable and shared library with translated code.
+// What the objects that are linked into a translated program call, and a main program in C.
 #include <algorithm>
 #include <cstdlib>
 
@@ -14,6 +14,13 @@ void end_at_exit(int status, void* /*unused*/) {
 }
 
 }  // namespace
+
+// Both the start and the end would also come by themselves.
+CAFETTO_EXPORT void _gfortran_caf_init(int* /*argc*/, char*** /*argv*/) { core::ensure_started(); }
+CAFETTO_EXPORT void _gfortran_caf_finalize() { statement("END PROGRAM", {}, core::end_program); }
+
+CAFETTO_EXPORT bool cafetto_output_is_shared() { return job.size > 1; }
+CAFETTO_EXPORT void cafetto_note_output() { node::note_output(); }
 
 CAFETTO_EXPORT void cafetto_start(const void* static_variable) {
   if (node::here.forked) return;
