@@ -22,6 +22,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR
 set(CAFETTO_DATA_DIR "${CMAKE_INSTALL_DATADIR}/cafetto")
 
 add_subdirectory(src)
+file(STRINGS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cafetto/link-flags" CAFETTO_LINK_FLAGS)
 add_subdirectory(tools)
 add_subdirectory(fortran)
 add_subdirectory(python)

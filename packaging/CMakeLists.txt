@@ -37,20 +37,10 @@ endfunction()
 
 cafetto_install_cmake_package(Cafetto ${PROJECT_VERSION} SameMinorVersion)
 
-# pkg-config cannot ask which compiler is in use: each has a file, and cafetto.pc is for this one.
-string(REGEX MATCH "^[0-9]+" FORTRAN_MAJOR "${CMAKE_Fortran_COMPILER_VERSION}")
-foreach(major 12 13 14 15 16)
-  set(FRONT_END cafetto-gfortran${major})
-  if(major LESS 15)
-    set(FRONT_END cafetto-gfortran12)
-  endif()
-  set(MODULE_FLAG "")
-  if(major EQUAL FORTRAN_MAJOR)
-    set(MODULE_FLAG " -I\${libdir}/cafetto/modules/gfortran-${major}")
-    set(default_front_end ${FRONT_END})
-    cafetto_install_template(pkgconfig/cafetto.pc.in "${pkgconfig_folder}/cafetto.pc")
-  endif()
-  cafetto_install_template(pkgconfig/cafetto.pc.in "${pkgconfig_folder}/cafetto-gfortran${major}.pc")
+# One set of flags serves every compiler, so the names with a version are only other names.
+list(JOIN CAFETTO_LINK_FLAGS " " LINK_FLAGS)
+foreach(suffix "" -gfortran12 -gfortran13 -gfortran14 -gfortran15 -gfortran16)
+  cafetto_install_template(pkgconfig/cafetto.pc.in "${pkgconfig_folder}/cafetto${suffix}.pc")
 endforeach()
 
 if(CAFETTO_OPENCOARRAYS_NAMES)

@@ -60,13 +60,17 @@ std::set<std::string> link_inputs(Arguments arguments) {
 
 }  // namespace
 
+Arguments wrapping_flags() {
+  const std::string path = library_folder() / "cafetto/link-flags";
+  Arguments flags = split_words(os::read_file(path));
+  if (flags.empty()) throw std::runtime_error("cannot read " + path);
+  return flags;
+}
+
 Arguments translated_link_flags() {
-  const std::filesystem::path folder = library_folder() / "cafetto";
-  Arguments flags{folder / "start.o"};
+  Arguments flags{library_folder() / "cafetto/start.o"};
   extend(flags, linking_to("cafetto"));
-  const Arguments wraps = split_words(os::read_file(folder / "link-flags"));
-  if (wraps.empty()) throw std::runtime_error(text("cannot read ", folder.string(), "/link-flags"));
-  extend(flags, wraps);
+  extend(flags, wrapping_flags());
   return flags;
 }
 

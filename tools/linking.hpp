@@ -7,6 +7,9 @@
 
 namespace cafetto::tools {
 
+// With these, the runtime sees the start and the ends of a translated program.
+Arguments wrapping_flags();
+
 // Both go before the user's libraries, so that our MPI_Init is found before MPI's.
 Arguments translated_link_flags();
 Arguments direct_link_flags(const Compiler& compiler);

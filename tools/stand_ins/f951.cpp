@@ -195,9 +195,7 @@ int stand_in_for_f951(const Arguments& given) {
   });
   if (arguments.empty() || only_answers || has_any(arguments, {"-E"}))
     os::execute(command_of(f951, arguments));
-  // GCC keeps its programs in a folder named after its version.
-  const Compiler compiler({gcc_driver()}, Compiler::Family::gfortran,
-                          fs::canonical(f951).parent_path().filename());
+  const Compiler compiler = gcc_with(f951);
   extend(arguments, {"-I", compiler.module_folder()});
   return Compilation(f951, arguments).run(compiler);
 }

@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "compiler.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::tools {
@@ -14,9 +13,9 @@ std::string driver_variable(const char* name) {
   return value;
 }
 
-}  // namespace
-
 std::string gcc_driver() { return driver_variable("COLLECT_GCC"); }
+
+}  // namespace
 
 Arguments gcc_driver_options() { return split_words(driver_variable("COLLECT_GCC_OPTIONS")); }
 
@@ -33,6 +32,12 @@ std::string gcc_program(const std::string& name) {
                                   " is; -print-prog-name gives '", path.string(), "'"));
   }
   return path;
+}
+
+Compiler gcc_with(const std::string& program) {
+  return {{gcc_driver()},
+          Compiler::Family::gfortran,
+          std::filesystem::canonical(program).parent_path().filename()};
 }
 
 }  // namespace cafetto::tools

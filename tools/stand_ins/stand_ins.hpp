@@ -6,7 +6,8 @@
 
 namespace cafetto::tools {
 
-int stand_in_for_f951(const Arguments& given);   // gfortran's front end
-int stand_in_for_flang(const Arguments& given);  // flang -fc1
+int stand_in_for_f951(const Arguments& given);      // gfortran's front end
+int stand_in_for_flang(const Arguments& given);     // flang -fc1
+int stand_in_for_collect2(const Arguments& given);  // GCC's link
 
 }  // namespace cafetto::tools
