@@ -23,6 +23,7 @@ set(CAFETTO_DATA_DIR "${CMAKE_INSTALL_DATADIR}/cafetto")
 
 add_subdirectory(src)
 file(STRINGS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cafetto/link-flags" CAFETTO_LINK_FLAGS)
+file(STRINGS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cafetto/link-flags-flang" CAFETTO_FLANG_LINK_FLAGS)
 add_subdirectory(tools)
 add_subdirectory(fortran)
 add_subdirectory(python)

@@ -35,13 +35,18 @@ function(cafetto_install_cmake_package name version compatibility)
   install(FILES "${version_file}" DESTINATION "${folder}")
 endfunction()
 
+list(JOIN CAFETTO_LINK_FLAGS " " LINK_FLAGS)
+list(JOIN CAFETTO_FLANG_LINK_FLAGS " " FLANG_LINK_FLAGS)
 cafetto_install_cmake_package(Cafetto ${PROJECT_VERSION} SameMinorVersion)
 
-# One set of flags serves every compiler, so the names with a version are only other names.
-list(JOIN CAFETTO_LINK_FLAGS " " LINK_FLAGS)
+# One set of flags serves every gfortran, so the names with a version are only other names.
+set(FAMILY gfortran)
 foreach(suffix "" -gfortran12 -gfortran13 -gfortran14 -gfortran15 -gfortran16)
   cafetto_install_template(pkgconfig/cafetto.pc.in "${pkgconfig_folder}/cafetto${suffix}.pc")
 endforeach()
+set(FAMILY Flang)
+set(MORE_LIBS " -Wl,\${libdir}/cafetto/flang_output.o ${FLANG_LINK_FLAGS}")
+cafetto_install_template(pkgconfig/cafetto.pc.in "${pkgconfig_folder}/cafetto-flang.pc")
 
 if(CAFETTO_OPENCOARRAYS_NAMES)
   include(OpenCoarraysNames.cmake)

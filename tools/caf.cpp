@@ -119,7 +119,7 @@ int compile(const Arguments& given, bool show) {
                       : compiler.is_flang() ? "-fcoarray"
                                             : "-fcoarray=lib"};
   if (linking || for_the_compiler(given).empty())
-    extend(arguments, direct ? direct_link_flags(compiler) : translated_link_flags());
+    extend(arguments, direct ? direct_link_flags(compiler) : translated_link_flags(compiler));
   extend(arguments, for_the_compiler(given));
   if (direct) arguments.push_back("-I" + compiler.module_folder().string());
   const bool instruments = has_any(words, {"--check"}) && !compiler.is_flang();

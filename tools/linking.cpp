@@ -21,6 +21,13 @@ Arguments linking_to(const std::string& library) {
           "-l" + library, "-Wl,--pop-state"};
 }
 
+Arguments flags_in(const char* file) {
+  const std::string path = library_folder() / "cafetto" / file;
+  Arguments flags = split_words(os::read_file(path));
+  if (flags.empty()) throw std::runtime_error("cannot read " + path);
+  return flags;
+}
+
 // A C main program may call the first two on either route.
 bool is_direct_call(const std::string& symbol) {
   return !is_any_of(symbol, {"_gfortran_caf_init", "_gfortran_caf_finalize"}) &&
@@ -60,17 +67,14 @@ std::set<std::string> link_inputs(Arguments arguments) {
 
 }  // namespace
 
-Arguments wrapping_flags() {
-  const std::string path = library_folder() / "cafetto/link-flags";
-  Arguments flags = split_words(os::read_file(path));
-  if (flags.empty()) throw std::runtime_error("cannot read " + path);
-  return flags;
-}
+Arguments wrapping_flags() { return flags_in("link-flags"); }
 
-Arguments translated_link_flags() {
+Arguments translated_link_flags(const Compiler& compiler) {
   Arguments flags{library_folder() / "cafetto/start.o"};
+  if (compiler.is_flang()) flags.push_back(library_folder() / "cafetto/flang_output.o");
   extend(flags, linking_to("cafetto"));
   extend(flags, wrapping_flags());
+  if (compiler.is_flang()) extend(flags, flags_in("link-flags-flang"));
   return flags;
 }
 

@@ -11,7 +11,7 @@ namespace cafetto::tools {
 Arguments wrapping_flags();
 
 // Both go before the user's libraries, so that our MPI_Init is found before MPI's.
-Arguments translated_link_flags();
+Arguments translated_link_flags(const Compiler& compiler);
 Arguments direct_link_flags(const Compiler& compiler);
 
 // The name of the library for code that this gfortran compiled on the direct route.
