@@ -749,3 +749,11 @@ module cafetto_api
     end subroutine cafetto_reduce_step
   end interface
 end module cafetto_api
+
+! For translated programs that have taken the name of an intrinsic procedure for something else.
+module cafetto_intrinsics
+  implicit none (type, external)
+  public
+  intrinsic :: allocated, any, associated, int, kind, lbound, len, logical, max, merge, min, &
+    move_alloc, null, present, random_seed, shape, size, storage_size, transfer, trim, ubound
+end module cafetto_intrinsics

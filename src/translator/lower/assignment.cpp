@@ -1,0 +1,235 @@
+#include "translator/lower/assignment.hpp"
+
+#include <ranges>
+
+#include "translator/lower/expressions.hpp"
+#include "translator/lower/transfers.hpp"
+
+namespace cafetto::translator {
+namespace {
+
+using Kind = Expr::Kind;
+
+// A compiler may give an allocatable variable new memory, which a coarray must never get.
+void keep_allocation(Lowering& lowering, const Reference& variable) {
+  if (!variable.is_whole() || !variable.steps.back().has("allocatable")) return;
+  const Symbol& symbol = *variable.steps.back().symbol;
+  if (symbol.corank == 0 || (symbol.rank == 0 && !symbol.type.deferred_length)) return;
+  const Span whole = variable.expr->span;
+  lowering.text.replace(whole, lowering.text.at(whole) + colons(std::max(symbol.rank, 1)));
+}
+
+// Intrinsic assignment keeps a coarray component where it is, and the compiler's would not.
+void assign_components(Lowering& lowering, const Symbol& type, const std::string& to,
+                       const std::string& from) {
+  Block& block = lowering.block;
+  for (const Symbol* component : type.members) {
+    if (component->has("parent") && component->type.definition() != nullptr) {
+      assign_components(lowering, *component->type.definition(), to, from);
+      continue;
+    }
+    const bool is_in_module =
+        (lowering.scope.outermost().name + ".").starts_with(type.module + ".");
+    if (component->has("private") && !is_in_module) {
+      refuse("Cafetto cannot translate intrinsic assignment of the type ", type.name,
+             " outside its module, as it has a coarray component and private ones; define the "
+             "assignment");
+    }
+    const std::string left = text(to, "%", component->name);
+    const std::string right = text(from, "%", component->name);
+    const bool is_allocatable = component->has("allocatable");
+    if (is_allocatable) block.add("if (@allocated(", right, ")) then");
+    for (const std::string& line :
+         lower_made_up(lowering.file, lowering.node,
+                       text(left, component->has("pointer") ? " => " : " = ", right))) {
+      block.add(line);
+    }
+    if (!is_allocatable) continue;
+    block.add("else");
+    if (component->corank == 0) block.add("if (@allocated(", left, ")) deallocate (", left, ")");
+    block.add("end if");
+  }
+}
+
+void assign_structure(Lowering& lowering, const Reference& variable, const Expr& value) {
+  if (variable.rank != 0 || !value.is(Kind::designator) || !lowering.resolve(value).is_variable()) {
+    refuse(
+        "Cafetto translates intrinsic assignment of a type with a coarray component only between "
+        "scalar variables; assign the components one by one");
+  }
+  assign_components(lowering, *variable.type.definition(),
+                    std::string(lowering.syntax.at(variable.expr->span)),
+                    std::string(lowering.syntax.at(value.span)));
+}
+
+bool needs_block(const Statement& syntax, const Scope& scope) {
+  bool needs = syntax.action != nullptr && needs_block(*syntax.action, scope);
+  if (syntax.form == Form::assignment) needs = is_coindexed(syntax.items[0]);
+  for_each_expression(
+      syntax, [&](const Expr& expr) { needs = needs || translator::needs_block(expr, scope); });
+  return needs;
+}
+
+// Each block of a WHERE construct gets a variable that says where it is in control, and each
+// construct one that says where none of its blocks has been so far.
+class WhereFlattener {
+ public:
+  WhereFlattener(Translation& file, int rank) : file_(file), shape_(colons(rank)) {}
+
+  Lines replace(const Node& node) {
+    const Statement& syntax = node.syntax;
+    lines_.clear();
+    if (syntax.form == Form::assignment) {
+      run(node, text("where (", levels_.back().control, ") ", syntax.text));
+    } else if (syntax.form == Form::where || syntax.form == Form::where_statement) {
+      open(node);
+      if (syntax.action)
+        run(node, text("where (", levels_.back().control, ") ", syntax.at(syntax.action->span)));
+      if (syntax.action) close();
+    } else if (syntax.form == Form::elsewhere) {
+      narrow(node, levels_.back().pending);
+    } else {
+      close();
+    }
+    return lines_;
+  }
+
+ private:
+  struct Level {
+    std::string control;
+    std::string pending;
+  };
+
+  void run(const Node& node, const std::string& statement) {
+    extend(lines_, lower_made_up(file_, node, statement));
+  }
+
+  void open(const Node& node) {
+    const std::string outer = levels_.empty() ? "" : levels_.back().control;
+    const Level& level =
+        levels_.emplace_back(Level{file_.new_name("control"), file_.new_name("pending")});
+    extend(lines_, {"block", text("logical, allocatable :: ", level.control, shape_, ", ",
+                                  level.pending, shape_)});
+    if (!outer.empty()) return narrow(node, outer);
+    run(node, text(level.control, " = ", node.syntax.at(node.syntax.head.items[0].span)));
+    lines_.push_back(text(level.pending, " = .not. ", level.control));
+  }
+
+  void narrow(const Node& node, const std::string& within) {
+    const Level& level = levels_.back();
+    lines_.push_back(text(level.control, " = ", within));
+    for (const Expr& mask : node.syntax.head.items) {
+      run(node, text("where (", within, ") ", level.control, " = ", node.syntax.at(mask.span)));
+    }
+    lines_.push_back(text(level.pending, " = ", within, " .and. .not. ", level.control));
+  }
+
+  void close() {
+    levels_.pop_back();
+    lines_.emplace_back("end block");
+  }
+
+  Translation& file_;
+  std::string shape_;
+  std::vector<Level> levels_;
+  Lines lines_;
+};
+
+int rank_of_where(const Program& program, const Construct& construct) {
+  for (std::size_t index = construct.first->index; index < construct.last->index; ++index) {
+    const Node& node = program.nodes[index];
+    const std::vector<Expr>& shaped =
+        node.syntax.form == Form::assignment ? node.syntax.items : node.syntax.head.items;
+    if (shaped.empty()) continue;
+    if (const int rank = value_of(shaped[0], *node.scope).rank; rank > 0) return rank;
+  }
+  refuse("the rank of this WHERE construct is not known; assign its mask to a variable first");
+}
+
+// The header is evaluated anew for each statement, so no earlier one may change it.
+Lines repeat_forall(Translation& file, const Construct& construct, const Node& node) {
+  if (&node == construct.first || &node == construct.last) return {};
+  const Statement& header = construct.first->syntax;
+  const auto is_assigned = [&](const Expr& e) {
+    return !e.parts.empty() && e.parts[0].name == node.syntax.items[0].parts[0].name;
+  };
+  const auto reads_it = [&](const Expr& item) { return any_within(item, is_assigned); };
+  if (node.syntax.form != Form::assignment || (node.index + 1 != construct.last->index &&
+                                               std::ranges::any_of(header.head.items, reads_it))) {
+    refuse(
+        "Cafetto cannot translate a FORALL construct with coindexed data that has other constructs "
+        "inside or changes its own mask; use DO CONCURRENT");
+  }
+  return lower_made_up(file, node,
+                       text("forall ", header.at(header.head.span), " ", node.syntax.text));
+}
+
+}  // namespace
+
+bool lower_assignment(Lowering& lowering) {
+  const Expr& value = lowering.syntax.items[1];
+  const Reference variable = lowering.resolve(lowering.syntax.items[0]);
+  if (variable.is_variable() && variable.coindexed() != nullptr) {
+    lower_put(lowering, variable, value);
+    return true;
+  }
+  if (variable.is_variable() && lower_direct_get(lowering, variable, value)) return true;
+  const auto is_intrinsic = [&] {
+    return !may_be_defined_assignment(variable, value_of(value, lowering.scope), lowering.scope);
+  };
+  if (variable.is_variable() && has_coarray_components(variable.type) && is_intrinsic()) {
+    assign_structure(lowering, variable, value);
+    return true;
+  }
+  lowering(*variable.expr);
+  lowering(value);
+  if (variable.coarray() != nullptr && is_intrinsic()) keep_allocation(lowering, variable);
+  return false;
+}
+
+int begin_concurrent_loops(Lowering& lowering) {
+  int loops = 0;
+  for (const Expr& item : lowering.syntax.head.items) {
+    if (!item.is(Kind::range)) continue;
+    for (const Expr& bound : item.operands) lowering(bound);
+  }
+  for (const Expr& item : lowering.syntax.head.items) {
+    if (item.is(Kind::range)) {
+      begin_loop(lowering, item);
+      ++loops;
+    } else if (!item.is(Kind::type_spec) && loops != 0) {
+      lowering.block.restrict_loop(lowering(item));
+    }
+  }
+  return loops;
+}
+
+void lower_masked_assignment(Lowering& lowering) {
+  const Statement& syntax = lowering.syntax;
+  int loops = syntax.form == Form::forall_statement ? begin_concurrent_loops(lowering) : 0;
+  for (const Expr& item : syntax.head.items) lowering(item);
+  const Statement& assignment = syntax.action ? *syntax.action : syntax;
+  lowering(assignment.items[1]);
+  lowering(assignment.items[0], Use::defined);
+  for (; loops > 0; --loops) lowering.block.end_loop();
+}
+
+bool flatten_construct(Translation& file, const Construct& construct) {
+  const auto nodes = std::ranges::subrange(
+      file.program.nodes.begin() + static_cast<std::ptrdiff_t>(construct.first->index),
+      file.program.nodes.begin() + static_cast<std::ptrdiff_t>(construct.last->index + 1));
+  if (std::ranges::none_of(nodes,
+                           [](const Node& node) { return needs_block(node.syntax, *node.scope); }))
+    return false;
+  const bool is_where = construct.form() == Form::where;
+  WhereFlattener where(file, is_where ? rank_of_where(file.program, construct) : 0);
+  for (const Node& node : nodes) {
+    file.program.attempt(node, [&] {
+      file.edits.of(node).instead =
+          is_where ? where.replace(node) : repeat_forall(file, construct, node);
+    });
+  }
+  return true;
+}
+
+}  // namespace cafetto::translator

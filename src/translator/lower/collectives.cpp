@@ -1,0 +1,140 @@
+#include "translator/lower/collectives.hpp"
+
+#include "translator/lower/access.hpp"
+#include "translator/lower/status.hpp"
+#include "translator/lower/types.hpp"
+#include "translator/resolve/intrinsics.hpp"
+
+namespace cafetto::translator {
+namespace {
+
+class Collective {
+ public:
+  Collective(Lowering& lowering, const Reference& call)
+      : lowering_(lowering),
+        block_(lowering.block),
+        name_(call.intrinsic),
+        arguments_(bind_arguments(call, lowering.scope)),
+        data_(lowering.resolve(*arguments_["a"])),
+        status_(lowering, arguments_["stat"], arguments_["errmsg"]) {}
+
+  void lower() {
+    if (!data_.is_variable()) {
+      refuse(
+          "Cafetto cannot translate a collective on a function's result; point a pointer at it "
+          "first");
+    }
+    if (name_ == "co_reduce") {
+      reduce_by_operation();
+    } else if (name_ == "co_broadcast") {
+      broadcast();
+    } else {
+      block_.call("#reduce", described_data(), "#" + name_.substr(3), category_name(data_.type),
+                  text("@int(@kind(", type_probe(lowering_, data_), "), 8)"), result_image(),
+                  status_.arguments());
+    }
+    status_.deliver();
+  }
+
+ private:
+  std::string result_image() {
+    return optional_integer(lowering_, "result_image", arguments_["result_image"]);
+  }
+
+  // The data as an assumed-rank argument. A copy stands in where the compiler may misdescribe it.
+  std::string described_data() {
+    const std::string variable = lowering_(*data_.expr);
+    const Step& last = data_.steps.back();
+    if (data_.rank <= 0 || (last.rank > 0 && data_.is_whole()) || has_exact_descriptor(data_) ||
+        (data_.type.category == Category::character && last.rank > 0 &&
+         !last.symbol->is_indirect() && !last.has("associate"))) {
+      return variable;
+    }
+    std::string copy =
+        block_.declare(type_spec(lowering_, data_) + ", allocatable", "copy", colons(data_.rank));
+    block_.add(copy, " = ", variable);
+    block_.add_after(variable, " = ", copy);
+    return copy;
+  }
+
+  std::string locate(Access& access) {
+    access.locate("");
+    if (!data_.type.polymorphic && !has_allocatable_components(data_.type)) return {};
+    const std::string description = block_.declare("type(#type)", "description");
+    block_.add("if (", access.element_count(), " > 0) ",
+               describe_type(lowering_, description, access.first_element));
+    return "description=" + description;
+  }
+
+  void broadcast() {
+    const std::string source = lowering_.wide(*arguments_["source_image"]);
+    const bool is_plain =
+        !has_bound_procedures(data_.type) && !has_allocatable_components(data_.type);
+    if (is_plain && (!data_.type.is_derived() || data_.rank == unknown_rank)) {
+      return block_.call("#broadcast", described_data(), source, status_.arguments());
+    }
+    Access access(lowering_, data_);
+    const std::string description = locate(access);
+    block_.call("#broadcast_place", access.place, source, description, status_.arguments());
+  }
+
+  void reduce_by_operation() {
+    const std::string result = result_image();
+    Access access(lowering_, data_);
+    const std::string description = locate(access);
+    block_.call("#begin_reduce", access.place, result, description);
+    const std::string pointer_type = text("type(", c_binding(lowering_, "c_ptr"), ")");
+    const std::string left_address = block_.declare(pointer_type, "left_address");
+    const std::string right_address = block_.declare(pointer_type, "right_address");
+    const std::string count = block_.declare("integer(8)", "count");
+    const std::string index = block_.declare("integer(8)", "index");
+    const std::string left = block_.new_name("left");
+    const std::string right = block_.new_name("right");
+    const std::string associate = c_binding(lowering_, "c_f_pointer");
+    block_.add("do");
+    block_.call("#reduce_step", access.place, count, left_address, right_address,
+                status_.arguments());
+    block_.add("if (", count, " == 0) exit");
+    block_.add("block");
+    block_.add(type_spec(lowering_, data_, access.length), ", pointer :: ", left, "(:), ", right,
+               "(:)");
+    block_.call(associate, left_address, left, text("[", count, "]"));
+    block_.call(associate, right_address, right, text("[", count, "]"));
+    block_.add("do ", index, " = 1, ", count);
+    block_.add(left, "(", index, ") = ", lowering_(*arguments_["operation"]), "(", left, "(", index,
+               "), ", right, "(", index, "))");
+    block_.add("end do");
+    block_.add("end block");
+    block_.add("end do");
+  }
+
+  Lowering& lowering_;
+  Block& block_;
+  std::string name_;
+  BoundArguments arguments_;
+  Reference data_;
+  Status status_;
+};
+
+}  // namespace
+
+void lower_collective(Lowering& lowering, const Reference& call) {
+  Collective(lowering, call).lower();
+}
+
+void lower_random_init(Lowering& lowering, const Reference& call) {
+  BoundArguments arguments = bind_arguments(call, lowering.scope);
+  Block& block = lowering.block;
+  const auto flag = [&](const char* name) {
+    return text("@logical(", lowering(*arguments[name]), ", 1)");
+  };
+  const std::string size = block.declare("integer", "size");
+  const std::string seed = block.declare("integer, allocatable", "seed", "(:)");
+  block.call("@random_seed", "size=" + size);
+  block.add("allocate (", seed, "(", size, "))");
+  block.call("#random_seed", seed, total_bytes(seed, 1), flag("repeatable"),
+             flag("image_distinct"));
+  block.call("@random_seed", "put=" + seed);
+}
+
+}  // namespace cafetto::translator

@@ -1,0 +1,18 @@
+// Gets and puts.
+#pragma once
+
+#include "translator/lower/translation.hpp"
+
+namespace cafetto::translator {
+
+// Gets coindexed data before the statement, and returns what stands for it there. Whatever the
+// statement may change in it is put after the statement.
+std::string get_for_statement(Lowering& lowering, const Reference& reference, Use use);
+
+// Translates an assignment with a coindexed variable.
+void lower_put(Lowering& lowering, const Reference& variable, const Expr& value);
+
+// Translates `variable = coindexed` if the data can go straight into the variable.
+bool lower_direct_get(Lowering& lowering, const Reference& variable, const Expr& value);
+
+}  // namespace cafetto::translator

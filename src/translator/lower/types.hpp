@@ -1,0 +1,36 @@
+// Generated code's ways to name a type, and to let the runtime copy and destroy its values.
+#pragma once
+
+#include "translator/lower/translation.hpp"
+
+namespace cafetto::translator {
+
+// A designator of the reference's type and kind that needs no value, for KIND and the like.
+std::string type_probe(Lowering& lowering, const Reference& reference);
+
+// The name of a derived type in the statement's block, which imports it if the scope has not.
+std::string type_name(Lowering& lowering, const Type& type);
+
+// "real(kind(a))" or "type(t)". `length` is for a character type.
+std::string type_spec(Lowering& lowering, const Reference& reference,
+                      std::string_view length = ":");
+
+// "#real" and so on.
+std::string category_name(const Type& type);
+
+std::string address_of(const Type& type, const std::string& variable);
+std::string element_bytes(const std::string& variable);
+std::string total_bytes(const std::string& variable, int rank);
+
+// A statement that fills `description`, a cafetto_type, from a variable of that rank.
+std::string describe_type(Lowering& lowering, const std::string& description,
+                          const std::string& mold, int rank = 0);
+
+// Names an entity of ISO_C_BINDING in the statement's block.
+std::string c_binding(Lowering& lowering, std::string_view name);
+
+// A variable that holds the address of an allocatable variable's descriptor.
+std::string descriptor_of(Lowering& lowering, const Reference& allocatable,
+                          const std::string& variable, int rank);
+
+}  // namespace cafetto::translator

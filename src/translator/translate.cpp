@@ -1,0 +1,72 @@
+#include "translator/translate.hpp"
+
+#include "translator/check/check.hpp"
+#include "translator/lower/translation.hpp"
+#include "translator/parse/cursor.hpp"
+#include "translator/resolve/intrinsics.hpp"
+
+namespace cafetto::translator {
+namespace {
+
+bool has_coarray_syntax(const Statement& syntax) {
+  const Form form = syntax.form;
+  bool found =
+      (form >= Form::sync_all && form <= Form::fail_image) || form == Form::critical ||
+      form == Form::change_team || syntax.attribute("codimension") != nullptr ||
+      std::ranges::any_of(syntax.entities, [](const Entity& e) { return e.coshape.has_value(); }) ||
+      (syntax.action && has_coarray_syntax(*syntax.action));
+  for_each_expression(syntax,
+                      [&](const Expr& expr) { found = found || any_within(expr, is_coindexed); });
+  return found;
+}
+
+bool has_coarrays(const Node& node, Modules& modules) {
+  const Statement& syntax = node.syntax;
+  if (syntax.form == Form::use) return modules.knows_coarrays(syntax.name, false);
+  if (syntax.form == Form::submodule) return modules.knows_coarrays(syntax.ancestor, true);
+  return has_coarray_syntax(syntax) || looks_like_coarrays(syntax);
+}
+
+// The program may also have taken such a name for something of its own.
+bool has_coarray_names(const Statement& syntax) {
+  bool found = syntax.action && has_coarray_names(*syntax.action);
+  const auto note = [&](const std::string& name) {
+    return found = found || is_coarray_intrinsic(name) || is_coarray_entity(name);
+  };
+  note(syntax.type.name);
+  for (const Entity& entity : syntax.entities)
+    note(entity.target.empty() ? entity.name : entity.target);
+  for_each_expression(syntax, [&](const Expr& top) {
+    any_within(top,
+               [&](const Expr& expr) { return !expr.parts.empty() && note(expr.parts[0].name); });
+  });
+  return found;
+}
+
+}  // namespace
+
+Outcome translate(const Source& source, Modules& modules, bool with_line_markers) {
+  Program program(source, modules);
+  const auto matters = [&](const Node& node) {
+    return has_coarray_names(node.syntax) || has_coarrays(node, modules);
+  };
+  if (std::ranges::none_of(program.nodes, matters)) return {};
+
+  Translation file{source, program, modules};
+  if (program.diagnostics.empty()) resolve_associations(program);
+  if (program.diagnostics.empty()) check(program);
+  if (program.diagnostics.empty()) lower(file);
+
+  Outcome outcome;
+  std::ranges::stable_sort(program.diagnostics, {}, &Diagnostic::statement);
+  for (const auto& [statement, message] : program.diagnostics) {
+    const Location& where = source.lines[source.statements[statement].first_line].where;
+    outcome.errors.push_back(text(*where.file, ":", where.line, ": error: ", message));
+  }
+  if (outcome.errors.empty() && !file.edits.statements.empty()) {
+    outcome.translation = print(source, program, file.edits, with_line_markers);
+  }
+  return outcome;
+}
+
+}  // namespace cafetto::translator

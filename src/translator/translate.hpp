@@ -1,0 +1,17 @@
+// The translator as a whole: parse, resolve names, check, lower, print.
+#pragma once
+
+#include <optional>
+
+#include "translator/resolve/modules.hpp"
+
+namespace cafetto::translator {
+
+struct Outcome {
+  std::optional<std::string> translation;  // nothing if the file needs none, or is invalid
+  std::vector<std::string> errors;         // each "file:line: error: cause"
+};
+
+Outcome translate(const Source& source, Modules& modules, bool with_line_markers);
+
+}  // namespace cafetto::translator
