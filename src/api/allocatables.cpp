@@ -161,8 +161,10 @@ void* on_realloc(void* block, std::size_t size) noexcept {
 }  // namespace
 
 const CoarrayHeader& header_of(std::uintptr_t coarray) {
-  if (const CoarrayHeader* header = find_header(coarray)) return *header;
   if (coarray == 0) core::fault("the coarray is not allocated");
+  const bool may_be_one =
+      core::own_coarray_region.contains(pointer_to(coarray)) && coarray % cache_line == 0;
+  if (const CoarrayHeader* header = may_be_one ? find_header(coarray) : nullptr) return *header;
   core::fault(
       "the variable was not allocated as a coarray, or the memory before it was overwritten");
 }

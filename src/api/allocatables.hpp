@@ -15,11 +15,11 @@ struct alignas(cache_line) CoarrayHeader {
   Allocatable* record;
 };
 
-// Null unless an allocatable coarray starts there.
+// Null if the coarray is not allocated, or its header is damaged.
 [[gnu::always_inline]] inline const CoarrayHeader* find_header(std::uintptr_t coarray) {
+  if (coarray == 0) return nullptr;
   const auto* header = pointer_to<const CoarrayHeader>(coarray - sizeof(CoarrayHeader));
-  const bool may_be_one = core::own_coarray_region.contains(header) && coarray % cache_line == 0;
-  return may_be_one && header->seal == ~coarray ? header : nullptr;
+  return header->seal == ~coarray ? header : nullptr;
 }
 
 // Faults instead.

@@ -1,5 +1,7 @@
 #include "api/place.hpp"
 
+#include <span>
+
 #include "core/coarray.hpp"
 
 namespace cafetto::api {
@@ -10,9 +12,19 @@ int rank_of_image(const Selector& selector, Int image) {
   return core::rank_in_sibling(*selector.team_number, narrowed(image));
 }
 
-[[gnu::noinline]] void select_slowly(Place& place, Purpose purpose, const Selector& selector) {
-  place.purpose = purpose;
-  inquiry(place.operation(), [&] { select(place, purpose, selector); });
+[[gnu::noinline]] void select_slowly(Place* place, Int purpose, Int image, std::uintptr_t coarray,
+                                     Int coarray_bytes, const TeamVariable* team,
+                                     const Int* team_number, int* stat) {
+  place->purpose = static_cast<Purpose>(purpose);
+  inquiry(place->operation(), [&] {
+    select(*place, place->purpose, {image, coarray, coarray_bytes, team, team_number, stat});
+  });
+}
+
+void start_section(Place& place, void* first_element, std::size_t bytes) {
+  place.section.base = static_cast<std::byte*>(first_element);
+  place.section.type = {.bytes = bytes};
+  place.section.ndims = 0;
 }
 
 void add_dimension(Place& place, Int extent, std::ptrdiff_t stride, const std::ptrdiff_t* offsets) {
@@ -87,21 +99,21 @@ void select(Place& place, Purpose purpose, const Selector& selector) {
 CAFETTO_EXPORT void cafetto_select(Place* place, Int purpose, Int image, std::uintptr_t coarray,
                                    Int coarray_bytes, const TeamVariable* team,
                                    const Int* team_number, int* stat) {
-  int rank = 0;
-  const bool is_plain = team == nullptr && team_number == nullptr && stat == nullptr;
-  const core::Passage passage =
-      is_plain ? select_quickly(image, coarray, coarray_bytes, rank) : core::Passage{};
-  if (passage.range.size == 0) [[unlikely]] {
-    return select_slowly(*place, static_cast<Purpose>(purpose),
-                         {image, coarray, coarray_bytes, team, team_number, stat});
-  }
-  place->direct = passage;
-  place->coarray = {coarray, coarray_bytes == unknown_size ? static_cast<std::size_t>(unknown_size)
-                                                           : passage.range.size};
-  place->rank = rank;
-  place->purpose = static_cast<Purpose>(purpose);
-  place->origin = Origin::counterpart;
-  place->has_failed = false;
+  const auto otherwise = [=] {
+    select_slowly(place, purpose, image, coarray, coarray_bytes, team, team_number, stat);
+  };
+  if (team != nullptr || team_number != nullptr || stat != nullptr) return otherwise();
+  const auto use = [=](std::size_t index, std::uintptr_t start, std::size_t size,
+                       std::uintptr_t shift) {
+    place->direct = {{start, size}, shift};
+    place->coarray = {
+        coarray, coarray_bytes == unknown_size ? static_cast<std::size_t>(unknown_size) : size};
+    place->rank = core::current_team().ranks[index];
+    place->purpose = static_cast<Purpose>(purpose);
+    place->origin = Origin::counterpart;
+    place->has_failed = false;
+  };
+  select_quickly(image, coarray, coarray_bytes, use, otherwise);
 }
 
 CAFETTO_EXPORT void cafetto_select_own(Place* place) {
@@ -115,17 +127,16 @@ CAFETTO_EXPORT void cafetto_select_own(Place* place) {
 }
 
 CAFETTO_EXPORT void cafetto_locate(Place* place, const CDescriptor* section) {
-  inquiry(place->operation(), [&] {
-    new (&place->section) core::Section(section->section());
-    for (std::size_t d = 0; const core::Dim& dim : place->section) place->extent[d++] = dim.extent;
-  });
+  start_section(*place, section->data, section->element_bytes);
+  for (const CDescriptor::Dim& dim :
+       std::span(section->dims(), static_cast<std::size_t>(section->ndims))) {
+    add_dimension(*place, dim.extent, dim.stride, nullptr);
+  }
 }
 
 CAFETTO_EXPORT void cafetto_locate_element(Place* place, std::uintptr_t address,
                                            std::size_t bytes) {
-  place->section.base = pointer_to(address);
-  place->section.type = {.bytes = bytes};
-  place->section.ndims = 0;
+  start_section(*place, pointer_to(address), bytes);
 }
 
 CAFETTO_EXPORT void cafetto_add_range(Place* place, Int extent, std::uintptr_t last) {

@@ -53,25 +53,44 @@ struct Place {
 static_assert(sizeof(Place) <= 96 * sizeof(Int));
 
 // The common case of an image selector: a running image of the current team on this node, and no
-// observer. Gives its rank and the passage onto the coarray, or an empty passage in any other case.
-[[gnu::always_inline]] inline core::Passage select_quickly(Int image, std::uintptr_t coarray,
-                                                           Int coarray_bytes, int& rank) {
-  auto index = static_cast<std::size_t>(image) - 1;
-  auto bytes = static_cast<std::size_t>(coarray_bytes);
+// observer. Returns use(index, start, size, shift) with the image's index from 0 and the addresses
+// that `shift` leads to it, or otherwise() in any other case.
+template <class Use, class Otherwise>
+[[gnu::always_inline]] inline auto select_quickly(Int image, std::uintptr_t coarray,
+                                                  Int coarray_bytes, Use use, Otherwise otherwise) {
+  const auto is_near = [](std::size_t index) {
+    return index < cafetto_direct_access.image_count &&
+           cafetto_direct_access.coarray_bases[index] != nullptr && !node::here.anyone_departed();
+  };
+  const auto heap_shift = [](std::size_t index) {
+    return address_of(cafetto_direct_access.coarray_bases[index]) - core::own_coarray_region.start;
+  };
   if (coarray_bytes == allocatable_size) {
     const CoarrayHeader* header = find_header(coarray);
-    if (header == nullptr) return {};
-    index = static_cast<std::size_t>(image) - static_cast<std::size_t>(header->first_cobound);
-    bytes = header->bytes;
+    if (header == nullptr) [[unlikely]]
+      return otherwise();
+    const auto index =
+        static_cast<std::size_t>(image) - static_cast<std::size_t>(header->first_cobound);
+    if (!is_near(index)) [[unlikely]]
+      return otherwise();
+    return use(index, coarray, header->bytes, heap_shift(index));
   }
-  if (index >= cafetto_direct_access.image_count ||
-      cafetto_direct_access.coarray_bases[index] == nullptr || core::anyone_departed()) {
-    return {};
+  const auto index = static_cast<std::size_t>(image) - 1;
+  if (!is_near(index)) [[unlikely]]
+    return otherwise();
+  const AddressRange* memory = &core::own_coarray_region;
+  std::uintptr_t shift = 0;
+  if (memory->contains(pointer_to(coarray))) {
+    shift = heap_shift(index);
+  } else {
+    const core::StaticSegment* segment = core::static_segment_at(coarray);
+    if (segment == nullptr) [[unlikely]]
+      return otherwise();
+    memory = &segment->own;
+    shift = segment->shifts[static_cast<std::size_t>(core::current_team().ranks[index])];
   }
-  rank = core::current_team().ranks[index];
-  const core::Passage passage = core::symmetric_passage(rank, coarray);
-  if (coarray_bytes == unknown_size || passage.range.size == 0) return passage;
-  return {{coarray, bytes}, passage.shift};
+  if (coarray_bytes == unknown_size) return use(index, memory->start, memory->size, shift);
+  return use(index, coarray, static_cast<std::size_t>(coarray_bytes), shift);
 }
 
 struct Selector {

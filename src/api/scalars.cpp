@@ -8,17 +8,8 @@
 namespace cafetto::api {
 namespace {
 
-// Where loads and stores reach the element, or null.
-[[gnu::always_inline]] inline void* find_scalar(const void* element, std::size_t bytes, Int image,
-                                                const void* coarray, Int coarray_bytes) {
-  int rank = 0;
-  const core::Passage passage = select_quickly(image, address_of(coarray), coarray_bytes, rank);
-  const AddressRange wanted{address_of(element), bytes};
-  return passage.range.covers(wanted) ? pointer_to(wanted.start + passage.shift) : nullptr;
-}
-
 template <Purpose purpose>
-[[gnu::noinline]] void transfer_scalar(const void* to, const void* from, std::size_t bytes,
+[[gnu::noinline]] void transfer_slowly(const void* to, const void* from, std::size_t bytes,
                                        Int image, const void* coarray, Int coarray_bytes) {
   constexpr bool gets = purpose == Purpose::get;
   statement(gets ? "get" : "put", {}, [&] {
@@ -34,23 +25,34 @@ template <Purpose purpose>
   });
 }
 
+template <Purpose purpose>
+[[gnu::always_inline]] inline void transfer_scalar(void* to, const void* from, std::size_t bytes,
+                                                   Int image, const void* coarray,
+                                                   Int coarray_bytes) {
+  constexpr bool gets = purpose == Purpose::get;
+  const auto otherwise = [=] {
+    transfer_slowly<purpose>(to, from, bytes, image, coarray, coarray_bytes);
+  };
+  const auto use = [=](std::size_t /*index*/, std::uintptr_t start, std::size_t size,
+                       std::uintptr_t shift) {
+    const AddressRange element{address_of(gets ? from : to), bytes};
+    if (!AddressRange{start, size}.covers(element)) [[unlikely]]
+      return otherwise();
+    void* remote = pointer_to(element.start + shift);
+    core::move_bytes(gets ? to : remote, gets ? remote : from, bytes);
+  };
+  select_quickly(image, address_of(coarray), coarray_bytes, use, otherwise);
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void cafetto_get_scalar(void* value, const void* element, std::size_t bytes,
                                        Int image, const void* coarray, Int coarray_bytes) {
-  const void* source = find_scalar(element, bytes, image, coarray, coarray_bytes);
-  if (source != nullptr) [[likely]] {
-    return core::move_bytes(value, source, bytes);
-  }
   transfer_scalar<Purpose::get>(value, element, bytes, image, coarray, coarray_bytes);
 }
 
 CAFETTO_EXPORT void cafetto_put_scalar(void* element, const void* value, std::size_t bytes,
                                        Int image, const void* coarray, Int coarray_bytes) {
-  void* target = find_scalar(element, bytes, image, coarray, coarray_bytes);
-  if (target != nullptr) [[likely]] {
-    return core::move_bytes(target, value, bytes);
-  }
   transfer_scalar<Purpose::put>(element, value, bytes, image, coarray, coarray_bytes);
 }
 
@@ -58,14 +60,11 @@ struct SmallValue {
   std::array<Int, 4> words;
 };
 
+// The words beyond `bytes` stay unset.
 CAFETTO_EXPORT SmallValue cafetto_value(const void* element, std::size_t bytes, Int image,
                                         const void* coarray, Int coarray_bytes) {
-  SmallValue value{};
-  if (const void* source = find_scalar(element, bytes, image, coarray, coarray_bytes)) [[likely]] {
-    core::move_bytes(&value, source, bytes);
-  } else {
-    transfer_scalar<Purpose::get>(&value, element, bytes, image, coarray, coarray_bytes);
-  }
+  SmallValue value;
+  transfer_scalar<Purpose::get>(&value, element, bytes, image, coarray, coarray_bytes);
   return value;
 }
 

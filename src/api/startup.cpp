@@ -25,7 +25,7 @@ CAFETTO_EXPORT void cafetto_note_output() { node::note_output(); }
 CAFETTO_EXPORT void cafetto_start(const void* static_variable) {
   if (node::here.forked) return;
   statement("start-up", {}, [&] {
-    if (core::symmetric_passage(job.rank, address_of(static_variable)).range.size != 0) return;
+    if (core::static_segment_at(address_of(static_variable)) != nullptr) return;
     if (core::static_segments == nullptr) {
       start_allocatables();
       on_exit(end_at_exit, nullptr);

@@ -59,6 +59,16 @@ core::Coarray critical_lock(std::uintptr_t variable) {
   return counterpart_on(0, variable, core::sync_variable_bytes).storage;
 }
 
+[[gnu::noinline]] Int apply_anywhere(const Place* place, std::uintptr_t variable,
+                                     const core::AtomicAction& action, int* stat) {
+  Int before = 0;
+  statement("atomic subroutine", {stat}, [&] {
+    const Variable atom(place, variable, action.bytes);
+    before = core::apply_atomic(atom.storage, 0, atom.rank, action);
+  });
+  return before;
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void cafetto_event_post(std::uintptr_t variable, const Place* place, int* stat,
@@ -135,14 +145,14 @@ CAFETTO_EXPORT void cafetto_end_critical(std::uintptr_t variable) {
 CAFETTO_EXPORT void cafetto_atomic(Int operation, std::uintptr_t variable, std::size_t bytes,
                                    Int value, Int compare, const Place* place, Int* old,
                                    int* stat) {
-  statement("atomic subroutine", {stat}, [&] {
-    const Variable atom(place, variable, bytes);
-    const Int before =
-        core::apply_atomic(atom.storage, 0, atom.rank,
-                           {static_cast<core::AtomicOp>(operation),
-                            static_cast<std::uint8_t>(bytes), value, compare, old != nullptr});
-    if (old != nullptr) *old = before;
-  });
+  const core::AtomicAction action{static_cast<core::AtomicOp>(operation),
+                                  static_cast<std::uint8_t>(bytes), value, compare, old != nullptr};
+  const bool is_plain = place != nullptr && stat == nullptr && !job.spans_nodes &&
+                        place->direct.range.covers({variable, bytes});
+  const Int before = is_plain
+                         ? core::apply_atomic(pointer_to(variable + place->direct.shift), action)
+                         : apply_anywhere(place, variable, action, stat);
+  if (old != nullptr) *old = before;
 }
 
 }  // namespace cafetto::api

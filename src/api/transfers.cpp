@@ -4,6 +4,7 @@
 #include "api/place.hpp"
 #include "api/view_cache.hpp"
 #include "core/copy.hpp"
+#include "core/copy_box.hpp"
 #include "core/transfer.hpp"
 
 namespace cafetto::api {
@@ -23,6 +24,32 @@ Section typed(const Place& place, Int category, Int kind) {
   const AddressRange element{address_of(place.section.base), place.section.type.bytes};
   if (place.section.ndims != 0 || !place.direct.range.covers(element)) return nullptr;
   return pointer_to(element.start + place.direct.shift);
+}
+
+// The common case of an array: regular, of one type on both sides, and another image's on this
+// node. Returns false if it is not.
+template <Purpose purpose>
+bool copy_box(const Place& place, const CDescriptor& local) {
+  const Section& remote = place.section;
+  if (place.rank == job.rank || local.ndims != remote.ndims ||
+      local.element_bytes != remote.type.bytes || remote.type.bytes == 0 ||
+      !place.direct.range.covers(remote.span())) {
+    return false;
+  }
+  constexpr bool gets = purpose == Purpose::get;
+  core::Box box;
+  box.unit = remote.type.bytes;
+  for (const CDescriptor::Dim* own = local.dims(); const core::Dim& dim : remote) {
+    if (own->extent != dim.extent || dim.offsets != nullptr) return false;
+    const core::Box::Axis axis{dim.extent, gets ? own->stride : dim.stride,
+                               gets ? dim.stride : own->stride};
+    if (dim.extent != 1 && !box.add(axis)) return false;
+    ++own;
+  }
+  std::byte* far = pointer_to(address_of(remote.base) + place.direct.shift);
+  auto* near = static_cast<std::byte*>(local.data);
+  box.copy(gets ? near : far, gets ? far : near);
+  return true;
 }
 
 // A put of untyped bytes may change a structure's pointer components.
@@ -86,7 +113,7 @@ void put_changes(const Place& place, std::byte* values, const std::byte* origina
 
 CAFETTO_EXPORT void cafetto_get(const Place* place, const CDescriptor* to, Int category,
                                 Int to_kind, Int from_kind) {
-  if (place->has_failed) return;
+  if (place->has_failed || (to_kind == from_kind && copy_box<Purpose::get>(*place, *to))) return;
   statement("get", {}, [&] {
     core::get(to->section(category_of(category), static_cast<int>(to_kind)), place->rank,
               typed(*place, category, from_kind));
@@ -95,7 +122,7 @@ CAFETTO_EXPORT void cafetto_get(const Place* place, const CDescriptor* to, Int c
 
 CAFETTO_EXPORT void cafetto_put(const Place* place, const CDescriptor* from, Int category,
                                 Int to_kind, Int from_kind) {
-  if (place->has_failed) return;
+  if (place->has_failed || (to_kind == from_kind && copy_box<Purpose::put>(*place, *from))) return;
   statement("put", {}, [&] {
     core::put(place->rank, typed(*place, category, to_kind),
               from->section(category_of(category), static_cast<int>(from_kind)));

@@ -65,13 +65,22 @@ std::int64_t apply_on(int rank, std::byte* address, const AtomicAction& action) 
   return before;
 }
 
+void note_if_polling(const AtomicAction& action) {
+  if (action.op == AtomicOp::load || action.op == AtomicOp::compare_exchange) node::note_poll();
+}
+
 }  // namespace
+
+std::int64_t apply_atomic(std::byte* address, const AtomicAction& action) {
+  note_if_polling(action);
+  return apply_at(address, action);
+}
 
 std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
                           const AtomicAction& action) {
   coarray.check_bounds(offset, action.bytes);
   require_not_failed(rank);
-  if (action.op == AtomicOp::load || action.op == AtomicOp::compare_exchange) node::note_poll();
+  note_if_polling(action);
   std::byte* address = coarray.address_on(rank) + offset;
   return observer == nullptr ? apply_on(rank, address, action)
                              : apply_observed(rank, address, action);

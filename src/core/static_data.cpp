@@ -40,7 +40,9 @@ void share_static_data(const os::Segment& pages) {
       fault("image ", rank + 1, " runs another program, or has loaded another library");
     }
     segment->originals.push_back(range.start);
-    segment->shared.push_back(shared_start(rank++, range.start));
+    segment->shared.push_back(shared_start(rank, range.start));
+    segment->shifts.push_back(rank == job.rank ? 0 : segment->shared.back() - pages.range.start);
+    ++rank;
   }
   segment->next = static_segments;
   static_segments = segment.release();

@@ -15,6 +15,8 @@ struct StaticSegment {
   AddressRange own;
   std::vector<std::uintptr_t> originals;  // the start, by rank
   std::vector<std::uintptr_t> shared;
+  // From `own` to the shared addresses; but 0 for this image, so that overlap can be seen.
+  std::vector<std::uintptr_t> shifts;
   const StaticSegment* next;
 };
 
@@ -31,19 +33,21 @@ struct Passage {
   std::uintptr_t shift = 0;
 };
 
+// Null if the address is none of this image's originals.
+[[gnu::always_inline]] inline const StaticSegment* static_segment_at(std::uintptr_t address) {
+  const StaticSegment* segment = static_segments.load(std::memory_order_acquire);
+  while (segment != nullptr && !segment->own.contains(pointer_to(address))) segment = segment->next;
+  return segment;
+}
+
 // Leads from this image's coarray memory around `address` to that image's. Empty if there is none.
-// This image's own addresses stay as they are, so that overlap can be seen.
-[[gnu::always_inline]] inline Passage symmetric_passage(int rank, std::uintptr_t address) {
+inline Passage symmetric_passage(int rank, std::uintptr_t address) {
   if (own_coarray_region.contains(pointer_to(address))) {
     return {own_coarray_region, job.coarray_bases[rank] - own_coarray_region.start};
   }
-  for (const StaticSegment* segment = static_segments.load(std::memory_order_acquire);
-       segment != nullptr; segment = segment->next) {
-    if (!segment->own.contains(pointer_to(address))) continue;
-    const std::uintptr_t start = segment->shared[static_cast<std::size_t>(rank)];
-    return {segment->own, rank == job.rank ? 0 : start - segment->own.start};
-  }
-  return {};
+  const StaticSegment* segment = static_segment_at(address);
+  if (segment == nullptr) return {};
+  return {segment->own, segment->shifts[static_cast<std::size_t>(rank)]};
 }
 
 // An address of that image, made the shared one if it is an original.

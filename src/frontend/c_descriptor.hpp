@@ -21,14 +21,15 @@ struct CDescriptor {
   std::int8_t ndims;
   std::int8_t flang_type;  // gfortran has something else here
 
+  [[nodiscard]] const Dim* dims() const { return reinterpret_cast<const Dim*>(this + 1); }
+
   // The elements are taken as bytes, unless a type is given.
   [[nodiscard]] core::Section section(core::Category category = core::Category::opaque,
                                       int kind = 0) const {
     core::Section result(data, {category, static_cast<std::uint8_t>(kind), element_bytes});
-    const auto* dims = reinterpret_cast<const Dim*>(this + 1);
     for (int d = 0; d < ndims; ++d) {
-      if (dims[d].extent == -1) core::fault("the size of an assumed-size array is not known");
-      result.add(dims[d].extent, dims[d].stride);
+      if (dims()[d].extent == -1) core::fault("the size of an assumed-size array is not known");
+      result.add(dims()[d].extent, dims()[d].stride);
     }
     return result;
   }
