@@ -1,6 +1,7 @@
 #include "stand_ins/gcc_driver.hpp"
 
 #include <cstdlib>
+#include <sstream>
 
 #include "support/text.hpp"
 
@@ -15,11 +16,24 @@ std::string driver_variable(const char* name) {
 
 std::string gcc_driver() { return driver_variable("COLLECT_GCC"); }
 
+// For a link the driver exports its folders, and another driver would search ours again.
+void leave_compiler_path() {
+  const char* path = std::getenv("COMPILER_PATH");
+  if (path == nullptr) return;
+  std::string kept;
+  std::istringstream folders(path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!is_stand_in_folder(folder)) kept += (kept.empty() ? "" : ":") + folder;
+  }
+  setenv("COMPILER_PATH", kept.c_str(), 1);
+}
+
 }  // namespace
 
 Arguments gcc_driver_options() { return split_words(driver_variable("COLLECT_GCC_OPTIONS")); }
 
 std::string gcc_program(const std::string& name) {
+  leave_compiler_path();
   Arguments question{"-print-prog-name=" + name};
   for (const std::string& folder : values_of(gcc_driver_options(), "-B")) {
     if (!is_stand_in_folder(folder)) question.push_back("-B" + folder);
