@@ -37,14 +37,14 @@ class Case:
         for images in self.images:
             assert_passed(cafetto.cafrun(images, program, env=env), self.status)
 
-    def check_everywhere(self, config, cafetto, program, turn):
+    def check_everywhere(self, config, cafetto, program, turn, findings="race|mismatch|warning"):
         """On one machine, under the checker, and on the network whose turn it is."""
         self.check_on_one_machine(cafetto, program)
         if self.feature in ("components", "collectives", "polymorphism", "threads"):
             self.check_on_one_machine(cafetto, program, env={"CAFETTO_SHARED_MALLOC": "off"})
         checked = cafetto.cafrun(self.images[-1], "--check", program)
         assert_passed(checked, self.status)
-        assert not re.search("race|mismatch|warning", checked.stderr), checked.stderr
+        assert not re.search(findings, checked.stderr), checked.stderr
         names = ["openmpi", "mpich", *ONE_SIDED]
         for env, per_node, images in networks_for(config, cafetto, names, CASES.index(self) + turn):
             count = images if images in self.images else self.images[-1]

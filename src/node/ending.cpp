@@ -87,11 +87,6 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
-  if (bad_access_landing != nullptr && (signal == SIGSEGV || signal == SIGBUS)) {
-    if (fake_memory != nullptr && fake_memory->supply(info->si_addr)) return;
-    os::unblock_signal(signal);
-    siglongjmp(*bad_access_landing, 1);
-  }
   const bool alone = !exiting.exchange(true);
   if (here.forked || exiting_on_this_thread) os::die_by_signal(signal);
   if (!alone) exit_image(128 + signal);

@@ -1,7 +1,6 @@
 // How an image's process ends. Every way leads through exit(), which flushes the program's files.
 #pragma once
 
-#include <csetjmp>
 #include <string_view>
 
 namespace cafetto::node {
@@ -21,25 +20,6 @@ class Uninterruptible {
  private:
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local volatile int depth = 0;
 };
-
-// If set, a bad memory access on this thread jumps there instead of ending the job.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local sigjmp_buf* bad_access_landing =
-    nullptr;
-
-// Memory whose pages are made when they are first touched.
-class FakeMemory {
- public:
-  // Runs in the handler of a bad access. Returns true if the access can be tried again.
-  virtual bool supply(const void* address) = 0;
-  // Whether freeing `block` must count as a bad access.
-  [[nodiscard]] virtual bool is_fake(const void* block) const = 0;
-
- protected:
-  ~FakeMemory() = default;
-};
-
-// Set only while bad_access_landing is.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local FakeMemory* fake_memory = nullptr;
 
 // For a job that has no supervisor of ours. `report` replaces printing in end_job().
 // `after_flushing` runs last in a process that exits with a status other than 0.

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "node/ending.hpp"
 #include "node/local_heap.hpp"
 #include "node/node.hpp"
 #include "os/memory.hpp"
@@ -235,11 +234,6 @@ auto* next_definition(const char* name) {
   return reinterpret_cast<decltype(function)>(found);
 }
 
-void leave_if_fake(const void* block) {
-  const auto* fake = cafetto::node::fake_memory;
-  if (fake != nullptr && fake->is_fake(block)) siglongjmp(*cafetto::node::bad_access_landing, 1);
-}
-
 void* next_malloc(std::size_t size) { return next_definition<&malloc>("malloc")(size); }
 
 }  // namespace
@@ -272,7 +266,6 @@ extern "C" void free(void* block) noexcept {
   if (cafetto::node::own_heap.contains(block)) return cafetto::node::release_local(block);
   if (coarray_hooks.region.contains(block)) return coarray_hooks.release(block);
   if (block == nullptr || here.mapping.contains(block)) return;
-  leave_if_fake(block);
   if (auto* next_free = next_definition<&free>("free")) next_free(block);
 }
 
@@ -282,7 +275,6 @@ extern "C" void* realloc(void* block, std::size_t size) noexcept {
   if (block == nullptr && is_fortran_code(__builtin_return_address(0))) {
     return cafetto::node::fortran_malloc(size);
   }
-  leave_if_fake(block);
   if (!here.mapping.contains(block)) return next_definition<&realloc>("realloc")(block, size);
   if (cafetto::node::own_heap.contains(block)) {
     if (void* resized = cafetto::node::resize_local(block, size)) return resized;

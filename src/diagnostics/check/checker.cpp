@@ -66,7 +66,9 @@ class Checker final : public core::Observer {
     if (!unknown_sites_.insert(thread.call_site).second) return;
     const std::string& place = place_text(site_of(thread.call_site));
     report({text("unknown ", place),
-            text("the ", thread.operation, " at ", place, " is not checked: its bytes are unknown"),
+            text("the ", thread.operation, " at ", place,
+                 " is not checked: this gfortran does not pass "
+                 "its subscripts; compile with caf, and without --direct, to lift this limit"),
             false});
   }
 

@@ -1,12 +1,11 @@
 # gfortran has three generations of its interface: 12 to 14, 15, and 16. Each gets a library.
 add_library(cafetto_gfortran_common OBJECT
   allocation.cpp collectives.cpp components.cpp descriptor.cpp libgfortran_hooks.cpp lifecycle.cpp
-  small_results.cpp stat_values.cpp user_reduction.cpp wide_reals.cpp)
+  stat_values.cpp user_reduction.cpp)
 add_library(cafetto_gfortran_descriptors OBJECT
   designator.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp)
 add_library(cafetto_gfortran_accessors OBJECT
-  access.cpp accessor_table.cpp accessor_transfers.cpp decoy.cpp footprint.cpp observed_access.cpp
-  shared_reach.cpp)
+  access.cpp accessor_table.cpp accessor_transfers.cpp observed_access.cpp)
 set_property(SOURCE scalar_access.c PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(part common descriptors accessors)
   target_link_libraries(cafetto_gfortran_${part} PRIVATE cafetto_frontend_flags)

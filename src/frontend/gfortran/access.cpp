@@ -1,13 +1,10 @@
 #include "frontend/gfortran/access.hpp"
 
-#include <csetjmp>
-#include <cstdlib>
-#include <span>
+#include <cstring>
+#include <utility>
 
 #include "core/job.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
-#include "frontend/gfortran/shared_reach.hpp"
-#include "node/ending.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -41,41 +38,14 @@ Access Access::read_from(Reader& message) {
 
 bool Access::can_run_here() const {
   if (rank == core::job.rank) return true;
-  return coarray.size != 0 && core::is_on_node(rank) &&
-         (!has_pointers || leads_only_to_shared_memory(coarray));
-}
-
-// It does so for the arrays whose descriptors are among its subscripts.
-bool Access::may_call_back() const {
-  const std::span words(reinterpret_cast<const std::uintptr_t*>(extra.data()), extra.size() / 8);
-  return extra.size() >= least_bytes_that_call_back && std::ranges::any_of(words, may_be_address);
-}
-
-template <class Call>
-bool Access::try_running(Call call) {
-  const Origin* const outer = std::exchange(running_origin, &origin);
-  volatile bool finished = true;
-  if (!has_pointers) {
-    call();
-  } else {
-    sigjmp_buf landing;
-    sigjmp_buf* const outer_landing = std::exchange(node::bad_access_landing, &landing);
-    if (sigsetjmp(landing, 0) == 0) {
-      call();
-    } else {
-      finished = false;
-    }
-    node::bad_access_landing = outer_landing;
-  }
-  running_origin = outer;
-  return finished;
+  return coarray.size != 0 && core::is_on_node(rank) && !has_pointers;
 }
 
 template <class Call>
 void Access::run(Call call) {
-  if (try_running(call)) return;
-  core::fault("the component is not allocated or associated on image ", rank + 1,
-              ", or a subscript is far outside its bounds");
+  const Origin* const outer = std::exchange(running_origin, &origin);
+  call();
+  running_origin = outer;
 }
 
 const std::byte* Access::locate_scalar(std::size_t* length, bool& must_free) {
@@ -85,26 +55,9 @@ const std::byte* Access::locate_scalar(std::size_t* length, bool& must_free) {
     reinterpret_cast<Getter>(accessor_at(accessor))(extra.data(), &caller_image, &address,
                                                     &allocated, base_argument(), &origin, 0, length,
                                                     &base_length);
-    // Here, where a component that is not allocated is caught.
-    if (has_pointers && (length == nullptr || *length != 0)) {
-      static_cast<void>(*reinterpret_cast<const volatile char*>(address));
-    }
   });
   must_free = allocated != 0;
   return address;
-}
-
-const std::byte* Access::try_locating_scalar(std::size_t* length) {
-  const std::byte* address = nullptr;
-  std::int32_t allocated = 0;
-  const bool finished = try_running([&] {
-    reinterpret_cast<Getter>(accessor_at(accessor))(extra.data(), &caller_image, &address,
-                                                    &allocated, base_argument(), &origin, 0, length,
-                                                    &base_length);
-  });
-  if (finished && allocated != 0) std::free(const_cast<std::byte*>(address));
-  const AddressRange slice = node::here.slice(core::job.node_indices[rank]);
-  return finished && allocated == 0 && slice.contains(address) ? address : nullptr;
 }
 
 void Access::get_array(Descriptor& result, std::size_t* length) {
@@ -127,8 +80,7 @@ void Access::put(const void* value, std::size_t length) {
 bool Access::is_present(bool passes_pointer) {
   std::int32_t present = 0;
   void* argument = passes_pointer && !is_described ? static_cast<void*>(&base) : base_argument();
-  // Inside a component that is not allocated, nothing is.
-  try_running([&] {
+  run([&] {
     reinterpret_cast<Inquirer>(accessor_at(accessor))(extra.data(), &caller_image, &present,
                                                       argument, &origin, 0);
   });

@@ -66,22 +66,16 @@ struct Access {
   [[nodiscard]] bool can_run_here() const;
 
   // Whether the accessor may call back for subscripts, so that the caller must wait for it.
-  [[nodiscard]] bool may_call_back() const;
+  [[nodiscard]] bool may_call_back() const { return extra.size() >= least_bytes_that_call_back; }
 
-  // These run the accessor on this image. They fault if it meets a null or wild pointer.
+  // These run the accessor on this image.
   const std::byte* locate_scalar(std::size_t* length, bool& must_free);
   void get_array(Descriptor& result, std::size_t* length);
   void put(const void* value, std::size_t length);
   bool is_present(bool passes_pointer);
 
-  // Like locate_scalar, for a target on this node whose pointers may be private. Null unless the
-  // result is in that image's slice, which a path through our own memory cannot lead to.
-  const std::byte* try_locating_scalar(std::size_t* length);
-
  private:
   void* base_argument() { return is_described ? static_cast<void*>(&descriptor) : base; }
-  template <class Call>
-  bool try_running(Call call);
   template <class Call>
   void run(Call call);
 };

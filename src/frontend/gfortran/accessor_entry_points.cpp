@@ -4,6 +4,7 @@
 #include "core/copy.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
 #include "frontend/gfortran/accessor_transfers.hpp"
+#include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"
 
@@ -56,9 +57,10 @@ Access access_to(const Operand& operand, const Selector& selector) {
     // A dummy argument's descriptor may start inside the coarray.
     const std::size_t offset =
         address_of(operand.descriptor->data) - address_of(token.address_on(core::job.rank));
+    if (offset > token.size) refuse("this gfortran passes a copy of the dummy coarray");
     access.is_described = true;
     access.descriptor.copy_from(*operand.descriptor);
-    access.descriptor.head.data = access.base + (offset <= token.size ? offset : 0);
+    access.descriptor.head.data = access.base + offset;
   }
   return access;
 }

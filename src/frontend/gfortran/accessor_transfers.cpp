@@ -30,12 +30,10 @@ struct ScalarSize {
 
 // Calls use(the scalar's bytes), and updates the length.
 template <class Use>
-void with_scalar_here(Access& access, const std::byte* known_address, ScalarSize& scalar, Use use) {
+void with_scalar_here(Access& access, ScalarSize& scalar, Use use) {
   bool must_free = false;
   const std::byte* address =
-      known_address != nullptr
-          ? known_address
-          : access.locate_scalar(scalar.is_string ? &scalar.length : nullptr, must_free);
+      access.locate_scalar(scalar.is_string ? &scalar.length : nullptr, must_free);
   const MallocBlock owner(must_free ? address : nullptr);
   std::size_t bytes = scalar.is_string ? scalar.size * scalar.length : scalar.size;
   const std::size_t offset = address_of(address) - access.coarray.start;
@@ -50,7 +48,7 @@ void with_scalar_here(Access& access, const std::byte* known_address, ScalarSize
 void get_scalar_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
   Access access = Access::read_from(arguments);
   auto scalar = arguments.read<ScalarSize>();
-  with_scalar_here(access, nullptr, scalar, [&](Bytes value) {
+  with_scalar_here(access, scalar, [&](Bytes value) {
     results.write(scalar.length);
     results.write(value.size());
     results.write_bytes(value.data(), value.size());
@@ -59,29 +57,18 @@ void get_scalar_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
 
 template <class Use>
 void with_scalar(Access& access, ScalarSize& scalar, Use use) {
-  if (core::observer != nullptr) [[unlikely]] {
-    observe_scalar_get(access,
-                       scalar.size_is_doubtful && !access.has_pointers && !scalar.is_string
-                           ? access.element_bytes
-                           : scalar.size,
-                       scalar.is_string ? &scalar.length : nullptr);
-  }
-  if (access.rank == core::job.rank || (!access.has_pointers && access.can_run_here())) {
-    return with_scalar_here(access, nullptr, scalar, use);
-  }
-  if (access.coarray.size != 0 && core::is_on_node(access.rank)) {
-    if (const std::byte* address =
-            access.try_locating_scalar(scalar.is_string ? &scalar.length : nullptr)) {
-      return with_scalar_here(access, address, scalar, use);
-    }
-  }
+  const auto observe_and_use = [&](Bytes value) {
+    if (core::observer != nullptr) observe_remote(access, core::Use::read, value.size());
+    use(value);
+  };
+  if (access.can_run_here()) return with_scalar_here(access, scalar, observe_and_use);
   RemoteCall get(get_scalar_at_target);
   access.write_to(get.arguments());
   get.arguments().write(scalar);
   Reader results = get.call(access.rank);
   scalar.length = results.read<std::size_t>();
   const auto bytes = results.read<std::size_t>();
-  use(Bytes(results.read_bytes(bytes), bytes));
+  observe_and_use(Bytes(results.read_bytes(bytes), bytes));
 }
 
 // Accessors index a buffer from 1, whatever its descriptor says.
@@ -152,7 +139,7 @@ void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
 }
 
 void put_bytes(Access& access, Bytes value, const std::size_t* length, const void* call_site) {
-  if (core::observer != nullptr) observe_scalar_put(access, value, length);
+  if (core::observer != nullptr) observe_remote(access, core::Use::write, value.size());
   if (access.can_run_here()) return access.put(value.data(), length == nullptr ? 0 : *length);
   RemoteCall put = begin_put(access, length, false);
   put.arguments().write_bytes(value.data(), value.size());
@@ -198,13 +185,14 @@ void get_scalar(Access& access, void* result, std::size_t size, std::size_t* len
   with_scalar(access, scalar, [&](Bytes value) {
     core::move_bytes(result, value.data(), std::min(room, value.size()));
   });
-  if (core::observer != nullptr) observe_own(core::Use::write, {address_of(result), room});
+  if (core::observer != nullptr) observe_own(core::Use::write, {result, {.bytes = room}});
 }
 
 void put_scalar(Access& access, const void* value, std::size_t size, const std::size_t* length,
                 const void* call_site) {
   const std::size_t bytes = length == nullptr ? size : size * *length;
-  if (core::observer != nullptr) observe_own(core::Use::read, {address_of(value), bytes});
+  if (core::observer != nullptr)
+    observe_own(core::Use::read, {const_cast<void*>(value), {.bytes = bytes}});
   put_bytes(access, {static_cast<const std::byte*>(value), bytes}, length, call_site);
 }
 
@@ -220,13 +208,18 @@ void copy_scalar(Access& to, Access& from, std::size_t size, bool is_string,
 
 void get_array(Access& access, Descriptor& result, std::size_t* length) {
   fetch_array(access, result, length);
-  if (core::observer != nullptr) observe_array_get(access, result, length);
+  if (core::observer == nullptr) return;
+  observe_remote(access, core::Use::read, packed_section(result).bytes());
+  observe_own(core::Use::write, packed_section(result));
 }
 
 void put_array(Access& access, const Descriptor& value, const std::size_t* length,
                const void* call_site) {
   const core::Section elements = section_of(value, 0);
-  if (core::observer != nullptr) observe_array_put(access, value, length);
+  if (core::observer != nullptr) {
+    observe_remote(access, core::Use::write, elements.bytes());
+    observe_own(core::Use::read, elements);
+  }
   // An accessor copies forwards, with no regard for overlap.
   const bool may_overlap =
       access.rank == core::job.rank && (access.has_pointers || access.coarray.contains(value.data));

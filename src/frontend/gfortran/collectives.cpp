@@ -2,80 +2,67 @@
 // value, so it is never written, and the arguments after it may be shifted.
 #include "core/collectives.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <array>
+#include <cfloat>
 
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/user_reduction.hpp"
-#include "frontend/gfortran/wide_reals.hpp"
 #include "frontend/statement.hpp"
+#include "support/settings.hpp"
 
 namespace cafetto::gfortran {
 namespace {
 
-using core::Reduction;
-
 // The three argument positions in which a string's length may have arrived.
-struct LengthHints {
+struct LengthPlaces {
   std::uintptr_t message = 0;
   int length = 0;
   std::size_t message_length = 0;
 };
 
-int character_kind(std::size_t bytes, const LengthHints& hints) {
-  for (const std::size_t length :
-       {hints.message, static_cast<std::size_t>(hints.length), hints.message_length & UINT32_MAX}) {
-    if (length == bytes) return 1;
-    if (length * 4 == bytes) return 4;
-  }
-  return 1;
+// One of the places holds the length, so a kind that fits none of them is ruled out.
+int character_kind(std::size_t bytes, const LengthPlaces& places) {
+  if (bytes == 0 || bytes % 4 != 0) return 1;
+  const std::array<std::size_t, 3> lengths{places.message, static_cast<std::size_t>(places.length),
+                                           places.message_length & UINT32_MAX};
+  const bool fits_narrow = std::ranges::count(lengths, bytes) != 0;
+  const bool fits_wide = std::ranges::count(lengths, bytes / 4) != 0;
+  if (fits_narrow == fits_wide) refuse("beside ERRMSG=, gfortran loses the kind of the string");
+  return fits_narrow ? 1 : 4;
 }
 
-// 0 for wide reals whose kind is open.
-int kind_of(const Descriptor& array, const LengthHints& hints) {
-  if (array.type == TypeCode::character) return character_kind(array.element_bytes, hints);
+int wide_real_kind() {
+  if (LDBL_MANT_DIG != 64) return 16;  // the processor has no kind 10
+  static const std::string setting = text_setting(Setting::real16);
+  if (setting.empty()) {
+    refuse("gfortran describes real kinds 10 and 16 alike, and CAFETTO_REAL16 names neither");
+  }
+  return setting == "10" ? 10 : 16;
+}
+
+int kind_of(const Descriptor& array, const LengthPlaces& places) {
+  if (array.type == TypeCode::character) return character_kind(array.element_bytes, places);
   const bool is_complex = array.type == TypeCode::complex;
   const auto bytes = static_cast<int>(is_complex ? array.element_bytes / 2 : array.element_bytes);
-  return bytes == 16 && (is_complex || array.type == TypeCode::real) ? fixed_wide_kind() : bytes;
-}
-
-// The context is the same reduction for kind 10 and for kind 16.
-void combine_wide_reals(const Reduction& self, std::byte* result, const std::byte* left,
-                        const std::byte* right, std::size_t count) {
-  const auto* by_kind = static_cast<const Reduction*>(self.context);
-  const std::size_t size = self.type.bytes;
-  for (std::size_t at = 0; at < count * size; at += size) {
-    const bool is_x87 = guess_wide_kind(left + at, right + at, size / 16) == 10;
-    by_kind[is_x87 ? 0 : 1](result + at, left + at, right + at, 1);
-    // Clean padding keeps the result recognizable.
-    for (std::size_t part = 0; is_x87 && part < size; part += 16) {
-      std::memset(result + at + part + 10, 0, 6);
-    }
-  }
+  return bytes == 16 && (is_complex || array.type == TypeCode::real) ? wide_real_kind() : bytes;
 }
 
 template <class MakeReduction>
-void reduce(const Descriptor& array, const LengthHints& hints, int result_image,
+void reduce(const Descriptor& array, const LengthPlaces& places, int result_image,
             MakeReduction make_reduction) {
-  const core::Section data = section_of(array, kind_of(array, hints));
-  const core::ElementType& type = data.type;
-  if (type.kind != 0 || type.category == core::Category::opaque) {
-    return core::reduce(core::current_team(), data, make_reduction(type), result_image);
-  }
-  const std::array by_kind{make_reduction({type.category, 10, type.bytes}),
-                           make_reduction({type.category, 16, type.bytes})};
-  core::reduce(core::current_team(), data, {combine_wide_reals, type, by_kind.data()},
-               result_image);
+  const core::Section data = section_of(array, kind_of(array, places));
+  core::reduce(core::current_team(), data, make_reduction(data.type), result_image);
 }
 
 void reduce_built_in(const char* name, core::BuiltIn operation, const Descriptor& array,
-                     const LengthHints& hints, int result_image, int* stat) {
+                     const LengthPlaces& places, int result_image, int* stat) {
   statement(name, {stat}, [&] {
     if (array.type == TypeCode::derived) {
-      core::fault(
-          "gfortran passes the whole array for a component such as y(:)%i; copy the "
-          "component to an array of its own first");
+      refuse("gfortran passes the whole array for a component such as y(:)%i");
     }
-    reduce(array, hints, result_image, [&](const core::ElementType& type) {
+    reduce(array, places, result_image, [&](const core::ElementType& type) {
       return core::built_in_reduction(operation, type);
     });
   });

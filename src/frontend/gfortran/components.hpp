@@ -11,10 +11,8 @@ namespace cafetto::gfortran {
 // `slot` is the component's token.
 void register_component(void** slot, const Descriptor& descriptor);
 void allocate_component(void** slot, Descriptor& descriptor, std::size_t bytes);
-void deallocate_component(void** slot);
 
-// The size of a deferred-length string, which gfortran 12 to 14 do not pass. `pointer` is the
-// component and `slot` its token, on any image whose memory this one can read.
-std::size_t deferred_string_bytes(void* const* pointer, void* const* slot, int kind);
+// Leaks the memory unless the component is an array whose token is still the one that it was given.
+void deallocate_component(void** slot);
 
 }  // namespace cafetto::gfortran

@@ -5,7 +5,8 @@
 namespace cafetto::gfortran {
 
 // gfortran leaves the span unset in arrays that library intrinsics allocate and in the
-// descriptors that it makes for CO_BROADCAST, where the offset is unset too.
+// descriptors that it makes for CO_BROADCAST, where the offset is unset too. The span is taken as
+// passed unless the offset, or a block that has room only for packed elements, disproves it.
 bool span_is_credible(const Descriptor& array, std::size_t element_bytes) {
   constexpr std::ptrdiff_t largest_type = std::ptrdiff_t{1} << 31U;
   std::size_t count = 1;

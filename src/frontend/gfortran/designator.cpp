@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "frontend/gfortran/components.hpp"
+#include "frontend/gfortran/refusal.hpp"
 #include "node/node.hpp"
 
 namespace cafetto::gfortran {
@@ -143,12 +143,12 @@ Resolution::Resolution(const Designator& designator, int rank)
     } else if (link->kind == Kind::described_array) {
       subscript_coarray(designator, *link);
     } else {
-      std::byte* parent = std::exchange(section.base, section.base + link->component.offset);
+      section.base += link->component.offset;
       if (link->component.token_offset == 0) continue;
       check_inside({address_of(section.base), sizeof(void*)});
       const bool is_array = link->next != nullptr && link->next->kind == Kind::described_array;
       if (is_array) link = link->next;
-      if (!(is_array ? follow_array(*link) : follow_scalar(*link, parent))) return;
+      if (!(is_array ? follow_array(*link) : follow_scalar(*link))) return;
     }
   }
   if (inside_coarray_ && section.count() != 0) check_inside(section.span());
@@ -165,14 +165,13 @@ bool Resolution::enter(void* data) {
   return outcome == Outcome::found;
 }
 
-bool Resolution::follow_scalar(const Reference& link, std::byte* parent) {
+bool Resolution::follow_scalar(const Reference& link) {
   auto** pointer = reinterpret_cast<void**>(section.base);
   if (link.next == nullptr) whole_scalar = pointer;
   if (!enter(*pointer)) return false;
   if (link.item_bytes == 0 && link.next == nullptr &&
       section.type.category == core::Category::character) {
-    section.type.bytes = deferred_string_bytes(
-        pointer, reinterpret_cast<void**>(parent + link.component.token_offset), section.type.kind);
+    refuse("this gfortran does not pass the length of a deferred-length character component");
   }
   return true;
 }
@@ -190,18 +189,10 @@ bool Resolution::follow_array(const Reference& link) {
 }
 
 void Resolution::subscript_coarray(const Designator& designator, const Reference& link) {
-  const auto spacing = static_cast<std::ptrdiff_t>(link.item_bytes);
-  if (designator.bounds.size() == dimensions_of(link)) {
-    return subscript(link, designator.bounds, spacing);
+  if (designator.bounds.size() != dimensions_of(link)) {
+    refuse("this gfortran does not pass the bounds of an assumed-shape dummy coarray");
   }
-  // A static coarray behind an assumed-shape dummy argument, whose bounds gfortran does not pass.
-  if (dimensions_of(link) != 1 || spacing == 0) {
-    core::fault(
-        "this gfortran does not pass the shape of the dummy coarray here; give the dummy "
-        "an explicit shape");
-  }
-  const Bounds whole{1, 1, static_cast<std::ptrdiff_t>(designator.coarray.size) / spacing};
-  subscript(link, {&whole, 1}, spacing);
+  subscript(link, designator.bounds, static_cast<std::ptrdiff_t>(link.item_bytes));
 }
 
 void Resolution::subscript(const Reference& link, std::span<const Bounds> bounds,
@@ -240,8 +231,7 @@ void Resolution::subscript_fixed(const Reference& link) {
   const std::size_t dimensions = dimensions_of(link);
   for (std::size_t d = 0; d < dimensions; ++d) {
     const Mode mode = link.array.modes[d];
-    if (mode == Mode::vector)
-      core::fault("this gfortran passes too little for a vector subscript here");
+    if (mode == Mode::vector) refuse("this gfortran passes too little for a vector subscript here");
     const Triplet& triplet = link.array.indices[d].triplet;
     section.base += triplet.first * size;
     if (mode != Mode::single) section.add(extent_of(triplet), triplet.step * size);

@@ -53,7 +53,7 @@ class Resolution {
 
  private:
   bool enter(void* data);
-  bool follow_scalar(const Reference& link, std::byte* parent);
+  bool follow_scalar(const Reference& link);
   bool follow_array(const Reference& link);
   void subscript(const Reference& link, std::span<const Bounds> bounds, std::ptrdiff_t spacing);
   void subscript_fixed(const Reference& link);

@@ -1,4 +1,4 @@
-// Tells the observer of the transfers of gfortran 15 and 16. `length` is null except for strings.
+// Tells the observer of the transfers of gfortran 15 and 16.
 #pragma once
 
 #include "core/observer.hpp"
@@ -6,15 +6,10 @@
 
 namespace cafetto::gfortran {
 
-// For a string, `size` is that of a character.
-void observe_scalar_get(const Access& access, std::size_t size, const std::size_t* length);
-void observe_scalar_put(const Access& access, Bytes value, const std::size_t* length);
+// The subscripts exist only as code, so only the number of bytes is known.
+void observe_remote(const Access& access, core::Use use, std::size_t bytes);
 
-// After the get.
-void observe_array_get(const Access& access, const Descriptor& result, const std::size_t* length);
-void observe_array_put(const Access& access, const Descriptor& value, const std::size_t* length);
-
-// The local side of a scalar transfer.
-void observe_own(core::Use use, AddressRange bytes);
+// The local side of a transfer.
+void observe_own(core::Use use, const core::Section& section);
 
 }  // namespace cafetto::gfortran

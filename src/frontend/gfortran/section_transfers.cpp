@@ -6,6 +6,7 @@
 #include "core/copy_box.hpp"
 #include "core/transfer.hpp"
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"
 
@@ -27,17 +28,13 @@ void refuse_miscompiled(const Token& token, const Operand& operand) {
   if (array.type == TypeCode::character && token.type == TypeCode::character &&
       array.element_bytes == token.element_bytes && token.element_bytes != 0 &&
       operand.offset % token.element_bytes != 0) {
-    core::fault(
-        "this gfortran passes a coindexed substring with the whole string's length; "
-        "transfer the whole string");
+    refuse("this gfortran passes a coindexed substring with the whole string's length");
   }
   if (array.ndims != 0 && token.type == TypeCode::derived &&
       array.element_bytes < token.element_bytes &&
       array.span == static_cast<std::ptrdiff_t>(token.element_bytes) &&
       operand.offset % token.element_bytes == 0) {
-    core::fault(
-        "this gfortran loses the component's place in y(:)[k]%i; transfer y(:)[k], or one "
-        "element at a time");
+    refuse("this gfortran loses the component's place in y(:)[k]%i");
   }
 }
 

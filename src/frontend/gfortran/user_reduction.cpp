@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "frontend/gfortran/small_results.hpp"
+#include "frontend/gfortran/refusal.hpp"
 #include "support/wire.hpp"
 
 namespace cafetto::gfortran {
@@ -122,24 +122,15 @@ void combine_large_structures(const Reduction& self, std::byte* result, const st
   }
 }
 
-void combine_small_structures(const Reduction& self, std::byte* result, const std::byte* left,
-                              const std::byte* right) {
-  call_for_small_result(operation_of(self).function, result, left, right, self.type.bytes);
-}
-
-Reduction::Combine structure_combiner(const UserOperation& operation, std::size_t size) {
+Reduction::Combine structure_combiner(std::size_t size) {
   // Elsewhere up to four reals of any kind may come back in registers.
   const std::size_t smallest_in_memory = large_values_are_stacked ? largest_in_registers + 1 : 65;
   if (size >= smallest_in_memory) return for_each_element<combine_large_structures>;
-  if (large_values_are_stacked && !operation.by_value) {
-    return for_each_element<combine_small_structures>;
-  }
-  core::fault("gfortran does not tell how a derived type of ", size,
-              " bytes is passed; add a component that brings it to ", smallest_in_memory,
-              " or more");
+  refuse("gfortran does not tell in which registers a derived type of ", size,
+         " bytes is returned");
 }
 
-Reduction::Combine combiner(const UserOperation& operation, const core::ElementType& type) {
+Reduction::Combine combiner(const core::ElementType& type) {
   const auto for_numbers = []<class T>(T) -> Reduction::Combine { return combine_numbers<T>; };
   switch (type.category) {
     case Category::integer:
@@ -147,7 +138,7 @@ Reduction::Combine combiner(const UserOperation& operation, const core::ElementT
     case Category::real: return core::with_real_kind(type.kind, for_numbers);
     case Category::complex: return complex_combiner(type.kind);
     case Category::character: return for_each_element<combine_strings>;
-    default: return structure_combiner(operation, type.bytes);
+    default: return structure_combiner(type.bytes);
   }
 }
 
@@ -157,9 +148,9 @@ Reduction user_reduction(const UserOperation& operation, const core::ElementType
   const bool needs_block =
       large_values_are_stacked ? operation.by_value : type.category == Category::opaque;
   if (needs_block && type.bytes > largest_on_stack) {
-    core::fault("the operation's arguments may have at most ", largest_on_stack, " bytes");
+    refuse("the operation's arguments may have at most ", largest_on_stack, " bytes");
   }
-  return {combiner(operation, type), type, &operation};
+  return {combiner(type), type, &operation};
 }
 
 }  // namespace cafetto::gfortran

@@ -1,5 +1,5 @@
-! One program can sum both extended and quadruple precision reals, with text or an address in the
-! padding. With an argument, the padding looks like a quadruple number and needs CAFETTO_REAL16=10.
+! One program can sum both extended and quadruple precision reals, whatever the padding holds.
+! With an argument it sums only the first.
 ! images: 2 3 4
 program extended_and_quad_precision
   use, intrinsic :: iso_c_binding, only: c_f_pointer, c_loc
@@ -13,13 +13,10 @@ program extended_and_quad_precision
   me = this_image()
   n = num_images()
 
-  if (command_argument_count() > 0) then
-    call sum_with_padding([0_int16, 0_int16, 16383_int16])
-  else
-    call sum_with_padding([0_int16, 0_int16, 0_int16])
-    call sum_with_padding([12345_int16, 32767_int16, 0_int16])
-    call sum_with_padding(transfer("puacct", [0_int16]))
-    call sum_with_padding(transfer(" 0::/"//achar(10), [0_int16]))
+  call sum_with_padding([0_int16, 0_int16, 16383_int16])
+  call sum_with_padding([12345_int16, 32767_int16, 0_int16])
+  call sum_with_padding(transfer("puacct", [0_int16]))
+  if (command_argument_count() == 0) then
     y = me
     call co_sum(y)
     call check(y == n*(n + 1)/2, "quadruple precision")

@@ -1,0 +1,155 @@
+"""caf --direct, which leaves coarrays to gfortran. Its failures are in direct_route.txt."""
+
+import re
+
+import pytest
+from conformance_suite import CASES, SUITE, case_named, cases_in
+from harness import assert_passed, line_marked
+from toolchains import using_gfortran, using_mpi
+
+DIRECT = ("--direct",)
+ADVICE = "; compile with caf, and without --direct, to lift this limit"
+MAJORS = (12, 13, 14, 15, 16)
+GENERATIONS = (12, 15, 16)
+
+
+def read_failures():
+    lines = (SUITE / "direct_route.txt").read_text().splitlines()
+    rows = [re.split(r"  +", line) for line in lines if line and not line.startswith("#")]
+    return {
+        (case_named(name), int(major)): failure
+        for name, majors, failure in rows
+        for major in majors.split()
+    }
+
+
+FAILURES = read_failures()
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.function is not test_conformance:
+        return
+    if metafunc.config.getoption("--all-compilers"):
+        pairs = [(case, major) for case in CASES for major in MAJORS]
+    else:
+        pairs = [(case, GENERATIONS[turn % 3]) for turn, case in enumerate(CASES)]
+    metafunc.parametrize(("case", "major"), pairs, ids=[f"{c.name}-{m}" for c, m in pairs])
+
+
+def name_of_failure(output):
+    if refusal := re.search(rf": ([^:\n]*(?::\S[^:\n]*)*){ADVICE}", output):
+        return f"refused: {refusal[1]}"
+    if "check failed on image" in output:
+        return "wrong data"
+    if fault := re.search(r"cafetto: image \d+: [^:\n]*: (.*)", output):
+        return f"fault: {fault[1]}"
+    if "deadlock" in output:
+        return "deadlock"
+    return "crash" if re.search("crashed with|killed by", output) else output
+
+
+def failure_of(config, cafetto, case, major):
+    try:
+        program = case.build(cafetto, DIRECT, using_gfortran(major))
+    except AssertionError as error:
+        is_compilers = re.search("Error: |internal compiler error|undefined reference", str(error))
+        return "does not build" if is_compilers else str(error)
+    findings = "race|mismatch|warning" + ("(?!.* is not checked)" if major >= 15 else "")
+    try:
+        case.check_everywhere(config, cafetto, program, major, findings)
+    except AssertionError as error:
+        return name_of_failure(str(error))
+    return None
+
+
+def test_conformance(request, cafetto, case, major):
+    failure = failure_of(request.config, cafetto, case, major)
+    if expected := FAILURES.get((case, major)):
+        assert failure is not None, "it passes, so take it out of direct_route.txt"
+        assert failure.startswith(tuple(expected.split(" | ")))
+        pytest.xfail(failure)
+    assert failure is None
+
+
+SOUND = [case for case in cases_in("transfers", "ordering") if (case, 12) not in FAILURES]
+
+
+@pytest.mark.parametrize("case", SOUND[::3], ids=lambda case: case.name)
+def test_with_inlined_access(cafetto, case):
+    case.check_on_one_machine(cafetto, case.build(cafetto, (*DIRECT, "-flto"), using_gfortran(12)))
+
+
+@pytest.mark.parametrize("placement", [[], ["--images-per-node", 2]], ids=str)
+@pytest.mark.parametrize(
+    ("major", "mistake", "cause"),
+    [
+        (12, "put-outside", "outside the coarray"),
+        (12, "null-pointer", "not allocated or associated on image 2"),
+        (12, "component-bounds", "subscript 99 of dimension 1 is outside the bounds 1:3"),
+        (16, "get-image", "there is no image 99"),
+    ],
+)
+def test_faults(cafetto, major, mistake, cause, placement):
+    program = cafetto.program("faults", flags=(*DIRECT, "-g"), env=using_gfortran(major))
+    done = cafetto.cafrun(3, *placement, program, mistake, env=using_mpi("mpich"))
+    assert done.returncode == 1
+    assert done.stderr.count(cause) == 1
+    assert f"faults.f90:{line_marked('faults', mistake)}: " in done.stderr
+
+
+def test_accessor_that_meets_a_null_pointer_is_a_crash_of_the_target(cafetto):
+    program = cafetto.program("faults", flags=(*DIRECT, "-g"), env=using_gfortran(16))
+    done = cafetto.cafrun(3, program, "null-pointer")
+    assert done.returncode != 0
+    assert "image 2 crashed with signal 11" in done.stderr
+
+
+@pytest.mark.parametrize("major", GENERATIONS)
+def test_private_target_at_the_same_address_on_all_images(cafetto, major):
+    """Without position independence, following the pointer here would find this image's array."""
+    program = cafetto.program(
+        "stress", flags=(*DIRECT, "-O2", "-no-pie"), env=using_gfortran(major)
+    )
+    assert_passed(cafetto.cafrun(3, program, "private-memory", 50))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "arguments"),
+    [("10", "extended_and_quad_precision", ["extended"]), ("16", "co_sum_quad_precision", [])],
+)
+def test_setting_names_the_kind_of_wide_reals(cafetto, kind, name, arguments):
+    program = case_named(f"collectives/{name}").build(cafetto, DIRECT)
+    assert_passed(cafetto.cafrun(3, program, *arguments, env={"CAFETTO_REAL16": kind}))
+
+
+def test_checker_names_the_transfers_that_it_cannot_see(cafetto):
+    flags = (*DIRECT, "-g", "-fopenmp")
+    program = cafetto.program("races", flags=flags, env=using_gfortran(16))
+    done = cafetto.cafrun(3, "--check", program, "put_put")
+    assert f"races.f90:{line_marked('races', 'put_put a')} is not checked" in done.stderr
+    assert ADVICE in done.stderr
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("name", ["components/thousands", "components/move_alloc_on_one_image"])
+def test_components_are_freed_only_once(cafetto, name):
+    program = case_named(name).build(cafetto, (*DIRECT, "-O0"))
+    assert_passed(cafetto.cafrun(2, program, env={"ASAN_OPTIONS": "detect_leaks=0"}))
+
+
+def test_array_components_are_freed(cafetto):
+    assert_passed(cafetto.cafrun(1, cafetto.program("direct_limits", flags=DIRECT)))
+
+
+@pytest.mark.parametrize(
+    ("mode", "cause"),
+    [
+        ("string-kind", "beside ERRMSG=, gfortran loses the kind of the string"),
+        ("dummy-bounds", "does not pass the bounds of an assumed-shape dummy coarray"),
+    ],
+)
+def test_refusal_gives_the_cause_and_the_advice(cafetto, mode, cause):
+    program = cafetto.program("direct_limits", flags=DIRECT, env=using_gfortran(12))
+    done = cafetto.cafrun(2, program, mode)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause + ADVICE in done.stderr
