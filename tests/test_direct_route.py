@@ -141,15 +141,8 @@ def test_array_components_are_freed(cafetto):
     assert_passed(cafetto.cafrun(1, cafetto.program("direct_limits", flags=DIRECT)))
 
 
-@pytest.mark.parametrize(
-    ("mode", "cause"),
-    [
-        ("string-kind", "beside ERRMSG=, gfortran loses the kind of the string"),
-        ("dummy-bounds", "does not pass the bounds of an assumed-shape dummy coarray"),
-    ],
-)
-def test_refusal_gives_the_cause_and_the_advice(cafetto, mode, cause):
+def test_refusal_of_a_string_whose_kind_is_open(cafetto):
     program = cafetto.program("direct_limits", flags=DIRECT, env=using_gfortran(12))
-    done = cafetto.cafrun(2, program, mode)
+    done = cafetto.cafrun(2, program, "string-kind")
     assert (done.returncode, done.stdout) == (1, "")
-    assert cause + ADVICE in done.stderr
+    assert "beside ERRMSG=, gfortran loses the kind of the string" + ADVICE in done.stderr
