@@ -104,7 +104,7 @@ void release(Allocatable& coarray) {
   coarray.header().seal = 0;
   core::release_coarray(coarray.storage);
   std::erase(allocatables().marked, &coarray);
-  allocatables().by_number.erase(std::uint64_t{coarray.number});
+  allocatables().by_number.extract(coarray.number);
 }
 
 void mark(Allocatable& coarray) {

@@ -7,11 +7,24 @@
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::api {
+namespace {
 
-CAFETTO_EXPORT void* __wrap_malloc(std::size_t size) { return node::fortran_malloc(size); }
+// The block may be a component, whose allocation or deallocation races with another image's access.
+void* count_as_written(void* block, const void* instruction) {
+  if (core::observer != nullptr && core::observer->wants_addresses && block != nullptr) {
+    cafetto_note_access(block, malloc_usable_size(block), true, instruction);
+  }
+  return block;
+}
+
+}  // namespace
+
+CAFETTO_EXPORT void* __wrap_malloc(std::size_t size) {
+  return count_as_written(node::fortran_malloc(size), __builtin_return_address(0));
+}
 
 CAFETTO_EXPORT void* __wrap_calloc(std::size_t count, std::size_t size) {
-  return node::fortran_calloc(count, size);
+  return count_as_written(node::fortran_calloc(count, size), __builtin_return_address(0));
 }
 
 CAFETTO_EXPORT void* __wrap_realloc(void* block, std::size_t size) {
@@ -20,11 +33,7 @@ CAFETTO_EXPORT void* __wrap_realloc(void* block, std::size_t size) {
 
 CAFETTO_EXPORT void __wrap_free(void* block) {
   if (node::coarray_hooks.region.contains(block)) return node::coarray_hooks.release(block);
-  // It may be a component that another image is still using.
-  if (core::observer != nullptr && core::observer->wants_addresses && block != nullptr) {
-    cafetto_note_access(block, malloc_usable_size(block), true, __builtin_return_address(0));
-  }
-  node::fortran_free(block);
+  node::fortran_free(count_as_written(block, __builtin_return_address(0)));
 }
 
 }  // namespace cafetto::api
