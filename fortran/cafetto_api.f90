@@ -479,9 +479,10 @@ module cafetto_api
     ! variable was allocated before it. Frees the memory that the descriptor points to, after
     ! copying it if it `has_value`, and points the descriptor to the coarray. On an error the
     ! descriptor is unchanged. END TEAM destroys the value if there is a description, and clears the
-    ! descriptor's first word.
+    ! descriptor's first word. An array's `bounds`, the lower and then the upper, are for the
+    ! checker.
     subroutine cafetto_allocate(descriptor, local_stat, bytes, has_value, cobounds, corank, &
-        stat, errmsg) bind(c)
+        stat, errmsg, bounds) bind(c)
       import
       implicit none (type, external)
       integer(c_intptr_t), value :: descriptor
@@ -490,6 +491,7 @@ module cafetto_api
       integer(c_int64_t), intent(in) :: cobounds(*)
       integer(c_int), intent(out), optional :: stat
       character(c_char), intent(inout), optional :: errmsg(cafetto_errmsg_length)
+      integer(c_int64_t), intent(in), optional, contiguous :: bounds(:)
     end subroutine cafetto_allocate
 
     ! Tells END TEAM how to destroy the value of the coarray at that address.

@@ -63,6 +63,15 @@ std::string cobounds_text(std::span<const Int> list) {
   return text("with cobounds [", all, "*]");
 }
 
+std::string bounds_text(const CDescriptor& bounds) {
+  const auto* lower = static_cast<const Int*>(bounds.data);
+  const std::ptrdiff_t rank = bounds.dims()[0].extent / 2;
+  std::string all;
+  for (std::ptrdiff_t d = 0; d < rank; ++d)
+    all += text(d == 0 ? "" : ",", lower[d], ":", lower[rank + d]);
+  return text("with bounds (", all, ")");
+}
+
 core::Proposal proposal_for(Int local_stat, const Cobounds& cobounds) {
   if (local_stat == stat_allocated) return {core::Condition::other};
   if (local_stat != 0) return {core::Condition::no_memory};
@@ -193,9 +202,12 @@ CAFETTO_EXPORT void cafetto_begin_allocate() { node::local_commit = node::Commit
 
 CAFETTO_EXPORT void cafetto_allocate(std::uintptr_t* descriptor, Int local_stat, std::size_t bytes,
                                      bool has_value, const Int* list, Int corank, int* stat,
-                                     char* message) {
+                                     char* message, const CDescriptor* bounds) {
   node::local_commit = node::Commit::early;
   waiting_statement("ALLOCATE", status_of(stat, message), [&] {
+    if (core::observer != nullptr && bounds != nullptr && local_stat == 0) {
+      core::observer->describe(bounds_text(*bounds), nullptr);
+    }
     const Cobounds cobounds(list, corank);
     core::Proposal proposal = proposal_for(local_stat, cobounds);
     if (has_value && bytes != 0) {

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -200,7 +201,9 @@ Snapshot::Snapshot(int object, std::size_t offset, AddressRange range, const std
 void Snapshot::replace_original() {
   void* original = pointer_to(original_.start);
   if (copy_ != nullptr) {
-    mremap(copy_, original_.size, original_.size, MREMAP_MAYMOVE | MREMAP_FIXED, original);
+    // Not through the C library: UCX replaces its mremap with one that ignores the new address.
+    syscall(SYS_mremap, copy_, original_.size, original_.size, MREMAP_MAYMOVE | MREMAP_FIXED,
+            original);
   } else {
     mprotect(original, original_.size, PROT_READ);  // no copy: at least do no harm
   }
