@@ -42,9 +42,9 @@ def test_a_mutated_program_is_caught(cafetto, right, wrong):
 
     programs = [program for program in map(Program, range(1, 100)) if has_it(program)][:6]
     mutated = re.sub(right, wrong, source_of(programs))
-    differences = Runner(cafetto, {}, ((3, None),)).differences(programs, mutated)
+    differences = Runner(cafetto, {}, ((3, None),)).failures_of(programs, mutated)
     assert len(differences) >= 3
-    assert all("and the model has" in difference for difference in differences.values())
+    assert all("the model has" in difference for difference in differences.values())
 
 
 def test_a_program_that_does_not_build_is_singled_out(cafetto):

@@ -79,10 +79,12 @@ def scope(heading, body, procedures=()):
 
 
 def source_of(programs):
-    """One file, whose main program runs them all. It needs the support module."""
-    calls = [f"call seed{program.seed}" for program in programs]
+    """One file, whose main program runs them all, or the seed that its argument names."""
+    calls = [f"if (is_wanted({program.seed})) call seed{program.seed}" for program in programs]
     lines = [line for program in programs for line in program.lines()]
-    lines += scope("program generated", ["use support, only: start", "call start", *calls])
+    lines += scope(
+        "program generated", ["use support, only: is_wanted, start", "call start", *calls]
+    )
     return "".join(f"{part}\n" for line in lines for part in continued(line))
 
 

@@ -1,12 +1,15 @@
 """Compiles many programs into one executable, runs it, and compares its output with the model."""
 
+import copy
+import os
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import Installation, run, succeed
+from harness import TIME_LIMIT, Installation, run, succeed
 
+from generator.procedures import indented
 from generator.program import Program, source_of
 from generator.support import support_source
 
@@ -32,41 +35,72 @@ class Runner:
         return [self.cafetto.tool("caf"), *self.flags, *self.cafetto.flags, "-w"]
 
     def failures(self, seeds):
-        """Maps each seed that fails to what went wrong."""
-        return self.failures_of([Program(seed) for seed in seeds])
+        """Maps each seed that fails to what went wrong, and the statements that it takes."""
+        programs = {seed: Program(seed) for seed in seeds}
+        failures = self.failures_of(list(programs.values()))
+        return {seed: self.shrunk(programs[seed], failure) for seed, failure in failures.items()}
 
-    def failures_of(self, programs):
-        try:
-            return self.differences(programs, source_of(programs))
-        except (AssertionError, subprocess.TimeoutExpired) as error:
-            if len(programs) == 1:
-                return {programs[0].seed: str(error)}
-            half = len(programs) // 2
-            failures = self.failures_of(programs[:half]) | self.failures_of(programs[half:])
-            return failures or {programs[0].seed: f"with the next {len(programs) - 1}: {error}"}
+    def shrunk(self, program, failure):
+        for statement in program.statements[::-1]:
+            fewer = copy.copy(program)
+            fewer.statements = [other for other in program.statements if other is not statement]
+            if still := self.failures_of([fewer]):
+                program, failure = fewer, still[program.seed]
+        lines = [statement.lines[0] for statement in program.statements]
+        return "\n".join([failure.rstrip(), "with only these statements:", *indented(lines)])
 
-    def differences(self, programs, source):
-        """Raises if the source does not build, or does not run to its end."""
-        found, models = {}, {}
+    def failures_of(self, programs, source=None):
         with tempfile.TemporaryDirectory(dir=self.cafetto.scratch) as folder:
-            Path(folder, "generated.f90").write_text(source)
+            Path(folder, "generated.f90").write_text(source or source_of(programs))
             inputs = [f"-I{self.support}", "generated.f90", self.support / "support.o"]
-            built = run([*self.compiler(), *inputs], cwd=folder, env=self.env)
-            assert built.returncode == 0, f"it does not build:\n{built.stderr}"
-            for images, per_node in self.launches:
-                nodes = ("--images-per-node", per_node) if per_node else ()
-                where = f"on {images} images" + (f", {per_node} to a node" if per_node else "")
-                done = self.cafetto.cafrun(images, *nodes, f"{folder}/a.out", env=self.env)
-                assert done.returncode == 0, f"it fails {where}:\n{done.stderr}"
-                rows = [list(map(int, line.split())) for line in done.stdout.splitlines()]
-                shown = {(row[0], row[1]): row[2:] for row in rows}
-                if images not in models:
-                    models[images] = [program.model(images) for program in programs]
-                for program, model in zip(programs, models[images], strict=True):
-                    for me, expected in enumerate(model, 1):
-                        if difference := first_difference(shown.get((program.seed, me)), expected):
-                            found.setdefault(program.seed, f"{where}, image {me} {difference}")
-        return found
+            built = run(
+                [*self.compiler(), *inputs], cwd=folder, env=self.env, timeout=10 * TIME_LIMIT
+            )
+            if built.returncode == 0:
+                return self.failures_in(Path(folder, "a.out"), programs)
+        half, failures = len(programs) // 2, {}
+        if half:
+            failures = self.failures_of(programs[:half]) | self.failures_of(programs[half:])
+        return failures or {programs[0].seed: f"it does not build:\n{built.stderr}"}
+
+    def failures_in(self, executable, programs):
+        failures, models = {}, {}
+        for images, per_node in self.launches:
+            nodes = ("--images-per-node", per_node) if per_node else ()
+            where = f"on {images} images" + (f", {per_node} to a node" if per_node else "")
+            shown, errors = self.output_of([images, *nodes, executable], programs)
+            if images not in models:
+                models[images] = [program.model(images) for program in programs]
+            failures = {
+                seed: f"it fails {where}:\n{why}" for seed, why in errors.items()
+            } | failures
+            for program, model in zip(programs, models[images], strict=True):
+                for me, expected in enumerate(model, 1):
+                    if difference := first_difference(shown.get((program.seed, me)), expected):
+                        failures.setdefault(program.seed, f"{where}, image {me} {difference}")
+        return failures
+
+    def output_of(self, command, programs):
+        """What each seed shows on each image, and the errors of seeds that did not run through."""
+        shown, joint_error = self.launch(command)
+        errors = {}
+        for program in programs if joint_error else ():
+            own, error = self.launch([*command, program.seed])
+            shown |= own
+            errors |= {program.seed: error} if error else {}
+        if joint_error and not errors:
+            errors[programs[0].seed] = f"only together with the next seeds: {joint_error}"
+        return shown, errors
+
+    def launch(self, command):
+        try:
+            done = self.cafetto.cafrun(*command, env=self.env)
+        except subprocess.TimeoutExpired as error:
+            return {}, str(error)
+        if done.returncode != 0:
+            return {}, f"status {done.returncode}: {done.stderr}"
+        rows = [list(map(int, line.split())) for line in done.stdout.splitlines()]
+        return {(row[0], row[1]): row[2:] for row in rows}, None
 
 
 def first_difference(shown, expected):
@@ -75,5 +109,7 @@ def first_difference(shown, expected):
     for label, integers in expected:
         part, shown = shown[: len(integers)], shown[len(integers) :]
         if part != integers:
-            return f"has in {label}\n  {part}\nand the model has\n  {integers}"
+            at = len(os.path.commonprefix([part, integers]))
+            near = slice(at, at + 6)
+            return f"has {part[near]} from item {at + 1} of {label}; the model has {integers[near]}"
     return f"shows more than the model: {shown}" if shown else None

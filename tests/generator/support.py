@@ -78,6 +78,13 @@ contains
     table = [(100*me + j, j = 1, size(table))]
     sync all
   end subroutine
+  logical function is_wanted(seed)
+    integer, intent(in) :: seed
+    character(20) :: wanted, this
+    call get_command_argument(1, wanted)
+    write (this, "(i0)") seed
+    is_wanted = wanted == "" .or. wanted == this
+  end function
   integer function draw()
     draw = mod(37*counter + 11*me, 101) - 50
     counter = counter + 1
