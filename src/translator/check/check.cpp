@@ -1,5 +1,6 @@
 #include "translator/check/check.hpp"
 
+#include "translator/check/rules.hpp"
 #include "translator/parse/cursor.hpp"
 #include "translator/resolve/intrinsics.hpp"
 #include "translator/resolve/modules.hpp"
@@ -7,25 +8,79 @@
 namespace cafetto::translator {
 namespace {
 
-void check_selector(const Expr& designator, const Node& node) {
-  const Reference reference = resolve(designator, *node.scope);
-  const Step* step = reference.coindexed();
-  if (step == nullptr || step->symbol == nullptr || step->symbol->corank == 0) {
-    refuse(designator.parts[0].name, " has an image selector but is not a coarray");
-  }
-  if (reference.ending == Reference::Ending::unknown) refuse("the type has no such component");
+// The compiler may never see these as they are written, so it cannot be left to complain.
+bool is_replaced(Form form) {
+  return form == Form::critical || form == Form::change_team || form == Form::end_critical ||
+         form == Form::end_team;
 }
 
-void check_statement(const Statement& syntax, const Node& node) {
-  if (looks_like_coarrays(syntax)) refuse(syntax.complaint);
-  if (syntax.action) check_statement(*syntax.action, node);
-  for_each_expression(syntax, [&](const Expr& top) {
-    any_within(top, [&](const Expr& expr) {
-      if (is_coindexed(expr)) check_selector(expr, node);
-      return false;
+class Checker {
+ public:
+  explicit Checker(Program& program) : program_(program) {
+    for (const Node& node : program.nodes) {
+      if (node.label != 0) labels_[{&node.scope->unit(), node.label}] = &node;
+    }
+  }
+
+  void run() {
+    for (const Scope& scope : program_.scopes) {
+      for (const Symbol& symbol : scope.storage) {
+        const Node& node = symbol.declaration != nullptr ? *symbol.declaration : *scope.first;
+        program_.attempt(node, [&] { check_symbol(symbol, scope, node); });
+      }
+    }
+    for (const Node& node : program_.nodes) {
+      program_.attempt(node, [&] { check_statement({node, node.syntax}); });
+    }
+  }
+
+ private:
+  void check_statement(const Site& site) {
+    const Statement& syntax = site.syntax;
+    if (!syntax.complaint.empty()) {
+      if (is_replaced(syntax.form) || looks_like_coarrays(syntax)) refuse(syntax.complaint);
+      return check_placement(site, labels_);
+    }
+    const bool is_allocation = syntax.form == Form::allocate || syntax.form == Form::deallocate;
+    if (!is_executable(syntax.form)) check_specification(site);
+    if (is_allocation) check_allocation(site);
+    for_each_expression(syntax, [&](const Expr& expr) {
+      if (is_allocation && expr.keyword.empty()) return check_children(site, expr, false);
+      check_expression(site, expr, syntax.form == Form::call, false);
     });
-  });
-}
+    check_image_control(site);
+    check_definitions(site);
+    check_placement(site, labels_);
+    if (syntax.action) check_statement({site.node, *syntax.action});
+  }
+
+  void check_children(const Site& site, const Expr& expr, bool are_inquired) {
+    for_each_child(expr,
+                   [&](const Expr& child) { check_expression(site, child, false, are_inquired); });
+  }
+
+  void check_expression(const Site& site, const Expr& expr, bool is_called, bool is_inquired) {
+    if (expr.operators.size() == 1) {
+      check_operands(site, text("operator(", expr.operators[0], ")"), expr.operands);
+    }
+    if (!expr.is(Expr::Kind::designator) || (expr.is_name() && !is_called)) {
+      return check_children(site, expr, false);
+    }
+    const Reference reference = resolve(expr, site.scope(), is_called);
+    const std::string& intrinsic = reference.intrinsic;
+    check_children(site, expr, inquires_type(intrinsic) || inquires_descriptor(intrinsic));
+    if (is_coindexed(expr)) check_coindexed(site, reference, is_inquired);
+    if (!intrinsic.empty()) {
+      check_intrinsic(site, reference, is_called);
+    } else if (reference.ending == Reference::Ending::call ||
+               reference.ending == Reference::Ending::constructor) {
+      check_arguments(site, reference, program_);
+    }
+  }
+
+  Program& program_;
+  Labels labels_;
+};
 
 }  // namespace
 
@@ -46,9 +101,6 @@ bool looks_like_coarrays(const Statement& syntax) {
   return found;
 }
 
-void check(Program& program) {
-  for (const Node& node : program.nodes)
-    program.attempt(node, [&] { check_statement(node.syntax, node); });
-}
+void check(Program& program) { Checker(program).run(); }
 
 }  // namespace cafetto::translator

@@ -103,6 +103,7 @@ class ExpressionParser {
 
   void take_type(std::vector<Expr>& items) {
     Cursor ahead = in_;
+    if (ahead.name().empty()) return;
     ahead.skip_to(",:)]=");
     if (!ahead.take("::")) return;
     Expr type = started(Kind::type_spec);
@@ -197,6 +198,8 @@ class ExpressionParser {
       items.push_back(expression());
     }
     while (in_.take(",")) {
+      std::vector<Expr> type_of_index;
+      take_type(type_of_index);
       Expr next = item();
       if (next.keyword.empty()) {
         items.push_back(std::move(next));

@@ -223,6 +223,7 @@ bool parse_attribute_statement(Cursor& in, Statement& statement) {
     if (!in.take(name)) continue;
     if (name == "pointer" && in.peek() == '(') {  // Cray's, whose targets may have a shape
       statement.form = Form::attribute;
+      statement.attributes.push_back({"pointee"});
       while (in.take("(") || in.take(", (")) {
         in.expect_name();
         in.expect(",");
@@ -371,9 +372,12 @@ bool parse_specification(Cursor cursor, Statement& statement) {
     statement.attributes.push_back({"parameter"});
     statement.head = parse_list(in);
     for (const Expr& item : statement.head.items) statement.entities.push_back({item.keyword});
+  } else if (begins("final", Form::final)) {
+    in.take("::");
+    take_names(in, statement);
   } else {
-    return begins("final", Form::final) || begins("contains", Form::contains) ||
-           begins("format (", Form::format) || begins("sequence", Form::other_specification) ||
+    return begins("contains", Form::contains) || begins("format (", Form::format) ||
+           begins("sequence", Form::other_specification) ||
            begins("enum", Form::other_specification) || parse_attribute_statement(in, statement);
   }
   return true;

@@ -104,11 +104,54 @@ void take_action(Cursor& in, Statement& statement) {
   statement.action->text = statement.text;
   statement.action->span = {in.next(), statement.span.end};
   parse_action(in, *statement.action);
+  const Form form = statement.action->form;
+  if (!is_executable(form) || form >= Form::if_then) refuse("IF cannot control this statement");
+}
+
+int label_value(std::string_view digits) {
+  constexpr std::size_t max_digits = 5;
+  if (digits.empty() || digits.size() > max_digits) refuse("a label has one to five digits");
+  return std::stoi(std::string(digits));
+}
+
+void take_targets(Cursor& in, Statement& statement) {
+  do {
+    statement.targets.push_back(label_value(in.digits()));
+  } while (in.take(","));
 }
 
 void take_label(Cursor& in, Statement& statement) {
   const std::size_t begin = in.next();
-  if (!in.digits().empty()) statement.label = {begin, in.at};
+  if (!is_digit(in.peek())) return;
+  const int label = label_value(in.digits());
+  statement.label = {begin, in.at};
+  if (statement.form == Form::go_to) statement.targets = {label};
+}
+
+void parse_go_to(Cursor& in, Statement& statement) {
+  statement.form = Form::go_to;
+  take_label(in, statement);
+  if (!in.name().empty()) in.take(",");  // the variable of an assigned GO TO
+  if (!in.take("(")) return;
+  take_targets(in, statement);
+  in.expect(")");
+  statement.items = parse_items(in);
+}
+
+void take_localities(Cursor& in, Statement& statement) {
+  while (!in.at_end()) {
+    const std::string locality = in.expect_name();
+    in.expect("(");
+    if (locality == "reduce") {
+      in.skip_to(":");
+      in.expect(":");
+    }
+    do {
+      const std::string name = in.expect_name();
+      if (locality != "default") statement.entities.push_back({name, locality});
+    } while (in.take(","));
+    in.expect(")");
+  }
 }
 
 void parse_if(Cursor& in, Statement& statement) {
@@ -117,6 +160,7 @@ void parse_if(Cursor& in, Statement& statement) {
     statement.form = Form::if_then;
   } else if (is_digit(in.peek())) {
     statement.form = Form::go_to;
+    take_targets(in, statement);
   } else {
     statement.form = Form::if_statement;
     if (Cursor ahead = in;
@@ -142,6 +186,7 @@ void parse_do(Cursor& in, Statement& statement) {
   if (in.sees("while (") || in.sees("concurrent (")) {
     statement.form = in.name() == "while" ? Form::do_while : Form::do_concurrent;
     statement.head = parse_list(in, true);
+    take_localities(in, statement);
   } else {
     statement.items = parse_items(in);
   }
@@ -223,9 +268,7 @@ void parse_action(Cursor& in, Statement& statement) {
     statement.items.push_back(parse_designator(in));
     in.expect_end();
   } else if (in.take("go to")) {
-    statement.form = Form::go_to;
-    take_label(in, statement);
-    if (in.skip_group()) statement.items = parse_items(in);
+    parse_go_to(in, statement);
   } else if (in.take("do")) {
     parse_do(in, statement);
   } else {
@@ -237,7 +280,11 @@ void parse_any(Cursor& in, const ParseContext& context, Statement& statement) {
   if (Cursor ahead = in; !ahead.name().empty() && !ahead.sees("::") && ahead.take(":")) {
     statement.name = in.name();
     in = ahead;
-  } else if (!is_assignment(in)) {
+    parse_action(in, statement);
+    if (!opens_construct(statement.form)) refuse("only a construct may have a name");
+    return;
+  }
+  if (!is_assignment(in)) {
     if (in.sees("type is (") || in.sees("class is (")) return parse_type_guard(in, statement);
     if (context.procedure_may_begin && parse_unit_heading(in, context, statement)) return;
     if (parse_specification(in, statement)) return;
@@ -253,9 +300,14 @@ Statement parse_statement(std::string_view text, const ParseContext& context) {
     Cursor in(text);
     parse_any(in, context, statement);
   } catch (const Error& error) {
-    // A construct that cannot be read must still pair with its end.
-    const Form form = opens_construct(statement.form) ? statement.form : Form::unknown;
-    return {.form = form, .text = text, .span = statement.span, .complaint = error.what()};
+    // The statements of a construct must still pair up.
+    const bool is_kept = statement.form >= Form::if_then;
+    return {.form = is_kept ? statement.form : Form::unknown,
+            .text = text,
+            .span = statement.span,
+            .name = is_kept ? statement.name : "",
+            .label = is_kept ? statement.label : Span{},
+            .complaint = error.what()};
   }
   return statement;
 }

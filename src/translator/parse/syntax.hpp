@@ -86,7 +86,7 @@ struct Attribute {
 // One of the names that a statement declares or lists.
 struct Entity {
   std::string name;    // or a generic specification such as "operator(+)"
-  std::string target;  // behind `=>` in a USE or a binding
+  std::string target;  // behind `=>` in a USE or a binding; in DO CONCURRENT, its locality
   Span span;
   std::optional<List> shape;
   std::optional<List> coshape;
@@ -148,6 +148,7 @@ struct Statement {
   std::vector<Expr> items;  // what follows that; both sides of an assignment; a DO loop's range
   std::unique_ptr<Statement> action;  // of IF, WHERE and FORALL statements
   Span label;                         // that a DO statement or a GO TO refers to
+  std::vector<int> targets;           // the labels that a GO TO or an arithmetic IF may branch to
   TypeSpec type;
   std::vector<Attribute> attributes;  // also a procedure's prefix, and a USE statement's "only"
   std::vector<Entity> entities;       // also dummy arguments

@@ -41,11 +41,12 @@ void describe(Symbol& symbol, const Node& node, const Entity& entity) {
   const List* coshape = entity.coshape ? &*entity.coshape : nullptr;
   for (const Attribute& attribute : syntax.attributes) {
     symbol.attributes.insert(attribute.name);
-    if (!attribute.arguments || attribute.arguments->items.empty()) continue;
+    if (!attribute.arguments) continue;
     const List& arguments = *attribute.arguments;
     if (attribute.name == "dimension") set_shape(symbol, arguments);
     if (attribute.name == "codimension" && coshape == nullptr) coshape = &arguments;
-    if (attribute.name == "pass") symbol.passed_object = lower(syntax.at(arguments.items[0].span));
+    if (attribute.name == "pass" && !arguments.items.empty())
+      symbol.passed_object = lower(syntax.at(arguments.items[0].span));
   }
   if (entity.shape) set_shape(symbol, *entity.shape);
   if (entity.initialized) symbol.attributes.insert("initialized");
@@ -121,6 +122,19 @@ void note_implicit(const Statement& syntax, Scope& scope) {
   if (syntax.action) note_implicit(*syntax.action, scope);
 }
 
+void note_initialized(const Expr& object, Scope& scope) {
+  for (const Expr& inner : object.operands) {
+    if (object.is(Expr::Kind::implied_do) && !inner.is(Expr::Kind::range)) {
+      note_initialized(inner, scope);
+    }
+  }
+  if (object.parts.empty()) return;
+  const std::string& name = object.parts[0].name;
+  if (const auto own = scope.names.find(name); own != scope.names.end()) {
+    own->second->attributes.insert("initialized");
+  }
+}
+
 void declare_dummies(const Node& node, Symbol& procedure) {
   for (const Entity& dummy : node.syntax.entities) {
     Symbol& symbol = node.scope->declare(dummy.name);
@@ -187,6 +201,9 @@ void declare(Node& node) {
     case Form::attribute:
     case Form::procedure:
     case Form::common: return declare_entities(node);
+    case Form::data:
+      for (const Expr& object : syntax.items) note_initialized(object, *node.scope);
+      return;
     case Form::generic:
       note_access(node, syntax.name);
       return add_specifics(declare_generic(*node.scope, syntax.name), node);

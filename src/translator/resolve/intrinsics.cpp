@@ -120,14 +120,6 @@ class Invocation {
   const std::vector<Value>& values_;
 };
 
-// Known only for a constructor that lists scalars.
-int size_of_shape(const Expr* shape, const Scope& scope) {
-  const auto is_scalar = [&](const Expr& item) { return value_of(item, scope).rank == 0; };
-  const bool is_known = shape != nullptr && shape->is(Expr::Kind::constructor) &&
-                        std::ranges::all_of(shape->operands, is_scalar);
-  return is_known ? static_cast<int>(shape->operands.size()) : unknown_rank;
-}
-
 int intrinsic_rank(std::string_view name, const Invocation& call) {
   const int first = call.get("array", 0).rank;
   if (elemental_functions.contains(name)) return call.highest_rank();
@@ -164,6 +156,13 @@ bool inquires_descriptor(std::string_view name) { return descriptor_inquiries.co
 bool is_intrinsic(std::string_view name) {
   return elemental_functions.contains(name) || inquires_type(name) || inquires_descriptor(name) ||
          reductions.contains(name) || other_intrinsics.contains(name) || is_coarray_intrinsic(name);
+}
+
+int size_of_constructor(const Expr* array, const Scope& scope) {
+  const auto is_scalar = [&](const Expr& item) { return value_of(item, scope).rank == 0; };
+  const bool is_known = array != nullptr && array->is(Expr::Kind::constructor) &&
+                        std::ranges::all_of(array->operands, is_scalar);
+  return is_known ? static_cast<int>(array->operands.size()) : unknown_rank;
 }
 
 BoundArguments bind_arguments(const Reference& call, const Scope& scope) {
@@ -214,7 +213,7 @@ Value intrinsic_result(std::string_view name, const List& arguments,
     result.type = values[0].type;
   }
   if (name == "transfer") result.type = call.get("mold", 1).type;
-  result.rank = name == "reshape" ? size_of_shape(find_item(arguments, "shape", 1), scope)
+  result.rank = name == "reshape" ? size_of_constructor(find_item(arguments, "shape", 1), scope)
                                   : intrinsic_rank(name, call);
   return result;
 }

@@ -20,6 +20,9 @@ using BoundArguments = std::map<std::string, const Expr*, std::less<>>;
 // For those that the runtime provides, and MOVE_ALLOC. Refuses arguments that do not fit.
 BoundArguments bind_arguments(const Reference& call, const Scope& scope);
 
+// Negative unless the array is a constructor that lists scalars.
+int size_of_constructor(const Expr* array, const Scope& scope);
+
 // `values` are those of the arguments.
 Value intrinsic_result(std::string_view name, const List& arguments,
                        const std::vector<Value>& values, const Scope& scope);

@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "translator/parse/cursor.hpp"
 #include "translator/resolve/facts.hpp"
 #include "translator/resolve/gfortran_module.hpp"
-#include "translator/source/characters.hpp"
 
 namespace cafetto::translator {
 namespace {
@@ -37,6 +37,44 @@ Symbol& add_type(Scope& module, const std::string& name) {
   return type;
 }
 
+void add_constants(Scope& module, const Type& type, int rank, std::string_view names) {
+  for_each_word(names, [&](Span word) {
+    Symbol& constant = module.declare(std::string(names.substr(word.begin, word.end - word.begin)));
+    constant.type = type;
+    constant.rank = rank;
+    constant.attributes.insert("parameter");
+  });
+}
+
+// Implicit typing must not apply to these names.
+void add_environment_constants(Scope& module) {
+  add_constants(module, {Category::integer}, 0,
+                "atomic_int_kind atomic_logical_kind character_storage_size error_unit "
+                "file_storage_size input_unit int8 int16 int32 int64 iostat_end iostat_eor "
+                "iostat_inquire_internal_unit logical8 logical16 logical32 logical64 "
+                "numeric_storage_size output_unit real16 real32 real64 real128");
+  add_constants(module, {Category::integer}, 1,
+                "character_kinds integer_kinds logical_kinds real_kinds");
+}
+
+void add_c_entities(Scope& module) {
+  add_constants(module, {Category::integer}, 0,
+                "c_bool c_char c_double c_double_complex c_float c_float_complex c_float128 c_int "
+                "c_int8_t c_int16_t c_int32_t c_int64_t c_int128_t c_int_fast8_t c_int_fast16_t "
+                "c_int_fast32_t c_int_fast64_t c_int_least8_t c_int_least16_t c_int_least32_t "
+                "c_int_least64_t c_intmax_t c_intptr_t c_long c_long_double c_long_double_complex "
+                "c_long_long c_ptrdiff_t c_short c_signed_char c_size_t");
+  add_constants(module, {Category::character}, 0,
+                "c_alert c_backspace c_carriage_return c_form_feed c_horizontal_tab c_new_line "
+                "c_null_char c_vertical_tab");
+  const Type pointer{.category = Category::derived, .derived = {"c_ptr", &module}};
+  add_constants(module, pointer, 0, "c_null_ptr");
+  add_constants(module, {.category = Category::derived, .derived = {"c_funptr", &module}}, 0,
+                "c_null_funptr");
+  module.declare("c_f_pointer").role = module.declare("c_loc").role = Symbol::Role::procedure;
+  module.declare("c_loc").type = pointer;
+}
+
 }  // namespace
 
 bool is_coarray_entity(std::string_view name) {
@@ -53,15 +91,17 @@ Modules::Modules(Compiler compiler, std::vector<std::filesystem::path> folders)
       if (entity.ends_with("_type")) {
         add_type(module, entity);
       } else {
-        module.declare(entity).type.category = Category::integer;
+        add_constants(module, {Category::integer}, 0, entity);
       }
     }
   }
+  add_environment_constants(*scopes_["iso_fortran_env"]);
   Scope& c_binding = add_intrinsic("iso_c_binding");
   Scope& builtins = add_intrinsic("__fortran_builtins");
   for (const std::string name : {"c_ptr", "c_funptr"}) {
     builtins.types["__builtin_" + name] = &add_type(c_binding, name);
   }
+  add_c_entities(c_binding);
   for (const char* name : {"ieee_arithmetic", "ieee_exceptions", "ieee_features"}) {
     add_intrinsic(name);
   }

@@ -90,6 +90,9 @@ class Builder {
     }
     if (form == Form::assignment && scope_->body == nullptr && defines_function(syntax)) {
       node.is_statement_function = true;
+      Symbol& function = scope_->declare(syntax.items[0].parts[0].name);
+      function.role = Symbol::Role::procedure;
+      function.attributes.insert("statement function");
     } else if (form == Form::contains || form == Form::end) {
       end_body(node);
     } else if (is_executable(form)) {
@@ -133,6 +136,7 @@ class Builder {
       open_unit(in_interface ? Kind::interface_body : Kind::procedure, node, scope_);
       scope_->name = syntax.name;
       declare_procedure(node, generic);
+      if (units_.size() == 1) program_.externals[syntax.name] = scope_->procedure;
     }
   }
 

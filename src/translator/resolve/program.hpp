@@ -60,6 +60,7 @@ class Program {
   std::deque<Node> nodes;
   std::deque<Scope> scopes;
   std::deque<Construct> constructs;
+  std::unordered_map<std::string, const Symbol*> externals;  // the procedures outside all units
   std::vector<Diagnostic> diagnostics;
 };
 

@@ -35,7 +35,7 @@ bool may_match(const Symbol& dummy, const Value& actual, bool is_elemental) {
 }
 
 // Kinds are not known, so several specific procedures may remain.
-void keep_matching(std::vector<Candidate>& candidates, const List& arguments,
+void keep_matching(std::vector<Candidate>& candidates, const std::vector<Expr>& actuals,
                    const std::vector<Value>& values) {
   std::erase_if(candidates, [&](const Candidate& candidate) {
     const Symbol& procedure = *candidate.procedure;
@@ -43,7 +43,7 @@ void keep_matching(std::vector<Candidate>& candidates, const List& arguments,
         procedure.members, [](const Symbol* s) { return !s->has("optional"); });
     if (candidate.passed_object != std::string::npos) --missing;
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const Symbol* dummy = candidate.dummy_for(arguments, arguments.items[i]);
+      const Symbol* dummy = candidate.dummy_for(actuals, actuals[i]);
       if (dummy == nullptr || !may_match(*dummy, values[i], procedure.has("elemental")))
         return true;
       if (!dummy->has("optional")) --missing;
@@ -149,7 +149,7 @@ class Resolver {
     const bool is_generic = symbol != nullptr && symbol->role == Role::generic;
     if (is_generic) {
       result_.candidates = specifics_of(part.name, scope_);
-      keep_matching(result_.candidates, *arguments_, values_);
+      keep_matching(result_.candidates, arguments_->items, values_);
     } else if (symbol != nullptr && symbol->role == Role::procedure && !symbol->has("intrinsic")) {
       const Symbol& procedure = symbol->characteristics();
       if (procedure.has("function") || procedure.has("subroutine"))
@@ -168,7 +168,8 @@ class Resolver {
       result_.intrinsic = name;
       return finish(intrinsic_result(name, *arguments_, values_, scope_));
     }
-    finish(is_generic ? Value{} : Value{type, 0});
+    // A function without a declaration may be one of the compiler's own.
+    finish(is_generic ? Value{} : Value{symbol == nullptr ? Type{} : type, 0});
   }
 
   void resolve_member(const Part& part, bool is_called) {
@@ -193,7 +194,8 @@ class Resolver {
     if (member == nullptr) return;
     evaluate_arguments(part);
     add_bindings(*definition, *member);
-    if (member->role == Role::generic) keep_matching(result_.candidates, *arguments_, values_);
+    if (member->role == Role::generic)
+      keep_matching(result_.candidates, arguments_->items, values_);
     finish(result_of(result_.candidates, combined_rank(result_.rank, rank_of_arguments_)));
   }
 
@@ -265,7 +267,7 @@ Value value_of_operation(const Expr& expr, const Scope& scope) {
   if (expr.operators.size() != 1) return {};
   std::vector<Candidate> candidates =
       specifics_of(text("operator(", expr.operators[0], ")"), scope);
-  keep_matching(candidates, List{.items = expr.operands}, operands);
+  keep_matching(candidates, expr.operands, operands);
   return result_of(candidates, result.rank);
 }
 
@@ -281,9 +283,7 @@ void associate(Scope& scope, const std::string& name, const Expr& selector, cons
   if (!reference.is_variable()) return;
   symbol.selector = &selector;
   if (reference.is_coarray()) symbol.corank = reference.coarray()->symbol->corank;
-  for (const Step& step : reference.steps) {
-    if (step.has("volatile")) symbol.attributes.insert("volatile");
-  }
+  if (reference.is_volatile()) symbol.attributes.insert("volatile");
 }
 
 void resolve_guard(Scope& scope) {
@@ -305,13 +305,13 @@ void resolve_guard(Scope& scope) {
 
 }  // namespace
 
-const Symbol* Candidate::dummy_for(const List& arguments, const Expr& actual) const {
+const Symbol* Candidate::dummy_for(const std::vector<Expr>& actuals, const Expr& actual) const {
   const std::vector<Symbol*>& dummies = procedure->members;
   if (!actual.keyword.empty()) {
     const auto named = std::ranges::find(dummies, actual.keyword, &Symbol::name);
     return named == dummies.end() ? nullptr : *named;
   }
-  auto position = static_cast<std::size_t>(&actual - arguments.items.data());
+  auto position = static_cast<std::size_t>(&actual - actuals.data());
   if (position >= passed_object) ++position;
   return position < dummies.size() ? dummies[position] : nullptr;
 }
@@ -362,6 +362,17 @@ Value value_of(const Expr& expr, const Scope& scope) {
   }
 }
 
+std::vector<Candidate> specifics_for(const std::string& generic, const std::vector<Expr>& operands,
+                                     const Scope& scope) {
+  std::vector<Candidate> candidates = specifics_of(generic, scope);
+  if (candidates.empty()) return candidates;
+  std::vector<Value> values;
+  values.reserve(operands.size());
+  for (const Expr& operand : operands) values.push_back(value_of(operand, scope));
+  keep_matching(candidates, operands, values);
+  return candidates;
+}
+
 bool may_be_defined_assignment(const Value& variable, const Value& value, const Scope& scope) {
   const auto has_bound_assignment = [](const Type& type) {
     const auto test = [](const Symbol& c) {
@@ -372,7 +383,7 @@ bool may_be_defined_assignment(const Value& variable, const Value& value, const 
   };
   if (has_bound_assignment(variable.type) || has_bound_assignment(value.type)) return true;
   std::vector<Candidate> candidates = specifics_of("assignment(=)", scope);
-  keep_matching(candidates, List{.items = {{}, {}}}, {variable, value});
+  keep_matching(candidates, std::vector<Expr>(2), {variable, value});
   return !candidates.empty();
 }
 
@@ -382,7 +393,9 @@ void resolve_associations(Program& program) {
     const Node& node = *scope.first;
     program.attempt(node, [&] {
       if (node.syntax.form == Form::associate) {
-        for (const Expr& item : node.syntax.head.items) associate(scope, item.keyword, item, node);
+        for (const Expr& item : node.syntax.head.items) {
+          if (!item.keyword.empty()) associate(scope, item.keyword, item, node);
+        }
       } else if (node.syntax.form != Form::change_team) {
         resolve_guard(scope);
       }

@@ -30,7 +30,10 @@ struct Candidate {
   std::size_t passed_object = std::string::npos;  // its position among the dummy arguments
 
   // Null if there is none for that actual argument.
-  [[nodiscard]] const Symbol* dummy_for(const List& arguments, const Expr& actual) const;
+  [[nodiscard]] const Symbol* dummy_for(const std::vector<Expr>& actuals, const Expr& actual) const;
+  [[nodiscard]] const Symbol* dummy_for(const List& arguments, const Expr& actual) const {
+    return dummy_for(arguments.items, actual);
+  }
 };
 
 struct Reference : Value {
@@ -54,6 +57,9 @@ struct Reference : Value {
   [[nodiscard]] bool is_coarray() const;
   // A name or a component without subscripts or a substring.
   [[nodiscard]] bool is_whole() const;
+  [[nodiscard]] bool is_volatile() const {
+    return std::ranges::any_of(steps, [](const Step& step) { return step.has("volatile"); });
+  }
 
   const Expr* expr = nullptr;
   std::vector<Step> steps;
@@ -67,6 +73,10 @@ struct Reference : Value {
 Reference resolve(const Expr& designator, const Scope& scope, bool is_called = false);
 
 Value value_of(const Expr& expr, const Scope& scope);
+
+// What the interface blocks of an operator, or of assignment, may invoke for these operands.
+std::vector<Candidate> specifics_for(const std::string& generic, const std::vector<Expr>& operands,
+                                     const Scope& scope);
 
 // Whether `variable = value` may invoke a procedure.
 bool may_be_defined_assignment(const Value& variable, const Value& value, const Scope& scope);

@@ -139,8 +139,7 @@ Scope& Scope::unit() {
 
 bool Scope::is_pure() const {
   if (kind == Kind::block || kind == Kind::association) return host->is_pure();
-  return procedure != nullptr && (procedure->has("pure") || procedure->has("simple") ||
-                                  (procedure->has("elemental") && !procedure->has("impure")));
+  return procedure != nullptr && procedure->is_pure();
 }
 
 Symbol& Scope::declare(const std::string& wanted) {

@@ -54,12 +54,16 @@ struct Symbol {
   enum class Role { variable, procedure, generic, type };
 
   // Attributes have their Fortran names, but INTENT is "in", "out" or "inout". Further ones are
-  // "dummy", "result", "assumed-size", "assumed-shape" and "associate"; for types "final",
+  // "dummy", "result", "assumed-size", "assumed-shape", "associate", "initialized", "pointee"
+  // (Cray's) and "statement function"; for types "final",
   // "assignment" (a bound one) and "parameterized".
   [[nodiscard]] bool has(std::string_view attribute) const {
     return attributes.contains(attribute);
   }
   [[nodiscard]] bool is_indirect() const { return has("allocatable") || has("pointer"); }
+  [[nodiscard]] bool is_pure() const {
+    return has("pure") || has("simple") || (has("elemental") && !has("impure"));
+  }
 
   // Of a type, inherited ones too. A parent component is a component.
   [[nodiscard]] const Symbol* component(std::string_view wanted) const;

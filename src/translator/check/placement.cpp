@@ -1,0 +1,134 @@
+// Where image control may stand, and how CRITICAL and CHANGE TEAM constructs are entered and left.
+#include <charconv>
+
+#include "translator/check/rules.hpp"
+#include "translator/source/characters.hpp"
+
+namespace cafetto::translator {
+namespace {
+
+// A construct's first statement stands outside it, and its last one inside.
+const Construct* construct_around(const Node& node) {
+  const bool opens = node.construct != nullptr && node.construct->first == &node;
+  return opens ? node.construct->outer : node.construct;
+}
+
+template <class Test>
+const Construct* innermost(const Node& node, const Test& test) {
+  const Construct* construct = construct_around(node);
+  while (construct != nullptr && !test(*construct)) construct = construct->outer;
+  return construct;
+}
+
+bool is_within(const Node& node, Form form) {
+  return innermost(node, [&](const Construct& each) { return each.form() == form; }) != nullptr;
+}
+
+// Control enters only at its start, and leaves only at its end.
+bool is_closed(const Construct& construct) {
+  return construct.form() == Form::critical || construct.form() == Form::change_team;
+}
+
+const char* name_of(const Construct& closed) {
+  return closed.form() == Form::critical ? "a CRITICAL construct" : "a CHANGE TEAM construct";
+}
+
+std::vector<int> branch_targets(const Site& site) {
+  const Statement& syntax = site.syntax;
+  std::vector<int> targets = syntax.targets;
+  const auto add = [&](std::string_view digits) {
+    digits = trimmed(digits);
+    std::from_chars(digits.begin(), digits.end(), targets.emplace_back());
+  };
+  if (syntax.form >= Form::read && syntax.form <= Form::file_operation) {
+    for (const Expr& item : syntax.head.items) {
+      if (is_one_of(item.keyword, {"err", "end", "eor"})) add(site.at(item));
+    }
+  }
+  if (syntax.form == Form::call && syntax.items[0].parts.back().arguments) {
+    for (const Expr& item : syntax.items[0].parts.back().arguments->items) {
+      if (item.is(Expr::Kind::star)) add(site.at(item).substr(1));
+    }
+  }
+  return targets;
+}
+
+void check_branches(const Site& site, const Labels& labels) {
+  for (const int label : branch_targets(site)) {
+    const auto target = labels.find({&site.node.scope->unit(), label});
+    if (target == labels.end()) continue;
+    const Construct* from = innermost(site.node, is_closed);
+    const Construct* to = innermost(*target->second, is_closed);
+    if (from == to) continue;
+    const auto is_left = [&](const Construct& each) { return &each == from; };
+    if (from != nullptr && innermost(*target->second, is_left) == nullptr) {
+      refuse("a branch must not leave ", name_of(*from));
+    }
+    refuse("a branch must not enter ", name_of(*to));
+  }
+}
+
+void check_leaving(const Site& site) {
+  const Statement& syntax = site.syntax;
+  const auto is_its_own = [&](const Construct& each) {
+    if (syntax.form == Form::return_statement) return false;
+    if (!syntax.name.empty()) return each.first->syntax.name == syntax.name;
+    return each.form() >= Form::do_loop && each.form() <= Form::do_concurrent;
+  };
+  const Construct* reached = innermost(
+      site.node, [&](const Construct& each) { return is_its_own(each) || is_closed(each); });
+  if (reached == nullptr || is_its_own(*reached)) return;
+  const char* name = syntax.form == Form::exit    ? "EXIT"
+                     : syntax.form == Form::cycle ? "CYCLE"
+                                                  : "RETURN";
+  refuse(name, " must not leave ", name_of(*reached));
+}
+
+// The lowering takes these constructs apart before the compiler sees them.
+void check_masked(const Site& site) {
+  const Form form = site.syntax.form;
+  const bool is_where = form == Form::where || form == Form::where_statement;
+  const std::size_t masks = site.syntax.head.items.size();
+  if ((is_where && masks != 1) || (form == Form::elsewhere && masks > 1)) {
+    refuse("WHERE takes one mask");
+  }
+  const Construct* around = construct_around(site.node);
+  if (around == nullptr || (around->form() != Form::where && around->form() != Form::forall) ||
+      is_where || form == Form::assignment || form == Form::elsewhere || closes_construct(form)) {
+    return;
+  }
+  if (around->form() == Form::where || (form != Form::pointer_assignment && form != Form::forall &&
+                                        form != Form::forall_statement)) {
+    refuse("this statement must not appear in a WHERE or FORALL construct");
+  }
+}
+
+}  // namespace
+
+void require_impure_allowed(const Site& site, std::string_view what) {
+  if (site.scope().is_pure()) refuse(what, " must not appear in a pure procedure");
+  if (is_within(site.node, Form::do_concurrent)) {
+    refuse(what, " must not appear in a DO CONCURRENT construct");
+  }
+}
+
+void require_image_control_allowed(const Site& site, std::string_view what) {
+  require_impure_allowed(site, what);
+  if (is_within(site.node, Form::critical))
+    refuse(what, " must not appear in a CRITICAL construct");
+}
+
+void check_placement(const Site& site, const Labels& labels) {
+  const Form form = site.syntax.form;
+  check_masked(site);
+  check_branches(site, labels);
+  if (form == Form::return_statement || form == Form::exit || form == Form::cycle)
+    check_leaving(site);
+  const bool is_normal_stop =
+      form == Form::stop && lower(site.syntax.text[site.syntax.span.begin]) == 's';
+  if (is_normal_stop && is_within(site.node, Form::critical)) {
+    refuse("STOP must not appear in a CRITICAL construct; ERROR STOP may");
+  }
+}
+
+}  // namespace cafetto::translator
