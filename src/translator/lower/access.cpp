@@ -277,8 +277,12 @@ void Access::describe_elements(const std::string& array, std::size_t step,
               bytes.empty() ? element_bytes(first_element) : bytes);
   for (std::size_t dim = 0; dim < subscripts.size(); ++dim) {
     const Subscript& subscript = subscripts[dim];
-    if (!subscript.stride.empty())
-      block_.call("#add_range", place, subscript.extent, address(dim, subscript.last));
+    if (!subscript.stride.empty()) {
+      const std::string last = address(dim, subscript.last);
+      block_.call("#add_range", place, subscript.extent, last);
+      strides.push_back(text("(", last, " - ", address_of(reference_.type, first_element),
+                             ") / @max(", subscript.extent, " - 1, 1_8)"));
+    }
     if (subscript.vector.empty()) continue;
     const std::string list = block_.keep("integer(8), allocatable", "addresses", "(:)");
     const std::string counter = block_.declare("integer(8)", "counter");

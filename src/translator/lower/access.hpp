@@ -44,6 +44,7 @@ class Access {
   std::string place;
   std::string length;         // of a character type
   std::string first_element;  // valid only as a mold, and if there are elements
+  Lines strides;              // in bytes, of the triplets; not set if a descriptor gave them
   Lines lower_bounds;         // of a whole array; else empty
   bool keeps_place = false;   // set before locate() if the code after the statement needs it
 

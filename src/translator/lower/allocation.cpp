@@ -1,6 +1,7 @@
 #include "translator/lower/allocation.hpp"
 
 #include "translator/lower/cobounds.hpp"
+#include "translator/lower/deep_copy.hpp"
 #include "translator/lower/status.hpp"
 #include "translator/lower/types.hpp"
 #include "translator/resolve/declarations.hpp"
@@ -88,7 +89,7 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   }
   if (!needs_destruction(symbol.type)) return;
   const std::string description = block.declare("type(#type)", "description");
-  block.add(succeeded, describe_type(lowering, description, variable, symbol.rank));
+  block.add(succeeded, describe_for_destroying(lowering, description, variable, symbol.rank));
   block.add(succeeded, "call #set_type(", address_of(symbol.type, variable), ", ", description,
             ")");
 }

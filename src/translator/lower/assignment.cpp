@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "translator/lower/deep_copy.hpp"
 #include "translator/lower/expressions.hpp"
 #include "translator/lower/transfers.hpp"
 
@@ -146,22 +147,62 @@ int rank_of_where(const Program& program, const Construct& construct) {
   refuse("the rank of this WHERE construct is not known; assign its mask to a variable first");
 }
 
-// The header is evaluated anew for each statement, so no earlier one may change it.
-Lines repeat_forall(Translation& file, const Construct& construct, const Node& node) {
-  if (&node == construct.first || &node == construct.last) return {};
-  const Statement& header = construct.first->syntax;
-  const auto is_assigned = [&](const Expr& e) {
-    return !e.parts.empty() && e.parts[0].name == node.syntax.items[0].parts[0].name;
-  };
-  const auto reads_it = [&](const Expr& item) { return any_within(item, is_assigned); };
-  if (node.syntax.form != Form::assignment || (node.index + 1 != construct.last->index &&
-                                               std::ranges::any_of(header.head.items, reads_it))) {
-    refuse(
-        "Cafetto cannot translate a FORALL construct with coindexed data that has other constructs "
-        "inside or changes its own mask; use DO CONCURRENT");
+// The headers are evaluated anew for each statement, so no earlier one may change them.
+Lines repeat_forall(Translation& file, const Node& node) {
+  const Statement& syntax = node.syntax;
+  if (syntax.form == Form::forall || syntax.form == Form::end_forall) return {};
+  const Statement& assignment = syntax.action ? *syntax.action : syntax;
+  bool is_safe = assignment.form == Form::assignment;
+  std::string statement(syntax.text);
+  for (const Construct* each = node.construct;
+       is_safe && each != nullptr && each->form() == Form::forall; each = each->outer) {
+    const Statement& header = each->first->syntax;
+    const auto is_assigned = [&](const Expr& e) {
+      return !e.parts.empty() && e.parts[0].name == assignment.items[0].parts[0].name;
+    };
+    const auto reads_it = [&](const Expr& item) { return any_within(item, is_assigned); };
+    const auto is_end = [&](std::size_t index) {
+      return file.program.nodes[index].syntax.form == Form::end_forall;
+    };
+    is_safe = std::ranges::all_of(std::views::iota(node.index + 1, each->last->index), is_end) ||
+              std::ranges::none_of(header.head.items, reads_it);
+    statement = text("forall ", header.at(header.head.span), " ", statement);
   }
-  return lower_made_up(file, node,
-                       text("forall ", header.at(header.head.span), " ", node.syntax.text));
+  if (!is_safe) {
+    refuse(
+        "Cafetto cannot translate a FORALL construct with coindexed data that holds a WHERE "
+        "construct or "
+        "changes its own mask; use DO CONCURRENT");
+  }
+  return lower_made_up(file, node, statement);
+}
+
+// Of one in a FORALL construct, the construct's headers are written before its own.
+const Statement& add_masks(Lowering& lowering, const Statement& syntax, int& loops,
+                           Lines& headers) {
+  if (syntax.form == Form::forall_statement) loops += begin_concurrent_loops(lowering, syntax.head);
+  for (const Expr& item : syntax.head.items) lowering(item);
+  if (syntax.action->action == nullptr) return syntax;
+  headers.push_back(lowering.text.at({syntax.span.begin, syntax.head.span.end}));
+  return add_masks(lowering, *syntax.action, loops, headers);
+}
+
+// Deallocates what the variable holds, as an assignment would.
+void assign_recursive_type(Lowering& lowering, const Reference& variable, const Expr& value) {
+  if (lowering.is_pure() || variable.type.polymorphic) {
+    refuse(
+        "gfortran copies recursive types wrongly, and Cafetto cannot do it instead in pure code or "
+        "for a polymorphic variable");
+  }
+  const std::string from = lowering(value);
+  const std::string to = lowering(*variable.expr);
+  const Step& last = variable.steps.back();
+  if (variable.is_whole() && last.has("allocatable") && last.symbol->corank == 0 &&
+      value_of(value, lowering.scope).rank == variable.rank) {
+    lowering.block.add("if (@allocated(", to, ")) deallocate (", to, ")");
+    lowering.block.add("allocate (", to, ", mold=", from, ")");
+  }
+  lowering.block.call(copy_procedure(lowering, variable.type), to, from);
 }
 
 }  // namespace
@@ -181,19 +222,24 @@ bool lower_assignment(Lowering& lowering) {
     assign_structure(lowering, variable, value);
     return true;
   }
+  if (variable.is_variable() && is_coindexed(value) &&
+      is_copied_wrongly(variable.type, lowering.file) && is_intrinsic()) {
+    assign_recursive_type(lowering, variable, value);
+    return true;
+  }
   lowering(*variable.expr);
   lowering(value);
   if (variable.coarray() != nullptr && is_intrinsic()) keep_allocation(lowering, variable);
   return false;
 }
 
-int begin_concurrent_loops(Lowering& lowering) {
+int begin_concurrent_loops(Lowering& lowering, const List& header) {
   int loops = 0;
-  for (const Expr& item : lowering.syntax.head.items) {
+  for (const Expr& item : header.items) {
     if (!item.is(Kind::range)) continue;
     for (const Expr& bound : item.operands) lowering(bound);
   }
-  for (const Expr& item : lowering.syntax.head.items) {
+  for (const Expr& item : header.items) {
     if (item.is(Kind::range)) {
       begin_loop(lowering, item);
       ++loops;
@@ -204,14 +250,18 @@ int begin_concurrent_loops(Lowering& lowering) {
   return loops;
 }
 
-void lower_masked_assignment(Lowering& lowering) {
-  const Statement& syntax = lowering.syntax;
-  int loops = syntax.form == Form::forall_statement ? begin_concurrent_loops(lowering) : 0;
-  for (const Expr& item : syntax.head.items) lowering(item);
-  const Statement& assignment = syntax.action ? *syntax.action : syntax;
-  lowering(assignment.items[1]);
-  lowering(assignment.items[0], Use::defined);
+bool lower_masked_assignment(Lowering& lowering) {
+  int loops = 0;
+  Lines headers;
+  const Statement& innermost = add_masks(lowering, lowering.syntax, loops, headers);
+  lowering(innermost.action->items[1]);
+  lowering(innermost.action->items[0], Use::defined);
   for (; loops > 0; --loops) lowering.block.end_loop();
+  if (headers.empty()) return false;
+  for (const std::string& header : headers) lowering.block.add(header);
+  lowering.block.add(lowering.text.at(innermost.span));
+  for (std::size_t i = 0; i < headers.size(); ++i) lowering.block.add("end forall");
+  return true;
 }
 
 bool flatten_construct(Translation& file, const Construct& construct) {
@@ -225,8 +275,7 @@ bool flatten_construct(Translation& file, const Construct& construct) {
   WhereFlattener where(file, is_where ? rank_of_where(file.program, construct) : 0);
   for (const Node& node : nodes) {
     file.program.attempt(node, [&] {
-      file.edits.of(node).instead =
-          is_where ? where.replace(node) : repeat_forall(file, construct, node);
+      file.edits.of(node).instead = is_where ? where.replace(node) : repeat_forall(file, node);
     });
   }
   return true;

@@ -9,11 +9,11 @@ namespace cafetto::translator {
 // still to run.
 bool lower_assignment(Lowering& lowering);
 
-// A WHERE or FORALL statement, or an assignment in such a construct. The statement is still to run.
-void lower_masked_assignment(Lowering& lowering);
+// The same for a WHERE or FORALL statement.
+bool lower_masked_assignment(Lowering& lowering);
 
-// The header of FORALL or DO CONCURRENT. Returns how many loops the block has begun for it.
-int begin_concurrent_loops(Lowering& lowering);
+// For the header of FORALL or DO CONCURRENT. Returns how many loops the block has begun.
+int begin_concurrent_loops(Lowering& lowering, const List& header);
 
 // No BLOCK can stand in a WHERE or FORALL construct. If one is needed, this replaces all statements
 // of the construct by single ones, and returns true.

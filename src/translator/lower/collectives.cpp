@@ -2,6 +2,7 @@
 
 #include "translator/lower/access.hpp"
 #include "translator/lower/status.hpp"
+#include "translator/lower/transfers.hpp"
 #include "translator/lower/types.hpp"
 #include "translator/resolve/intrinsics.hpp"
 
@@ -50,20 +51,19 @@ class Collective {
          !last.symbol->is_indirect() && !last.has("associate"))) {
       return variable;
     }
-    std::string copy =
-        block_.declare(type_spec(lowering_, data_) + ", allocatable", "copy", colons(data_.rank));
-    block_.add(copy, " = ", variable);
-    block_.add_after(variable, " = ", copy);
+    Access access(lowering_, data_);
+    access.locate("");
+    std::string copy = allocate_temporary(lowering_, data_, access);
+    block_.call("#get_packed", access.place, address_of(data_.type, copy));
+    block_.add_after(Block::call_text(
+        "#put_packed", {access.place, address_of(data_.type, copy), access.element_count()}));
     return copy;
   }
 
   std::string locate(Access& access) {
     access.locate("");
     if (!data_.type.polymorphic && !has_allocatable_components(data_.type)) return {};
-    const std::string description = block_.declare("type(#type)", "description");
-    block_.add("if (", access.element_count(), " > 0) ",
-               describe_type(lowering_, description, access.first_element));
-    return "description=" + description;
+    return "description=" + describe_elements(lowering_, data_, access);
   }
 
   void broadcast() {
@@ -96,8 +96,9 @@ class Collective {
                 status_.arguments());
     block_.add("if (", count, " == 0) exit");
     block_.add("block");
-    block_.add(type_spec(lowering_, data_, access.length), ", pointer :: ", left, "(:), ", right,
-               "(:)");
+    const std::string length = fixed_length(lowering_, data_);
+    block_.add(type_spec(lowering_, data_, length == ":" ? access.length : length),
+               ", pointer :: ", left, "(:), ", right, "(:)");
     block_.call(associate, left_address, left, text("[", count, "]"));
     block_.call(associate, right_address, right, text("[", count, "]"));
     block_.add("do ", index, " = 1, ", count);

@@ -1,6 +1,7 @@
 #include "translator/lower/expressions.hpp"
 
 #include "translator/lower/access.hpp"
+#include "translator/lower/dummy_coarrays.hpp"
 #include "translator/lower/inquiries.hpp"
 #include "translator/lower/transfers.hpp"
 #include "translator/resolve/intrinsics.hpp"
@@ -106,14 +107,24 @@ void rewrite_call(Lowering& lowering, const Reference& call) {
   if (const std::optional<List>& arguments = expr.parts.back().arguments) {
     if (inquires_type(call.intrinsic) || inquires_descriptor(call.intrinsic))
       rewrite_inquiry_arguments(lowering, call, *arguments);
-    for (const Expr& actual : arguments->items)
+    for (const Expr& actual : arguments->items) {
       lowering(actual, use_of_argument(lowering, call, *arguments, actual));
+      const auto takes_coarray = [&](const Candidate& candidate) {
+        const Symbol* dummy = candidate.dummy_for(*arguments, actual);
+        return dummy != nullptr && dummy->corank != 0;
+      };
+      if (std::ranges::any_of(call.candidates, takes_coarray)) pass_in_place(lowering, actual);
+    }
   }
   for_each_child(expr, [&](const Expr& child) { lowering(child); });
 }
 
 void rewrite_expression(Lowering& lowering, const Expr& expr, Use use) {
-  if (!any_within(expr, may_need_rewriting)) return;
+  // A function's argument may also be a component of a coarray section.
+  const auto matters = [](const Expr& each) {
+    return may_need_rewriting(each) || (each.parts.size() > 1);
+  };
+  if (!any_within(expr, matters)) return;
   if (expr.is(Kind::designator)) return rewrite_designator(lowering, expr, use);
   if (expr.is(Kind::implied_do)) {
     begin_loop(lowering, expr.operands.back());

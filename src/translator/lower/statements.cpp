@@ -5,6 +5,8 @@
 #include "translator/lower/coordination.hpp"
 #include "translator/lower/expressions.hpp"
 #include "translator/lower/imports.hpp"
+#include "translator/lower/input_output.hpp"
+#include "translator/lower/late_declarations.hpp"
 #include "translator/lower/specifications.hpp"
 #include "translator/parse/expression.hpp"
 #include "translator/resolve/intrinsics.hpp"
@@ -32,39 +34,6 @@ bool lower_call(Lowering& lowering) {
                                                    : lower_random_init;
   lower(lowering, call);
   return true;
-}
-
-void require_independent_inputs(const Statement& read) {
-  Names defined;
-  const auto is_defined = [&](const Expr& e) {
-    return !e.parts.empty() && defined.contains(e.parts[0].name);
-  };
-  const auto visit = [&](const auto& self, const Expr& item) -> void {
-    const bool is_loop = item.is(Expr::Kind::implied_do);
-    bool depends = false;
-    for_each_child(item, [&](const Expr& child) {
-      depends =
-          depends || ((!is_loop || child.is(Expr::Kind::range)) && any_within(child, is_defined));
-    });
-    if (depends && any_within(item, is_coindexed)) {
-      refuse(
-          "Cafetto cannot translate a coindexed input item that depends on an earlier item; read "
-          "it "
-          "into a local variable first");
-    }
-    for (std::size_t i = 0; is_loop && i + 1 < item.operands.size(); ++i)
-      self(self, item.operands[i]);
-    if (!item.parts.empty()) defined.insert(item.parts[0].name);
-  };
-  for (const Expr& item : read.items) visit(visit, item);
-}
-
-void lower_input_output(Lowering& lowering) {
-  const Statement& syntax = lowering.syntax;
-  if (syntax.form == Form::read) require_independent_inputs(syntax);
-  for (const Expr& item : syntax.head.items) lowering(item, Use::modified_argument);
-  for (const Expr& item : syntax.items)
-    lowering(item, syntax.form == Form::read ? Use::modified_argument : Use::read);
 }
 
 bool is_loop(const Construct& construct) {
@@ -142,7 +111,7 @@ bool lower_into_block(Lowering& lowering) {
     case Form::assignment: return lower_assignment(lowering);
     case Form::call: return lower_call(lowering);
     case Form::where_statement:
-    case Form::forall_statement: lower_masked_assignment(lowering); return false;
+    case Form::forall_statement: return lower_masked_assignment(lowering);
     case Form::read:
     case Form::write:
     case Form::file_operation: lower_input_output(lowering); return false;
@@ -229,7 +198,7 @@ Replacement lower_construct_statement(Lowering& lowering) {
     }
     case Form::do_concurrent:
       lowering.prefers_expression = true;
-      for (int loops = begin_concurrent_loops(lowering); loops > 0; --loops)
+      for (int loops = begin_concurrent_loops(lowering, syntax.head); loops > 0; --loops)
         lowering.block.end_loop();
       break;
     default: lower_header(lowering);
@@ -251,7 +220,7 @@ void lower_node(Translation& file, const Node& node) {
   Lowering lowering(file, node, syntax, text);
   Replacement replacement;
   if (!is_executable(syntax.form)) {
-    replacement = lower_specification(lowering);
+    replacement = move_late_declaration(lowering) ? Lines{} : lower_specification(lowering);
   } else if (node.is_statement_function || is_in_masked_construct(node)) {
     lowering.without_block =
         node.is_statement_function ? "a statement function" : "a WHERE or FORALL construct";

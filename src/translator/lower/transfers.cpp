@@ -1,6 +1,7 @@
 #include "translator/lower/transfers.hpp"
 
 #include "translator/lower/access.hpp"
+#include "translator/lower/deep_copy.hpp"
 #include "translator/lower/types.hpp"
 
 namespace cafetto::translator {
@@ -37,35 +38,13 @@ std::string get_scalar(Lowering& lowering, const Reference& reference) {
   return value;
 }
 
-// A temporary of the located data's shape and length.
-std::string allocate_temporary(Lowering& lowering, const Reference& reference, const Access& access,
-                               bool as_scalar, bool is_allocatable = false) {
-  Block& block = lowering.block;
-  const std::string spec = type_spec(lowering, reference);
-  const int rank = as_scalar ? 0 : reference.rank;
-  if (rank == 0 && reference.type.is_numeric_or_logical() && !is_allocatable)
-    return block.keep(spec, "value");
-  std::string value = block.keep(spec + ", allocatable", "value", colons(rank));
-  const std::string typed =
-      access.length.empty() ? "" : type_spec(lowering, reference, access.length) + " :: ";
-  block.add("allocate (", typed, value, as_scalar ? "" : access.bounds(),
-            reference.type.polymorphic ? ", mold=" + access.first_element : "", ")");
-  return value;
-}
-
-std::string describe_elements(Lowering& lowering, const Access& access) {
-  std::string description = lowering.block.declare("type(#type)", "description");
-  const std::string call = describe_type(lowering, description, access.first_element);
-  lowering.block.add("if (", access.element_count(), " > 0) ", call);
-  return description;
-}
-
 // The value lives in plain storage, so that no final procedure runs on a copy of another's object.
 std::string get_unfinalized(Lowering& lowering, const Reference& reference, const Access& access,
                             std::string& original) {
   Block& block = lowering.block;
-  const std::string description =
-      has_allocatable_components(reference.type) ? describe_elements(lowering, access) : "";
+  const std::string description = has_allocatable_components(reference.type)
+                                      ? describe_elements(lowering, reference, access)
+                                      : "";
   std::string value =
       block.keep(type_spec(lowering, reference) + ", pointer", "value", colons(reference.rank));
   const std::string storage = block.keep("integer(1), allocatable", "storage", "(:)");
@@ -150,6 +129,33 @@ void notify(Lowering& lowering, const Reference& variable, const std::string& pl
 
 }  // namespace
 
+std::string allocate_temporary(Lowering& lowering, const Reference& reference, const Access& access,
+                               bool as_scalar, bool is_allocatable) {
+  Block& block = lowering.block;
+  const std::string length = fixed_length(lowering, reference);
+  const std::string spec = type_spec(lowering, reference, length);
+  const int rank = as_scalar ? 0 : reference.rank;
+  if (rank == 0 && reference.type.is_numeric_or_logical() && !is_allocatable)
+    return block.keep(spec, "value");
+  std::string value = block.keep(spec + ", allocatable", "value", colons(rank));
+  const std::string typed = access.length.empty() || length != ":"
+                                ? ""
+                                : type_spec(lowering, reference, access.length) + " :: ";
+  block.add("allocate (", typed, value, as_scalar ? "" : access.bounds(),
+            reference.type.polymorphic ? ", mold=" + access.first_element : "", ")");
+  return value;
+}
+
+std::string describe_elements(Lowering& lowering, const Reference& reference,
+                              const Access& access) {
+  std::string description = lowering.block.declare("type(#type)", "description");
+  const std::string call =
+      describe_for_copying(lowering, description, reference.type, access.first_element);
+  lowering.block.add(reference.rank == 0 ? "" : text("if (", access.element_count(), " > 0) "),
+                     call);
+  return description;
+}
+
 std::string get_for_statement(Lowering& lowering, const Reference& written, Use use) {
   // A procedure's object is the data, and a polymorphic argument is passed as its declared type.
   Reference reference = written;
@@ -188,7 +194,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
       access.first_element =
           reference.rank == 0 ? value : text(value, "(", joined(Lines(reference.rank, "1")), ")");
     if (is_deep) {
-      block.call("#get_objects", access.place, describe_elements(lowering, access),
+      block.call("#get_objects", access.place, describe_elements(lowering, reference, access),
                  address_of(reference.type, value));
     } else {
       block.call("#get_packed", access.place, address_of(reference.type, value), original);

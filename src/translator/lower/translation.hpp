@@ -32,7 +32,8 @@ struct Translation {
   std::set<const Construct*> unlabelled_loops;
   std::set<const Construct*> nested_ifs;  // whose later blocks belong to an inner IF without a name
   std::set<const Scope*> putting_procedures;
-  std::set<std::string> helpers;  // those in the appendix
+  std::map<const Scope*, Names> late_variables;  // see late_declarations.hpp
+  std::set<std::string> helpers;                 // those in the appendix
   int name_count = 0;
 };
 
@@ -72,6 +73,7 @@ struct Lowering {
   bool prefers_expression = false;      // to a block, for scalar gets
   std::vector<std::string> conditions;  // an assignment happens only if these hold
   std::set<const Expr*> rewritten;
+  std::deque<Expr> made_up;  // must last as long as `rewritten`
 };
 
 // Parses and translates an action statement as if it stood at `node`.

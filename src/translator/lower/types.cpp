@@ -22,40 +22,6 @@ const Scope* exporter_of(const Symbol& type, const Scope& scope) {
   return nullptr;
 }
 
-// An external procedure of this file, named after its first program unit.
-std::string helper(Lowering& lowering, const std::string& job, const Lines& dummies,
-                   const Lines& body) {
-  Translation& file = lowering.file;
-  std::string name = generated_name("cafetto_" + job, file.program.scopes.front().name);
-  if (file.helpers.insert(name).second) {
-    file.edits.appendix.push_back(text("subroutine ", name, "(", joined(dummies), ")"));
-    extend(file.edits.appendix, body);
-    file.edits.appendix.emplace_back("end subroutine");
-  }
-  return name;
-}
-
-// A procedure pointer with that interface, aimed at what the runtime's function returns.
-std::string typed_procedure(Lowering& lowering, const Lines& dummies, const Lines& declarations,
-                            std::string_view function) {
-  Block& block = lowering.block;
-  const std::string interface = block.new_name("interface");
-  block.define(
-      {"abstract interface", text("subroutine ", interface, "(", joined(dummies), ")"), "import"});
-  block.define(declarations);
-  block.define({"end subroutine", "end interface"});
-  std::string pointer = block.declare(text("procedure(", interface, "), pointer"), "procedure");
-  block.call(c_binding(lowering, "c_f_procpointer"), text(function, "()"), pointer);
-  return pointer;
-}
-
-// Of an unlimited polymorphic dummy argument.
-int descriptor_bytes(Compiler compiler, int rank) {
-  constexpr int dimension = 24;
-  if (compiler == Compiler::flang) return 40 + dimension * rank;
-  return rank == 0 ? 24 : 56 + dimension * rank;
-}
-
 }  // namespace
 
 std::string type_probe(Lowering& lowering, const Reference& reference) {
@@ -106,6 +72,19 @@ std::string type_spec(Lowering& lowering, const Reference& reference, std::strin
   return text(category_name(type).substr(1), "(", kind, ")");
 }
 
+std::string fixed_length(Lowering& lowering, const Reference& reference) {
+  const Step& last = reference.steps.back();
+  const bool varies =
+      reference.type.deferred_length || last.substring != nullptr || last.has("dummy") ||
+      last.has("associate") || last.has("result") ||
+      (last.symbol != nullptr && !last.has("component") && last.symbol->corank == 0 &&
+       last.symbol->scope != nullptr && last.symbol->scope->kind != Scope::Kind::main_program &&
+       last.symbol->scope->kind != Scope::Kind::module);
+  return reference.type.category != Category::character || varies
+             ? ":"
+             : text("@len(", type_probe(lowering, reference), ")");
+}
+
 std::string category_name(const Type& type) {
   const auto index = static_cast<std::size_t>(type.category);
   if (index == 0 || index >= category_names.size()) refuse("the type of the data is not known");
@@ -124,33 +103,20 @@ std::string total_bytes(const std::string& variable, int rank) {
   return element_bytes(variable) + (rank == 0 ? "" : text(" * @size(", variable, ", kind=8)"));
 }
 
-std::string describe_type(Lowering& lowering, const std::string& description,
-                          const std::string& mold, int rank) {
-  const std::string value = text("class(*), intent(out) :: value", colons(rank));
-  const std::string destroy = helper(lowering, text("destroy", rank), {"value"},
-                                     {value, "associate (unused => value)", "end associate"});
-  const std::string clone =
-      helper(lowering, "clone", {"original", "address"},
-             {"use cafetto_api, only: cafetto_object_address", "class(*), intent(in) :: original",
-              "integer(8), intent(out) :: address", "class(*), pointer :: copy",
-              "allocate (copy, source=original)", "address = cafetto_object_address(copy)"});
-  lowering.block.define_once(destroy, {"interface", text("subroutine ", destroy, "(value)"), value,
-                                       "end subroutine", "end interface"});
-  lowering.block.define_once(clone, {text("procedure(#clone) :: ", clone)});
-  const std::string location = c_binding(lowering, "c_funloc");
-  std::string procedure = "#describe_type";
-  if (rank != 0) {
-    procedure = typed_procedure(
-        lowering, {"description", "mold", "bytes", "clone", "destroy"},
-        {"type(#type) :: description", text("class(*), target :: mold", colons(rank)),
-         "integer(8), value :: bytes",
-         text("type(", c_binding(lowering, "c_funptr"), "), value :: clone, destroy")},
-        "#type_describer");
-  }
-  return Block::call_text(
-      procedure,
-      {description, mold, text(descriptor_bytes(lowering.file.modules.compiler, rank), "_8"),
-       text(location, "(", clone, ")"), text(location, "(", destroy, ")")});
+// gfortran 12 to 15 crash on a procedure pointer that is a BLOCK's own variable.
+std::string typed_procedure(Lowering& lowering, const Lines& dummies, const Lines& declarations,
+                            std::string_view function) {
+  Block& block = lowering.block;
+  const std::string interface = block.new_name("interface");
+  const std::string holder = block.new_name("procedure_type");
+  block.define(
+      {"abstract interface", text("subroutine ", interface, "(", joined(dummies), ")"), "import"});
+  block.define(declarations);
+  block.define({"end subroutine", "end interface", text("type :: ", holder),
+                text("procedure(", interface, "), pointer, nopass :: run"), "end type"});
+  const std::string pointer = block.declare(text("type(", holder, ")"), "procedure");
+  block.add(pointer, " = @transfer(", function, "(), ", pointer, ")");
+  return pointer + "%run";
 }
 
 std::string c_binding(Lowering& lowering, std::string_view name) {

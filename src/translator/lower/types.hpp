@@ -15,6 +15,9 @@ std::string type_name(Lowering& lowering, const Type& type);
 std::string type_spec(Lowering& lowering, const Reference& reference,
                       std::string_view length = ":");
 
+// The length of a character type as a constant expression, if it is sure to be one; else ":".
+std::string fixed_length(Lowering& lowering, const Reference& reference);
+
 // "#real" and so on.
 std::string category_name(const Type& type);
 
@@ -22,9 +25,9 @@ std::string address_of(const Type& type, const std::string& variable);
 std::string element_bytes(const std::string& variable);
 std::string total_bytes(const std::string& variable, int rank);
 
-// A statement that fills `description`, a cafetto_type, from a variable of that rank.
-std::string describe_type(Lowering& lowering, const std::string& description,
-                          const std::string& mold, int rank = 0);
+// A procedure with that interface, at the address that the runtime's function returns.
+std::string typed_procedure(Lowering& lowering, const Lines& dummies, const Lines& declarations,
+                            std::string_view function);
 
 // Names an entity of ISO_C_BINDING in the statement's block.
 std::string c_binding(Lowering& lowering, std::string_view name);

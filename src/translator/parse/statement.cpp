@@ -175,7 +175,10 @@ void parse_masked(Cursor& in, Statement& statement, Form construct, Form single)
   statement.head = parse_list(in, true);
   statement.form = in.at_end() ? construct : single;
   if (in.at_end()) return;
-  if (!is_assignment(in)) in.fail("an assignment");
+  // The translation writes a FORALL construct's headers before each of its statements.
+  const bool is_masked_again =
+      single == Form::forall_statement && (in.sees("forall (") || in.sees("where ("));
+  if (!is_assignment(in) && !is_masked_again) in.fail("an assignment");
   take_action(in, statement);
 }
 
