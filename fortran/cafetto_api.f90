@@ -80,7 +80,7 @@ module cafetto_api
       implicit none (type, external)
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: variable
       !DIR$ IGNORE_TKR variable
-      type(*), intent(in), target :: variable(*)
+      type(*), intent(in), target :: variable
     end function cafetto_address
 
     ! Of any variable. The address is the first word of every compiler's descriptor.
@@ -210,13 +210,13 @@ module cafetto_api
       implicit none (type, external)
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: value
       !DIR$ IGNORE_TKR value
-      type(*), intent(inout), target :: value(*)
+      type(*), intent(inout), target :: value
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
       !DIR$ IGNORE_TKR element
-      type(*), intent(in), target :: element(*)
+      type(*), intent(in), target :: element
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
       !DIR$ IGNORE_TKR coarray
-      type(*), intent(in), target :: coarray(*)
+      type(*), intent(in), target :: coarray
       integer(c_int64_t), value :: bytes, image, coarray_bytes
     end subroutine cafetto_get_scalar
 
@@ -225,13 +225,13 @@ module cafetto_api
       implicit none (type, external)
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
       !DIR$ IGNORE_TKR element
-      type(*), intent(inout), target :: element(*)
+      type(*), intent(inout), target :: element
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: value
       !DIR$ IGNORE_TKR value
-      type(*), intent(in), target :: value(*)
+      type(*), intent(in), target :: value
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
       !DIR$ IGNORE_TKR coarray
-      type(*), intent(in), target :: coarray(*)
+      type(*), intent(in), target :: coarray
       integer(c_int64_t), value :: bytes, image, coarray_bytes
     end subroutine cafetto_put_scalar
 
@@ -242,10 +242,10 @@ module cafetto_api
       implicit none (type, external)
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
       !DIR$ IGNORE_TKR element
-      type(*), intent(in), target :: element(*)
+      type(*), intent(in), target :: element
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
       !DIR$ IGNORE_TKR coarray
-      type(*), intent(in), target :: coarray(*)
+      type(*), intent(in), target :: coarray
       integer(c_int64_t), value :: bytes, image, coarray_bytes
     end function cafetto_value
 
@@ -690,7 +690,7 @@ module cafetto_api
       implicit none (type, external)
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: seed
       !DIR$ IGNORE_TKR seed
-      type(*), intent(inout), target :: seed(*)
+      type(*), intent(inout), target :: seed
       integer(c_int64_t), value :: bytes
       logical(c_bool), value :: repeatable, image_distinct
     end subroutine cafetto_random_seed

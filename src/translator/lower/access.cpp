@@ -75,7 +75,7 @@ std::string Access::image_arguments(bool by_address) {
   }
   std::string variable = coarray_designator(lowering_.text, reference_);
   std::string image = cosubscripts[0];
-  std::string bytes = total_bytes(variable, coarray.rank);
+  std::string bytes = total_bytes(variable, {coarray.type, coarray.rank});
   if (coarray.has("allocatable") && coarray.corank == 1) {
     bytes = "#allocatable";
   } else if (coarray.corank > 1) {

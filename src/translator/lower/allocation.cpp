@@ -24,7 +24,7 @@ std::string mark_for_release(const Symbol& symbol, const std::string& variable) 
     mark = text("call #mark_for_release(", address, ")");
   } else if (has_coarray_components(symbol.type)) {
     mark = text("call #mark_components_for_release(", address, ", ",
-                total_bytes(variable, symbol.rank), ")");
+                total_bytes(variable, {symbol.type, symbol.rank}), ")");
   }
   return mark.empty() || !symbol.has("allocatable")
              ? mark
@@ -72,17 +72,26 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   const std::string& variable = coarray.variable;
   const std::string descriptor = descriptor_of(lowering, coarray.reference, variable, symbol.rank);
   const std::string bytes = block.integer("0", "bytes");
-  block.add("if (@allocated(", variable, ")) ", bytes, " = ", total_bytes(variable, symbol.rank));
+  block.add("if (@allocated(", variable, ")) ", bytes, " = ",
+            total_bytes(variable, {symbol.type, symbol.rank}));
+  std::string bounds;
+  if (symbol.rank != 0) {
+    bounds = block.declare("integer(8)", "bounds", text("(", 2 * symbol.rank, ")"));
+    block.add(bounds, " = 0");
+    block.add("if (@allocated(", variable, ")) ", bounds, " = [@lbound(", variable,
+              ", kind=8), @ubound(", variable, ", kind=8)]");
+  }
   const bool has_value =
       symbol.type.is_derived() || find_item(lowering.syntax.head, "source") != nullptr;
   const std::string succeeded = status.code.empty() ? "" : text("if (", status.code, " == 0) ");
   block.add(
       succeeded,
-      Block::call_text("#allocate", {descriptor,
-                                     text("@merge(#stat_allocated, @int(", local_stat, ", 8), ",
-                                          coarray.was_allocated, ")"),
-                                     bytes, has_value ? ".true._1" : ".false._1", coarray.cobounds,
-                                     text(symbol.corank, "_8"), status.arguments()}));
+      Block::call_text(
+          "#allocate",
+          {descriptor,
+           text("@merge(#stat_allocated, @int(", local_stat, ", 8), ", coarray.was_allocated, ")"),
+           bytes, has_value ? ".true._1" : ".false._1", coarray.cobounds, text(symbol.corank, "_8"),
+           status.arguments(), bounds.empty() ? "" : "bounds=" + bounds}));
   if (!status.code.empty()) {
     block.add("if (", status.code, " /= 0 .and. @allocated(", variable, ") .and. .not. ",
               coarray.was_allocated, ") deallocate (", variable, ")");

@@ -1,5 +1,7 @@
 #include "translator/lower/collectives.hpp"
 
+#include <utility>
+
 #include "translator/lower/access.hpp"
 #include "translator/lower/status.hpp"
 #include "translator/lower/transfers.hpp"
@@ -102,8 +104,14 @@ class Collective {
     block_.call(associate, left_address, left, text("[", count, "]"));
     block_.call(associate, right_address, right, text("[", count, "]"));
     block_.add("do ", index, " = 1, ", count);
-    block_.add(left, "(", index, ") = ", lowering_(*arguments_["operation"]), "(", left, "(", index,
-               "), ", right, "(", index, "))");
+    Lines operands{text(left, "(", index, ")"), text(right, "(", index, ")")};
+    const std::string first = operands[0];
+    // gfortran 12 and 13 cannot pass an element of a character array by value.
+    for (std::size_t i = 0; length != ":" && i < operands.size(); ++i) {
+      const std::string copy = block_.declare(type_spec(lowering_, data_, length), "operand");
+      block_.add(copy, " = ", std::exchange(operands[i], copy));
+    }
+    block_.add(first, " = ", lowering_(*arguments_["operation"]), "(", joined(operands), ")");
     block_.add("end do");
     block_.add("end block");
     block_.add("end do");
@@ -133,7 +141,7 @@ void lower_random_init(Lowering& lowering, const Reference& call) {
   const std::string seed = block.declare("integer, allocatable", "seed", "(:)");
   block.call("@random_seed", "size=" + size);
   block.add("allocate (", seed, "(", size, "))");
-  block.call("#random_seed", seed, total_bytes(seed, 1), flag("repeatable"),
+  block.call("#random_seed", seed, total_bytes(seed, {.rank = 1}), flag("repeatable"),
              flag("image_distinct"));
   block.call("@random_seed", "put=" + seed);
 }

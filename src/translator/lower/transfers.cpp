@@ -7,11 +7,6 @@
 namespace cafetto::translator {
 namespace {
 
-bool is_volatile(const Reference& reference) {
-  return std::ranges::any_of(reference.steps,
-                             [](const Step& step) { return step.has("volatile"); });
-}
-
 // Assigning to this does not change the temporary's shape or length.
 std::string without_reallocation(const std::string& temporary, const Value& value) {
   if (value.rank == 0 && value.type.category == Category::character) return temporary + "(:)";
@@ -27,7 +22,7 @@ std::string get_scalar(Lowering& lowering, const Reference& reference) {
   const std::string element = access.counterpart();
   // A compiler may move a pure function out of a loop that polls.
   const bool wants_expression =
-      (lowering.prefers_expression || lowering.block.in_loop()) && !is_volatile(reference);
+      (lowering.prefers_expression || lowering.block.in_loop()) && !reference.is_volatile();
   if (wants_expression || !lowering.without_block.empty()) {
     return text("@transfer(#value(", element, ", ", element_bytes(element), ", ",
                 access.scalar_arguments(), "), ", element, ")");
@@ -132,10 +127,11 @@ void notify(Lowering& lowering, const Reference& variable, const std::string& pl
 std::string allocate_temporary(Lowering& lowering, const Reference& reference, const Access& access,
                                bool as_scalar, bool is_allocatable) {
   Block& block = lowering.block;
-  const std::string length = fixed_length(lowering, reference);
-  const std::string spec = type_spec(lowering, reference, length);
   const int rank = as_scalar ? 0 : reference.rank;
-  if (rank == 0 && reference.type.is_numeric_or_logical() && !is_allocatable)
+  // gfortran cannot initialize a scalar allocatable component of fixed length.
+  const std::string length = rank == 0 && is_allocatable ? ":" : fixed_length(lowering, reference);
+  const std::string spec = type_spec(lowering, reference, length);
+  if (rank == 0 && !is_allocatable && (reference.type.is_numeric_or_logical() || length != ":"))
     return block.keep(spec, "value");
   std::string value = block.keep(spec + ", allocatable", "value", colons(rank));
   const std::string typed = access.length.empty() || length != ":"
@@ -189,7 +185,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
     value = get_unfinalized(lowering, reference, access, original);
   } else {
     value = allocate_temporary(lowering, reference, access, false, may_be_absent);
-    if (puts_back) block.add("allocate (", original, "(", total_bytes(value, reference.rank), "))");
+    if (puts_back) block.add("allocate (", original, "(", total_bytes(value, reference), "))");
     if (is_sliced)
       access.first_element =
           reference.rank == 0 ? value : text(value, "(", joined(Lines(reference.rank, "1")), ")");

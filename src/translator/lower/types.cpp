@@ -99,8 +99,14 @@ std::string element_bytes(const std::string& variable) {
   return text("@storage_size(", variable, ", 8) / 8");
 }
 
-std::string total_bytes(const std::string& variable, int rank) {
-  return element_bytes(variable) + (rank == 0 ? "" : text(" * @size(", variable, ", kind=8)"));
+std::string total_bytes(const std::string& variable, const Value& value) {
+  if (value.rank == 0) return element_bytes(variable);
+  // gfortran 12 crashes on the storage size of a polymorphic array.
+  Lines first;
+  for (int dim = 1; value.type.polymorphic && dim <= value.rank; ++dim)
+    first.push_back(text("@lbound(", variable, ", ", dim, ")"));
+  return text(element_bytes(first.empty() ? variable : text(variable, "(", joined(first), ")")),
+              " * @size(", variable, ", kind=8)");
 }
 
 // gfortran 12 to 15 crash on a procedure pointer that is a BLOCK's own variable.

@@ -23,7 +23,7 @@ std::string category_name(const Type& type);
 
 std::string address_of(const Type& type, const std::string& variable);
 std::string element_bytes(const std::string& variable);
-std::string total_bytes(const std::string& variable, int rank);
+std::string total_bytes(const std::string& variable, const Value& value);
 
 // A procedure with that interface, at the address that the runtime's function returns.
 std::string typed_procedure(Lowering& lowering, const Lines& dummies, const Lines& declarations,
