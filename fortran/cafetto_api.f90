@@ -289,7 +289,23 @@ module cafetto_api
       integer(c_int8_t), intent(inout), optional, target :: storage(*)
     end subroutine cafetto_view
 
-    ! The same for a polymorphic component. Always copies, and replaces the addresses of the other
+    ! cafetto_select with no team and no STAT=, and then cafetto_view with no storage.
+    pure subroutine cafetto_select_view(place, purpose, image, coarray, coarray_bytes, structure, &
+        bytes, view) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_place), intent(out) :: place
+      integer(c_int64_t), value :: purpose, image, coarray_bytes, bytes
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
+      !DIR$ IGNORE_TKR coarray
+      type(*), intent(in), target :: coarray
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: structure
+      !DIR$ IGNORE_TKR structure
+      type(*), intent(in), target :: structure
+      type(*), intent(inout), target :: view
+    end subroutine cafetto_select_view
+
+    ! cafetto_view for a polymorphic component. Always copies, and replaces the addresses of the other
     ! image's type tables by this one's. cafetto_follow must then be given the component's address
     ! as the view has it, since a static target's may have been replaced too.
     pure subroutine cafetto_view_polymorphic(place, address, bytes, view, storage) bind(c)
@@ -402,6 +418,33 @@ module cafetto_api
       integer(c_intptr_t), value :: address
       integer(c_int64_t), value :: count
     end subroutine cafetto_put_packed
+
+    ! cafetto_locate_element, and then a packed transfer.
+    pure subroutine cafetto_get_element(place, value, element, bytes) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_place), intent(inout) :: place
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: value
+      !DIR$ IGNORE_TKR value
+      type(*), intent(inout), target :: value
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
+      !DIR$ IGNORE_TKR element
+      type(*), intent(in), target :: element
+      integer(c_int64_t), value :: bytes
+    end subroutine cafetto_get_element
+
+    pure subroutine cafetto_put_element(place, element, value, bytes) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_place), intent(inout) :: place
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
+      !DIR$ IGNORE_TKR element
+      type(*), intent(inout), target :: element
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: value
+      !DIR$ IGNORE_TKR value
+      type(*), intent(in), target :: value
+      integer(c_int64_t), value :: bytes
+    end subroutine cafetto_put_element
 
     ! Puts only what differs from `original`, so an argument that was only read causes no race.
     pure subroutine cafetto_put_changes(place, address, original) bind(c)

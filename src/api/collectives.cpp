@@ -51,7 +51,7 @@ CAFETTO_EXPORT void cafetto_reduce(const CDescriptor* array, Int operation, Int 
                                    const Int* result_image, int* stat, char* message) {
   static constexpr std::array names{"CO_SUM", "CO_MIN", "CO_MAX"};
   waiting_statement(names[static_cast<std::size_t>(operation)], status_of(stat, message), [&] {
-    const core::Section data = array->section(category_of(category), static_cast<int>(kind));
+    const core::Section data = array->sized_section(category_of(category), static_cast<int>(kind));
     core::reduce(core::current_team(), data,
                  core::built_in_reduction(static_cast<core::BuiltIn>(operation), data.type),
                  result_image_of(result_image));
@@ -61,7 +61,7 @@ CAFETTO_EXPORT void cafetto_reduce(const CDescriptor* array, Int operation, Int 
 CAFETTO_EXPORT void cafetto_broadcast(const CDescriptor* array, Int source_image, int* stat,
                                       char* message) {
   waiting_statement("CO_BROADCAST", status_of(stat, message), [&] {
-    core::broadcast(core::current_team(), array->section(), narrowed(source_image));
+    core::broadcast(core::current_team(), array->sized_section(), narrowed(source_image));
   });
 }
 

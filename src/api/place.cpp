@@ -12,21 +12,6 @@ int rank_of_image(const Selector& selector, Int image) {
   return core::rank_in_sibling(*selector.team_number, narrowed(image));
 }
 
-[[gnu::noinline]] void select_slowly(Place* place, Int purpose, Int image, std::uintptr_t coarray,
-                                     Int coarray_bytes, const TeamVariable* team,
-                                     const Int* team_number, int* stat) {
-  place->purpose = static_cast<Purpose>(purpose);
-  inquiry(place->operation(), [&] {
-    select(*place, place->purpose, {image, coarray, coarray_bytes, team, team_number, stat});
-  });
-}
-
-void start_section(Place& place, void* first_element, std::size_t bytes) {
-  place.section.base = static_cast<std::byte*>(first_element);
-  place.section.type = {.bytes = bytes};
-  place.section.ndims = 0;
-}
-
 void add_dimension(Place& place, Int extent, std::ptrdiff_t stride, const std::ptrdiff_t* offsets) {
   place.extent[static_cast<std::size_t>(place.section.ndims)] = std::max<Int>(extent, 0);
   place.section.add(extent, stride, offsets);
@@ -49,8 +34,7 @@ std::uintptr_t Place::resolve(AddressRange bytes) const {
   if (origin != Origin::counterpart) {
     return rank == job.rank ? bytes.start + bias : core::shared_address(rank, bytes.start + bias);
   }
-  const bool has_size = coarray.size != static_cast<std::size_t>(unknown_size);
-  if (has_size)
+  if (has_size())
     core::Coarray{.size = coarray.size}.check_bounds(bytes.start - coarray.start, bytes.size);
   const core::Passage passage = core::symmetric_passage(rank, bytes.start);
   if (!passage.range.covers(bytes)) {
@@ -60,9 +44,9 @@ std::uintptr_t Place::resolve(AddressRange bytes) const {
         "argument of a dummy coarray is no coarray or was copied, or caf did not link this code");
   }
   const bool is_static = !core::own_coarray_region.contains(pointer_to(bytes.start));
-  if (core::observer != nullptr && is_static && coarray.start <= bytes.start) {
-    core::observer->name_coarray(rank, {core::shared_offset(rank, coarray.start + passage.shift),
-                                        has_size ? coarray.size : bytes.end() - coarray.start});
+  if (core::observer != nullptr && is_static && has_size()) {
+    core::observer->name_coarray(
+        rank, {core::shared_offset(rank, coarray.start + passage.shift), coarray.size});
   }
   return bytes.start + passage.shift;
 }
@@ -96,24 +80,20 @@ void select(Place& place, Purpose purpose, const Selector& selector) {
   }
 }
 
+[[gnu::noinline]] void select_or_end(Place& place, Purpose purpose, const Selector& selector) {
+  place.purpose = purpose;
+  inquiry(place.operation(), [&] { select(place, purpose, selector); });
+}
+
 CAFETTO_EXPORT void cafetto_select(Place* place, Int purpose, Int image, std::uintptr_t coarray,
                                    Int coarray_bytes, const TeamVariable* team,
                                    const Int* team_number, int* stat) {
-  const auto otherwise = [=] {
-    select_slowly(place, purpose, image, coarray, coarray_bytes, team, team_number, stat);
-  };
-  if (team != nullptr || team_number != nullptr || stat != nullptr) return otherwise();
-  const auto use = [=](std::size_t index, std::uintptr_t start, std::size_t size,
-                       std::uintptr_t shift) {
-    place->direct = {{start, size}, shift};
-    place->coarray = {
-        coarray, coarray_bytes == unknown_size ? static_cast<std::size_t>(unknown_size) : size};
-    place->rank = core::current_team().ranks[index];
-    place->purpose = static_cast<Purpose>(purpose);
-    place->origin = Origin::counterpart;
-    place->has_failed = false;
-  };
-  select_quickly(image, coarray, coarray_bytes, use, otherwise);
+  const bool is_plain = team == nullptr && team_number == nullptr && stat == nullptr;
+  if (is_plain &&
+      try_to_select(*place, static_cast<Purpose>(purpose), image, coarray, coarray_bytes))
+    return;
+  select_or_end(*place, static_cast<Purpose>(purpose),
+                {image, coarray, coarray_bytes, team, team_number, stat});
 }
 
 CAFETTO_EXPORT void cafetto_select_own(Place* place) {
@@ -127,7 +107,7 @@ CAFETTO_EXPORT void cafetto_select_own(Place* place) {
 }
 
 CAFETTO_EXPORT void cafetto_locate(Place* place, const CDescriptor* section) {
-  start_section(*place, section->data, section->element_bytes);
+  place->locate(section->data, section->element_bytes);
   for (const CDescriptor::Dim& dim :
        std::span(section->dims(), static_cast<std::size_t>(section->ndims))) {
     add_dimension(*place, dim.extent, dim.stride, nullptr);
@@ -136,7 +116,7 @@ CAFETTO_EXPORT void cafetto_locate(Place* place, const CDescriptor* section) {
 
 CAFETTO_EXPORT void cafetto_locate_element(Place* place, std::uintptr_t address,
                                            std::size_t bytes) {
-  start_section(*place, pointer_to(address), bytes);
+  place->locate(pointer_to(address), bytes);
 }
 
 CAFETTO_EXPORT void cafetto_add_range(Place* place, Int extent, std::uintptr_t last) {

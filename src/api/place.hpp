@@ -35,6 +35,26 @@ struct Place {
 
   [[nodiscard]] const char* operation() const;
 
+  // Where loads and stores reach those bytes with no more ado, or null.
+  [[nodiscard, gnu::always_inline]] std::byte* find(AddressRange bytes) const {
+    if (direct.range.covers(bytes)) [[likely]]
+      return pointer_to(bytes.start + direct.shift);
+    if (direct.range.size == 0 || origin != Origin::counterpart || has_size()) return nullptr;
+    const core::StaticSegment* segment = core::static_segment_at(bytes.start);
+    if (segment == nullptr || !segment->own.covers(bytes)) return nullptr;
+    return pointer_to(bytes.start + segment->shifts[static_cast<std::size_t>(rank)]);
+  }
+
+  [[nodiscard]] bool has_size() const {
+    return coarray.size != static_cast<std::size_t>(unknown_size);
+  }
+
+  void locate(void* first_element, std::size_t bytes) {
+    section.base = static_cast<std::byte*>(first_element);
+    section.type = {.bytes = bytes};
+    section.ndims = 0;
+  }
+
   // The address that its image has for those bytes. Faults if they lie outside the coarray.
   [[nodiscard]] std::uintptr_t resolve(AddressRange bytes) const;
 
@@ -54,7 +74,8 @@ static_assert(sizeof(Place) <= 96 * sizeof(Int));
 
 // The common case of an image selector: a running image of the current team on this node, and no
 // observer. Returns use(index, start, size, shift) with the image's index from 0 and the addresses
-// that `shift` leads to it, or otherwise() in any other case.
+// that `shift` leads to it, or otherwise() in any other case. If the size is unknown, `coarray`
+// may be any address in it.
 template <class Use, class Otherwise>
 [[gnu::always_inline]] inline auto select_quickly(Int image, std::uintptr_t coarray,
                                                   Int coarray_bytes, Use use, Otherwise otherwise) {
@@ -102,7 +123,27 @@ struct Selector {
   int* stat = nullptr;
 };
 
-// Any case.
+// Any case. The second ends the job where the first would throw.
 void select(Place& place, Purpose purpose, const Selector& selector);
+void select_or_end(Place& place, Purpose purpose, const Selector& selector);
+
+// The common case of select(). Returns false in any other.
+[[gnu::always_inline]] inline bool try_to_select(Place& place, Purpose purpose, Int image,
+                                                 std::uintptr_t coarray, Int coarray_bytes) {
+  const auto use = [&](std::size_t index, std::uintptr_t start, std::size_t size,
+                       std::uintptr_t shift) {
+    place.direct = {{start, size}, shift};
+    place.coarray = {coarray,
+                     coarray_bytes == unknown_size ? static_cast<std::size_t>(unknown_size) : size};
+    place.rank = core::current_team().ranks[index];
+    place.purpose = purpose;
+    place.origin = Origin::counterpart;
+    place.has_failed = false;
+    return true;
+  };
+  if (coarray_bytes == unknown_size)
+    coarray = core::own_coarray_region.start;  // find() knows the rest
+  return select_quickly(image, coarray, coarray_bytes, use, [] { return false; });
+}
 
 }  // namespace cafetto::api

@@ -41,7 +41,8 @@ template <Purpose purpose>
     void* remote = pointer_to(element.start + shift);
     core::move_bytes(gets ? to : remote, gets ? remote : from, bytes);
   };
-  select_quickly(image, address_of(coarray), coarray_bytes, use, otherwise);
+  const void* anchor = coarray_bytes != unknown_size ? coarray : gets ? from : to;
+  select_quickly(image, address_of(anchor), coarray_bytes, use, otherwise);
 }
 
 }  // namespace

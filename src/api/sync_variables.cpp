@@ -147,11 +147,10 @@ CAFETTO_EXPORT void cafetto_atomic(Int operation, std::uintptr_t variable, std::
                                    int* stat) {
   const core::AtomicAction action{static_cast<core::AtomicOp>(operation),
                                   static_cast<std::uint8_t>(bytes), value, compare, old != nullptr};
-  const bool is_plain = place != nullptr && stat == nullptr && !job.spans_nodes &&
-                        place->direct.range.covers({variable, bytes});
-  const Int before = is_plain
-                         ? core::apply_atomic(pointer_to(variable + place->direct.shift), action)
-                         : apply_anywhere(place, variable, action, stat);
+  const bool is_plain = place != nullptr && stat == nullptr && !job.spans_nodes;
+  std::byte* address = is_plain ? place->find({variable, bytes}) : nullptr;
+  const Int before = address != nullptr ? core::apply_atomic(address, action)
+                                        : apply_anywhere(place, variable, action, stat);
   if (old != nullptr) *old = before;
 }
 

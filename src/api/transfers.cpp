@@ -21,9 +21,8 @@ Section typed(const Place& place, Int category, Int kind) {
 
 // Where loads and stores reach a place of one element, or null.
 [[gnu::always_inline]] inline void* find_element(const Place& place) {
-  const AddressRange element{address_of(place.section.base), place.section.type.bytes};
-  if (place.section.ndims != 0 || !place.direct.range.covers(element)) return nullptr;
-  return pointer_to(element.start + place.direct.shift);
+  if (place.section.ndims != 0) return nullptr;
+  return place.find({address_of(place.section.base), place.section.type.bytes});
 }
 
 // The common case of an array: regular, of one type on both sides, and another image's on this
@@ -32,10 +31,12 @@ template <Purpose purpose>
 bool copy_box(const Place& place, const CDescriptor& local) {
   const Section& remote = place.section;
   if (place.rank == job.rank || local.ndims != remote.ndims ||
-      local.element_bytes != remote.type.bytes || remote.type.bytes == 0 ||
-      !place.direct.range.covers(remote.span())) {
+      local.element_bytes != remote.type.bytes || remote.type.bytes == 0) {
     return false;
   }
+  const AddressRange span = remote.span();
+  std::byte* lowest = place.find(span);
+  if (lowest == nullptr) return false;
   constexpr bool gets = purpose == Purpose::get;
   core::Box box;
   box.unit = remote.type.bytes;
@@ -46,7 +47,7 @@ bool copy_box(const Place& place, const CDescriptor& local) {
     if (dim.extent != 1 && !box.add(axis)) return false;
     ++own;
   }
-  std::byte* far = pointer_to(address_of(remote.base) + place.direct.shift);
+  std::byte* far = lowest + (address_of(remote.base) - span.start);
   auto* near = static_cast<std::byte*>(local.data);
   box.copy(gets ? near : far, gets ? far : near);
   return true;
@@ -115,7 +116,7 @@ CAFETTO_EXPORT void cafetto_get(const Place* place, const CDescriptor* to, Int c
                                 Int to_kind, Int from_kind) {
   if (place->has_failed || (to_kind == from_kind && copy_box<Purpose::get>(*place, *to))) return;
   statement("get", {}, [&] {
-    core::get(to->section(category_of(category), static_cast<int>(to_kind)), place->rank,
+    core::get(to->sized_section(category_of(category), static_cast<int>(to_kind)), place->rank,
               typed(*place, category, from_kind));
   });
 }
@@ -125,7 +126,7 @@ CAFETTO_EXPORT void cafetto_put(const Place* place, const CDescriptor* from, Int
   if (place->has_failed || (to_kind == from_kind && copy_box<Purpose::put>(*place, *from))) return;
   statement("put", {}, [&] {
     core::put(place->rank, typed(*place, category, to_kind),
-              from->section(category_of(category), static_cast<int>(from_kind)));
+              from->sized_section(category_of(category), static_cast<int>(from_kind)));
   });
 }
 
@@ -156,6 +157,24 @@ CAFETTO_EXPORT void cafetto_put_packed(const Place* place, void* address, Int co
   void* target = find_element(*place);
   if (target == nullptr) return put_packed(*place, address, count);
   core::move_bytes(target, address, place->section.type.bytes);
+}
+
+CAFETTO_EXPORT void cafetto_get_element(Place* place, void* value, void* element,
+                                        std::size_t bytes) {
+  if (const void* source = place->find({address_of(element), bytes})) [[likely]] {
+    return core::move_bytes(value, source, bytes);
+  }
+  place->locate(element, bytes);
+  get_packed(*place, value, nullptr);
+}
+
+CAFETTO_EXPORT void cafetto_put_element(Place* place, void* element, void* value,
+                                        std::size_t bytes) {
+  if (void* target = place->find({address_of(element), bytes})) [[likely]] {
+    return core::move_bytes(target, value, bytes);
+  }
+  place->locate(element, bytes);
+  put_packed(*place, value, 1);
 }
 
 CAFETTO_EXPORT void cafetto_put_changes(const Place* place, std::byte* address,

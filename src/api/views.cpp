@@ -54,15 +54,30 @@ void replace_module_addresses(int rank, std::byte* structure, std::size_t bytes)
   }
 }
 
+[[gnu::always_inline]] inline void make_view(Place& place, AddressRange structure,
+                                             const void** view, std::byte* storage) {
+  *view = place.find(structure);
+  if (*view == nullptr) [[unlikely]]
+    return view_slowly(place, structure, view, storage);
+  place.enter_view();
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void cafetto_view(Place* place, std::uintptr_t address, std::size_t bytes,
                                  const void** view, std::byte* storage) {
-  if (!place->direct.range.covers({address, bytes})) [[unlikely]] {
-    return view_slowly(*place, {address, bytes}, view, storage);
+  make_view(*place, {address, bytes}, view, storage);
+}
+
+CAFETTO_EXPORT void cafetto_select_view(Place* place, Int purpose, Int image,
+                                        std::uintptr_t coarray, Int coarray_bytes,
+                                        std::uintptr_t structure, std::size_t bytes,
+                                        const void** view) {
+  if (!try_to_select(*place, static_cast<Purpose>(purpose), image, coarray, coarray_bytes))
+      [[unlikely]] {
+    select_or_end(*place, static_cast<Purpose>(purpose), {image, coarray, coarray_bytes});
   }
-  *view = pointer_to(address + place->direct.shift);
-  place->enter_view();
+  make_view(*place, {structure, bytes}, view, nullptr);
 }
 
 CAFETTO_EXPORT void cafetto_view_polymorphic(Place* place, std::uintptr_t address,

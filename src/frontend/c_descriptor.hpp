@@ -26,11 +26,16 @@ struct CDescriptor {
   // The elements are taken as bytes, unless a type is given.
   [[nodiscard]] core::Section section(core::Category category = core::Category::opaque,
                                       int kind = 0) const {
+    if (ndims != 0 && dims()[ndims - 1].extent == -1)
+      core::fault("the size of an assumed-size array is not known");
+    return sized_section(category, kind);
+  }
+
+  // For an array that cannot have assumed size. gfortran gives empty ones any negative extent.
+  [[nodiscard]] core::Section sized_section(core::Category category = core::Category::opaque,
+                                            int kind = 0) const {
     core::Section result(data, {category, static_cast<std::uint8_t>(kind), element_bytes});
-    for (int d = 0; d < ndims; ++d) {
-      if (dims()[d].extent == -1) core::fault("the size of an assumed-size array is not known");
-      result.add(dims()[d].extent, dims()[d].stride);
-    }
+    for (int d = 0; d < ndims; ++d) result.add(dims()[d].extent, dims()[d].stride);
     return result;
   }
 };

@@ -55,7 +55,10 @@ std::string bytes_text(const Overlap& overlap) {
   const std::uintptr_t start = coarray_start(overlap.lowest);
   const std::string count = text(overlap.bytes, overlap.bytes == 1 ? " byte" : " bytes");
   if (start == 0) {
-    return text(count, " of a component or a pointer's target on image ", job.rank + 1);
+    const char* others = core::is_static_copy(overlap.lowest)
+                             ? ", a pointer's target or a saved coarray"
+                             : " or a pointer's target";
+    return text(count, " of a component", others, " on image ", job.rank + 1);
   }
   return text(count, " of a coarray on image ", job.rank + 1, ", from offset ",
               overlap.lowest - start, " to ", overlap.highest - start);
