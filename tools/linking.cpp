@@ -28,9 +28,10 @@ Arguments flags_in(const char* file) {
   return flags;
 }
 
-// A C main program may call the first two on either route.
+// Both routes have these four, for C main programs and for the module opencoarrays.
 bool is_direct_call(const std::string& symbol) {
-  return !is_any_of(symbol, {"_gfortran_caf_init", "_gfortran_caf_finalize"}) &&
+  return !is_any_of(symbol, {"_gfortran_caf_init", "_gfortran_caf_finalize",
+                             "_gfortran_caf_get_communicator", "_gfortran_caf_team_number"}) &&
          starts_with_any(symbol, {"_gfortran_caf_", "_QMprif"});
 }
 
