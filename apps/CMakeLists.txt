@@ -21,7 +21,8 @@ endif()
 
 include(CheckFortranCompilerFlag)
 add_library(cafetto_app_flags INTERFACE)
-target_compile_options(cafetto_app_flags INTERFACE -Wall -Wextra -fopenmp-simd)
+target_compile_options(cafetto_app_flags INTERFACE
+  "$<$<Fortran_COMPILER_ID:GNU>:-Wall;-Wextra>" -fopenmp-simd)
 if(CAFETTO_APPS_NATIVE)
   check_fortran_compiler_flag(-march=native CAFETTO_HAS_MARCH_NATIVE)
   target_compile_options(cafetto_app_flags INTERFACE
@@ -50,6 +51,7 @@ function(cafetto_add_application name)
   add_executable(cafetto-${name} ${ARGN})
   target_include_directories(cafetto-${name} PRIVATE .)  # Or CMake overlooks INCLUDE lines.
   target_link_libraries(cafetto-${name} PRIVATE cafetto_app_common)
+  cafetto_depend_on_translator(cafetto-${name})
   set_target_properties(cafetto-${name} PROPERTIES
     LINKER_LANGUAGE Fortran INSTALL_RPATH_USE_LINK_PATH ON)
   set_property(TARGET cafetto-${name} APPEND PROPERTY

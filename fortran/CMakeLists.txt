@@ -18,13 +18,14 @@ foreach(source IN LISTS sources)
 endforeach()
 install(FILES ${sources} DESTINATION "${CAFETTO_DATA_DIR}")
 
-# For the project's own coarray code.
-set(generation 12)
-if(major GREATER_EQUAL 16)
-  set(generation 16)
-elseif(major EQUAL 15)
-  set(generation 15)
-endif()
+# For the project's own coarray code, whose targets also need cafetto_depend_on_translator().
+set(private_folder "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cafetto")
 add_library(cafetto_coarrays INTERFACE)
-target_compile_options(cafetto_coarrays INTERFACE $<$<COMPILE_LANGUAGE:Fortran>:-fcoarray=lib>)
-target_link_libraries(cafetto_coarrays INTERFACE cafetto-gfortran${generation} cafetto_modules)
+target_compile_options(cafetto_coarrays INTERFACE
+  "$<$<COMPILE_LANGUAGE:Fortran>:-B${private_folder}/stand-ins>")
+target_link_options(cafetto_coarrays INTERFACE "${private_folder}/start.o" ${CAFETTO_LINK_FLAGS})
+target_link_libraries(cafetto_coarrays INTERFACE cafetto-api cafetto_modules)
+set_target_properties(cafetto_coarrays PROPERTIES
+  INTERFACE_LINK_DEPENDS "${private_folder}/start.o;${private_folder}/link-flags"
+  INTERFACE_CAFETTO_TRANSLATOR "${private_folder}/cafetto-translate")
+add_dependencies(cafetto_coarrays cafetto-stand-in)

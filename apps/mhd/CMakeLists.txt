@@ -8,5 +8,7 @@ cafetto_add_application(mhd
 target_compile_options(cafetto-mhd PRIVATE -ffp-contract=off)
 
 # The Riemann solver vectorizes once its helpers are inlined and its choices may become blends.
-set_source_files_properties(mhd_riemann.f90 PROPERTIES
-  COMPILE_OPTIONS "-fno-trapping-math;-finline-limit=1000")
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(mhd_riemann.f90 PROPERTIES
+    COMPILE_OPTIONS "-fno-trapping-math;-finline-limit=1000")
+endif()

@@ -151,24 +151,17 @@ contains
     integer(int64), intent(in) :: number
     integer, intent(in) :: axis, from, to
     type(block_t) :: work
-    integer :: image, side
+    integer :: image, side, n
 
     work = pipe%work(number)
     image = pipe%downstream(number, axis)
     if (image == 0) return
     call await_invitation(pipe, number, axis)
-    call put(faces, pipe%length(number, axis), axis, from, to, image)
+    n = pipe%length(number, axis)
+    faces(:n, to, axis)[image] = faces(:n, from, axis)
     side = work%entry_side(axis)
     event post (filled(side, axis)[image])
   end subroutine deliver
-
-  !> The coarray is a dummy because gfortran 15 and 16 cannot compile this put to a module's own.
-  subroutine put(slots, n, axis, from, to, image)
-    real(real64), allocatable, intent(inout) :: slots(:, :, :)[:]
-    integer, intent(in) :: n, axis, from, to, image
-
-    slots(:n, to, axis)[image] = slots(:n, from, axis)
-  end subroutine put
 
   pure subroutine copy(n, from, to)
     integer, intent(in) :: n

@@ -2,6 +2,16 @@
 option(CAFETTO_GRID_MPI "Build the MPI strategies if MPI is found" ON)
 option(CAFETTO_GRID_SHMEM "Build the OpenSHMEM strategies if OpenSHMEM is found" ON)
 
+# Has the target's Fortran compiled again when a translator that is part of the build changes.
+function(cafetto_depend_on_translator target)
+  get_target_property(translator cafetto_coarrays INTERFACE_CAFETTO_TRANSLATOR)
+  if(translator)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "[.][fF]90$")
+    set_property(SOURCE ${sources} APPEND PROPERTY OBJECT_DEPENDS "${translator}")
+  endif()
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS *.f90 redistribution/*.f90 redistribution/*.c)
 add_library(cafetto_grid STATIC ${sources} file_calls.c)
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
@@ -9,8 +19,10 @@ set_target_properties(cafetto_grid PROPERTIES
   OUTPUT_NAME cafetto-grid Fortran_MODULE_DIRECTORY "${modules}" POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
 target_include_directories(cafetto_grid INTERFACE "${modules}" PRIVATE .)
-target_compile_options(cafetto_grid PRIVATE -Wall -Wextra)
+target_compile_options(cafetto_grid PRIVATE
+  "$<$<NOT:$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>>:-Wall;-Wextra>")
 target_link_libraries(cafetto_grid PUBLIC cafetto_coarrays)
+cafetto_depend_on_translator(cafetto_grid)
 
 set(optional_libraries "")
 if(CAFETTO_GRID_MPI)

@@ -1,9 +1,8 @@
 !> One coarray that holds the buffers of all channels, so that a channel is an ordinary object that
 !> can live in an array. Positions count 64-bit words from 0.
 module cafetto_grid_buffer_pool
-  use, intrinsic :: iso_c_binding, only: c_ptr
+  use, intrinsic :: iso_c_binding, only: c_loc, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use cafetto_grid_addresses, only: address_of
   use cafetto_grid_strategy, only: comm
   implicit none (type, external)
   private
@@ -69,7 +68,7 @@ contains
   type(c_ptr) function address(self, position)
     class(buffer_pool), intent(in) :: self
     integer(int64), intent(in) :: position
-    address = address_of(self%local(position + 1))
+    address = c_loc(self%local(position + 1))
   end function address
 
   !> Puts or gets, as the options say.

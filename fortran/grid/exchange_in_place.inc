@@ -49,8 +49,8 @@ subroutine move_symmetric_patch(self, piece, image)
   type(patch), intent(in) :: piece
   integer, intent(in) :: image
   associate (a => piece%to, c => piece%from)
-    call grid_shmem_copy_patch(address_of(self%values(a(1), a(2), a(3), a(4))), &
-                               address_of(self%values(c(1), c(2), c(3), c(4))), piece%extent, &
+    call grid_shmem_copy_patch(c_loc(self%values(a(1), a(2), a(3), a(4))), &
+                               c_loc(self%values(c(1), c(2), c(3), c(4))), piece%extent, &
                                shape(self%values), element_bytes, image, &
                                logical(.not. comm%get, c_bool))
   end associate

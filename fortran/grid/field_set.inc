@@ -1,7 +1,6 @@
 ! The body of a module of field sets, for the real kind `wp`.
-use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_f_pointer, c_null_ptr, c_ptr
+use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_f_pointer, c_loc, c_null_ptr, c_ptr
 use, intrinsic :: iso_fortran_env, only: int64
-use cafetto_grid_addresses, only: address_of
 use cafetto_grid_decomposition, only: grid
 use cafetto_grid_plans, only: build_plan, halo_plan, halo_stage
 use cafetto_grid_routes, only: elements, halo_part, halo_shape, patch

@@ -33,8 +33,8 @@ static int byte_count(int64_t bytes) {
 
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION == 4
 // Open MPI 4 passes over its fastest windows on one machine, and as Debian configures it has none
-// that work between hosts. This must run before the coarray runtime starts MPI.
-__attribute__((constructor(101))) static void choose_windows(void) {
+// that work between hosts.
+static void choose_windows(void) {
   const char* hosts = getenv("OMPI_MCA_orte_num_nodes");
   if (!hosts) return;
   if (strcmp(hosts, "1") == 0) {
@@ -43,6 +43,9 @@ __attribute__((constructor(101))) static void choose_windows(void) {
     setenv("OMPI_MCA_osc", "^pt2pt", false);
   }
 }
+
+// This must run before Cafetto starts MPI, in a constructor with the first priority open to all.
+__attribute__((used, section(".init_array.00100"))) static void (*early)(void) = choose_windows;
 #endif
 
 bool grid_mpi_built(void) { return true; }

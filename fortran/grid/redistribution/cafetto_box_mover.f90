@@ -60,7 +60,7 @@ contains
     real(real64), allocatable, intent(inout) :: target(:, :, :, :)[:]
     integer, intent(in), optional :: skip(2)
     logical, intent(in), optional :: target_idle
-    integer :: slots(2)
+    integer :: slots(2), from(4), to(4)
     logical :: idle
 
     slots = 0
@@ -70,32 +70,22 @@ contains
     call check_arrays(plan%routes, shape(source), shape(target), slots)
 
     call communication_timer%start()
-    if (plan%remote .and. comm%strategy == comm_sections) then
+    from = lbound(source) + [0, 0, 0, slots(1)]
+    to = lbound(target) + [0, 0, 0, slots(2)]
+    if (.not. plan%remote) then
+      call copy_locally(plan%routes, source(:, :, :, from(4):), target(:, :, :, to(4):))
+    else if (comm%strategy == comm_sections) then
       if (comm%get .or. .not. idle) call meet(plan%routes%peers)
-      call move_sections(plan%routes, source, lbound(source) + [0, 0, 0, slots(1)], &
-                         target, lbound(target) + [0, 0, 0, slots(2)])
+      call move_sections(plan%routes, source, from, target, to)
+      call copy_locally(plan%routes, source(:, :, :, from(4):), target(:, :, :, to(4):))
+      call meet(plan%routes%peers)
+    else if (comm%strategy == comm_buffered) then
+      call move_buffered(plan, source(:, :, :, from(4):), target(:, :, :, to(4):), self%buffer)
+    else
+      call move_by_mpi(plan, source(:, :, :, from(4):), target(:, :, :, to(4):))
     end if
-    call move_the_rest(self, plan, source, target, slots)
     call communication_timer%stop()
   end subroutine move
-
-  !> What needs no coindex on the arrays. gfortran 16 crashes on passing sections of the coarrays.
-  subroutine move_the_rest(self, plan, source, target, skip)
-    class(box_mover), intent(inout) :: self
-    type(box_plan), intent(inout) :: plan
-    integer, intent(in) :: skip(2)
-    real(real64), contiguous, intent(in) :: source(:, :, :, 1 - skip(1):)
-    real(real64), contiguous, intent(inout) :: target(:, :, :, 1 - skip(2):)
-
-    if (.not. plan%remote .or. comm%strategy == comm_sections) then
-      call copy_locally(plan%routes, source(:, :, :, 1:), target(:, :, :, 1:))
-      if (plan%remote) call meet(plan%routes%peers)
-    else if (comm%strategy == comm_buffered) then
-      call move_buffered(plan, source(:, :, :, 1:), target(:, :, :, 1:), self%buffer)
-    else
-      call move_by_mpi(plan, source(:, :, :, 1:), target(:, :, :, 1:))
-    end if
-  end subroutine move_the_rest
 
   subroutine check_arrays(routes, source_shape, target_shape, skip)
     type(box_routes), intent(in) :: routes
