@@ -103,11 +103,6 @@ def _measure(session: Session, groups: list[str], options: argparse.Namespace) -
         for name in groups
         if name in plan.GROUPS
     }
-    if "transfer" in chosen and session.toolchains["cafetto"].has_accessors():
-        chosen["transfer"] = [c for c in chosen["transfer"] if not c.spec.gets_from_assumed_shape()]
-        session.result.notes.append(
-            "Gets from an assumed-shape dummy are left out: this gfortran miscompiles them."
-        )
     if chosen and not any(chosen.values()):
         raise UsageError(f"no test of these groups has '{options.only}' in its name")
     if chosen:

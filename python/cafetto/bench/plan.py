@@ -32,9 +32,6 @@ class Spec:
         *before, grid, node, active = astuple(self)
         return " ".join(map(str, [*before, *grid, node, active]))
 
-    def gets_from_assumed_shape(self) -> bool:
-        return self.operation == "get" and self.pattern in ("assumed-shape", "strided-in-call")
-
     def for_mpi(self) -> "Spec":
         """Messages have one form for many coarray statements, which is then timed only once."""
         if self.kind == "pingpong" and self.pattern != "elements":

@@ -54,13 +54,6 @@ class Toolchain:
         output_of([self.compiler, *arguments, "-o", program], program.parent)
         return program
 
-    def has_accessors(self) -> bool:
-        """From version 15 on, gfortran passes each access through a temporary and a procedure."""
-        version = output_of([self.compiler, "-dumpversion"]).strip().split(".")[0]
-        if not version.isdecimal():
-            raise Error(f"{self.compiler} does not give a version of gfortran")
-        return int(version) >= 15
-
 
 def cafetto() -> Toolchain:
     return Toolchain("cafetto", installation.command("caf"))
@@ -140,9 +133,13 @@ def _is_open_mpi_4(mpiexec: str) -> bool:
 
 
 def describe(toolchain: Toolchain, program: Program) -> str:
-    compiler = output_of([toolchain.compiler, "-dumpfullversion", "-dumpversion"]).strip()
     if toolchain.name == "cafetto":
-        return f"Cafetto {installation.facts()['version']}, gfortran {compiler}"
+        is_flang = "flang version" in output_of([toolchain.compiler, "--version"])
+        question = ["-dumpversion"] if is_flang else ["-dumpfullversion"]
+        version = output_of([toolchain.compiler, *question]).strip()
+        family = "Flang" if is_flang else "gfortran"
+        return f"Cafetto {installation.facts()['version']}, {family} {version}"
+    compiler = output_of([toolchain.compiler, "-dumpfullversion", "-dumpversion"]).strip()
     words = output_of([program.command[0], "--version"]).split()
     version = next((word for word in words if word[0].isdigit()), "")
     library = f"{'MPICH' if 'HYDRA' in words else 'Open MPI'} {version}"

@@ -49,12 +49,6 @@ TWO_NODES: list[Goal] = [
     ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 1.2),
     ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
 ]
-ACCESSORS_TWO_NODES: list[Goal] = [("cafetto", "halo_3d", "mpi", "halo_3d", 1.5)]
-ACCESSORS_ONE_NODE: list[Goal] = [
-    ("cafetto", "put_8B", "opencoarrays", "put_8B", 1 / 10),
-    ("cafetto", "get_8B", "opencoarrays", "get_8B", 1 / 10),
-    *ACCESSORS_TWO_NODES,
-]
 ONE_NODE_LIMITS: list[Goal] = [
     ("cafetto", "gather", "opencoarrays", "get_component", 1 / 100),
     ("cafetto", "start_2_images", "opencoarrays", "start_2_images", 1 / 15),
@@ -180,11 +174,7 @@ def _narrowed(goals: list[Goal], only: str) -> tuple[list[Goal], set[str]]:
 
 def yardstick(session: Session, only: str) -> None:
     is_one_node = len(session.result.nodes) == 1
-    has_accessors = session.toolchains["cafetto"].has_accessors()
-    goals = ONE_NODE if is_one_node else TWO_NODES
-    if has_accessors:
-        goals = ACCESSORS_ONE_NODE if is_one_node else ACCESSORS_TWO_NODES
-    goals, needed = _narrowed(goals, only)
+    goals, needed = _narrowed(ONE_NODE if is_one_node else TWO_NODES, only)
     # The programs run each operation whose name is part of their argument.
     mode = ",".join(f"floor_{name}" for name in sorted(needed)) if only else ""
     source = "yardstick/coarray.f90"
