@@ -1,8 +1,10 @@
 """One installation with several compilers."""
 
+import re
+
 import pytest
 from harness import TESTS, assert_passed, run, succeed
-from toolchains import required, using_gfortran, using_mpi
+from toolchains import required, using_compiler, using_gfortran, using_mpi
 
 CONSOLE = TESTS / "programs/console.f90"
 placements = pytest.mark.parametrize("placement", [[], ["--images-per-node", 2]], ids=str)
@@ -72,3 +74,39 @@ def test_unsupported_compiler_is_named(cafetto):
     done = run([cafetto.tool("caf"), CONSOLE], env={"CAFETTO_FC": "true"})
     assert done.returncode == 1
     assert "true is not supported" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("echo 'GNU Fortran (Vendor 13.1-2) 11.4.0'", "its version is '11.4.0'"),
+        ("echo 'flang version 21.1.0'", "its version is '21.1.0'"),
+        ("echo no licence >&2; exit 9", "--version ended with status 9\nno licence"),
+        ("echo 'flang version 99'; [ $1 = --version ]", "cannot compile Cafetto's modules"),
+    ],
+)
+def test_caf_says_what_is_wrong_with_a_compiler(cafetto, tmp_path, script, cause):
+    compiler = tmp_path / "compiler"
+    compiler.write_text(f"#!/bin/sh\n{script}\n")
+    compiler.chmod(0o755)
+    env = {"CAFETTO_FC": str(compiler), "XDG_CACHE_HOME": str(tmp_path)}
+    done = run([cafetto.tool("caf"), "--print-module-dir"], env=env)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"), [(12, []), (12, ["-flto"]), (16, []), ("flang", [])], ids=str
+)
+def test_caf_refuses_objects_of_the_other_route(cafetto, tmp_path, name, flags):
+    def caf(*words):
+        return run([cafetto.tool("caf"), *words], env=using_compiler(name), cwd=tmp_path)
+
+    (tmp_path / "meet.f90").write_text("sync all\nend\n")
+    for compiled, linked in ((["--direct"], []), ([], ["--direct"])):
+        assert caf(*compiled, *flags, "-c", "meet.f90").returncode == 0
+        succeed(["ar", "rc", "libmeet.a", "meet.o"], cwd=tmp_path)
+        for inputs in (["meet.o"], ["-L.", "-lmeet"]):
+            done = caf(*linked, *flags, *inputs)
+            assert done.returncode == 1
+            assert re.search(r"meet\.[oa] has .* do not mix .* compile it again", done.stderr)

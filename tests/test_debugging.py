@@ -32,7 +32,7 @@ def test_tags_on_both_streams(launch, images, nodes):
 
 def test_gdb_takes_commands_for_its_image(launch):
     line = line_marked("debugged", "stop here")
-    commands = f"break debugged.f90:{line}\nrun\nprint *secret\ncontinue\n"
+    commands = f"break debugged.f90:{line}\nrun\nprint secret\ncontinue\n"
     done = launch(3, "--debug-image", 2, commands=commands)
     assert done.returncode == 0, done.stderr
     assert "$1 = 42" in done.stdout

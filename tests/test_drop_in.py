@@ -1,61 +1,17 @@
 """The small project in outside/, built against the installation in each way that users build."""
 
-import os
-import re
-import shlex
-import shutil
-
 import pytest
-from harness import TESTS, run, succeed
-from toolchains import TOOLCHAINS, required, using_gfortran
+from harness import run
+from outside_project import RESULT, Project, compiler, fpm
+from toolchains import required, using_compiler
 
-RESULT = "4 images, total 10\n"
 SOURCES = ("src/ring.f90", "app/main.f90")
-
-
-class Project:
-    """A copy of outside/, in the shell of a user who has put Cafetto on the search paths."""
-
-    def __init__(self, cafetto, folder):
-        self.cafetto = cafetto
-        self.folder = shutil.copytree(TESTS / "outside", folder / "project")
-        self.lib = cafetto.prefix / "lib"
-        self.env = {
-            "PATH": f"{cafetto.prefix}/bin:{os.environ['PATH']}",
-            "PKG_CONFIG_PATH": f"{self.lib}/pkgconfig",
-            "XDG_CACHE_HOME": str(folder / "cache"),
-        }
-
-    def do(self, *command, **env):
-        return succeed(command, cwd=self.folder, env=self.env | env).stdout
-
-    def configure(self, name, *options, **env):
-        command = ["cmake", "-G", "Ninja", "-S", f"cmake/{name}", "-B", "build", *options]
-        return run(command, cwd=self.folder, env=self.env | env)
-
-    def cmake(self, name, *options, **env):
-        done = self.configure(name, *options, **env)
-        assert done.returncode == 0 and "CMake" not in done.stderr, done.stderr
-        self.do("cmake", "--build", "build", **env)
-
-    def pkg_config(self, *arguments):
-        return shlex.split(self.do(required("pkg-config"), *arguments))
-
-    def assert_runs(self, program):
-        # An OpenCoarrays on this machine would give the same result.
-        libraries = self.do("ldd", program)
-        assert len(re.findall(rf"=> {re.escape(str(self.lib))}\S*/libcafetto-", libraries)) == 1
-        assert "libcaf_" not in libraries
-        assert self.do("cafrun", "-n", 4, program) == RESULT
+DIRECT_RUNTIME = "libcafetto-gfortran"
 
 
 @pytest.fixture
 def project(cafetto, tmp_path):
     return Project(cafetto, tmp_path)
-
-
-def gfortran(major):
-    return using_gfortran(major)["CAFETTO_FC"]
 
 
 def test_make(project):
@@ -67,7 +23,31 @@ def test_make(project):
 def test_make_with_opencoarrays_libraries(project, libraries):
     folders = f"LDFLAGS=-L{project.lib} -Wl,-rpath,{project.lib}"
     project.do("make", "FC=gfortran", "FFLAGS=-fcoarray=lib", folders, f"LDLIBS={libraries}")
+    project.assert_runs("./ring", DIRECT_RUNTIME)
+
+
+def test_make_with_the_wrapper_and_opencoarrays_flags(project):
+    project.do("make", "FC=caf", "FFLAGS=-fcoarray=lib", "LDLIBS=-Wl,--no-as-needed -lcaf_mpi")
     project.assert_runs("./ring")
+
+
+def test_make_that_takes_only_the_libraries_from_pkg_config(project):
+    libraries = "LDLIBS=$(shell pkg-config --libs caf)"
+    project.do("make", "FC=gfortran", "FFLAGS=-fcoarray=lib", libraries)
+    project.assert_runs("./ring", DIRECT_RUNTIME)
+
+
+def test_plain_link_refuses_a_mix_of_the_routes(project):
+    project.do("gfortran", "-fcoarray=lib", "-c", "src/ring.f90")
+    command = [
+        "gfortran",
+        "ring.o",
+        "app/main.f90",
+        *project.pkg_config("--cflags", "--libs", "caf"),
+    ]
+    done = run(command, cwd=project.folder)
+    assert done.returncode == 1
+    assert "ring.o has coarrays that the compiler lowered itself" in done.stderr
 
 
 def test_cmake_with_the_wrapper(project):
@@ -75,9 +55,9 @@ def test_cmake_with_the_wrapper(project):
     project.assert_runs("build/ring")
 
 
-@pytest.mark.parametrize("compiler", ["gfortran", "caf", 15, 16])
-def test_cmake_package(project, compiler):
-    project.cmake("cafetto", FC=gfortran(compiler) if isinstance(compiler, int) else compiler)
+@pytest.mark.parametrize("name", [12, "caf", 15, 16, "flang"])
+def test_cmake_package(project, name):
+    project.cmake("cafetto", FC=name if name == "caf" else compiler(name))
     project.assert_runs("build/ring")
     assert RESULT in project.do("ctest", "--test-dir", "build", "--verbose")
 
@@ -97,6 +77,11 @@ def test_cmake_project_for_opencoarrays(project):
         project.assert_runs(f"build/{target}")
 
 
+def test_cmake_project_for_opencoarrays_with_its_own_flag(project):
+    project.cmake("own_flag", FC="gfortran")
+    project.assert_runs("build/ring")
+
+
 def test_cmake_project_for_opencoarrays_that_names_mpi_first(project):
     mpi = f"-DMPI_Fortran_COMPILER={required('mpif90')}"
     project.cmake("opencoarrays", "-DWITH_MPI=ON", mpi, FC="gfortran")
@@ -110,32 +95,36 @@ def test_pkg_config(project, name):
     project.assert_runs("./a.out")
 
 
-@pytest.mark.parametrize("major", [14, 15, 16])
-def test_pkg_config_for_another_compiler(project, major):
-    flags = project.pkg_config("--cflags", "--libs", f"cafetto-gfortran{major}")
-    project.do(gfortran(major), *SOURCES, *flags)
+@pytest.mark.parametrize(
+    ("name", "package"), [(15, "cafetto"), (16, "cafetto-gfortran16"), ("flang", "cafetto-flang")]
+)
+def test_pkg_config_for_another_compiler(project, name, package):
+    project.do(compiler(name), *SOURCES, *project.pkg_config("--cflags", "--libs", package))
     project.assert_runs("./a.out")
 
 
 @pytest.mark.parametrize("wrapped", [None, 16])
 def test_meson(project, wrapped):
-    env = {"FC": "caf", "CAFETTO_FC": gfortran(wrapped)} if wrapped else {"FC": "gfortran"}
+    env = {"FC": "caf", "CAFETTO_FC": compiler(wrapped)} if wrapped else {"FC": "gfortran"}
     project.do(required("meson"), "setup", "build", **env)
     project.do("ninja", "-C", "build", **env)
     project.assert_runs("build/ring")
 
 
 def test_fpm(project):
-    fpm = shutil.which(TOOLCHAINS / "fpm/bin/fpm") or required("fpm")
-    assert RESULT in project.do(fpm, "run", "--compiler", "caf", "--runner", "cafrun -n 4")
+    assert RESULT in project.do(fpm(), "run", "--compiler", "caf", "--runner", "cafrun -n 4")
     (program,) = project.folder.glob("build/*/app/ring")
     project.assert_runs(program)
 
 
-@pytest.mark.parametrize("major", [None, 16])
-def test_use_opencoarrays(project, major):
-    env = {"CAFETTO_FC": gfortran(major)} if major else {}
-    project.do("caf", "src/ring.f90", "other_mains/uses_opencoarrays.f90", **env)
+@pytest.mark.parametrize("name", [12, 16])
+def test_use_opencoarrays(project, name):
+    project.do("caf", "src/ring.f90", "other_mains/uses_opencoarrays.f90", **using_compiler(name))
+    project.assert_runs("./a.out")
+
+
+def test_module_of_a_third_party(project):
+    project.do("caf", "src/ring.f90", "other_mains/uses_mpi.f90", CAFETTO_FC=required("mpif90"))
     project.assert_runs("./a.out")
 
 
@@ -155,6 +144,14 @@ def test_c_main_calls_a_shared_library(project, main):
 def test_c_main_that_links_only_the_users_library(project):
     link_c_main(project, "gcc", "main")
     project.assert_runs("./a.out")
+
+
+@pytest.mark.parametrize("name", [12, "flang"])
+def test_c_main_loads_the_library(project, name):
+    library = ["-shared", "-fPIC", "src/ring.f90", "-o", "libring.so"]
+    project.do("caf", *library, **using_compiler(name))
+    project.do("gcc", "other_mains/loading_main.c")
+    assert project.do("cafrun", "-n", 4, "./a.out") == RESULT
 
 
 def test_c_main_with_cmake(project):

@@ -47,7 +47,7 @@ class User:
     def assert_main_job_runs(self, prefix, names=""):
         source = prefix / "share/doc/cafetto/examples/heat.f90"
         self.do(prefix / f"bin/{names}caf", "-O2", source, "-o", "heat")
-        assert f"=> {prefix}/lib/libcafetto-" in succeed(["ldd", self.home / "heat"]).stdout
+        assert f"=> {prefix}/lib/libcafetto.so" in succeed(["ldd", self.home / "heat"]).stdout
         output = self.do(prefix / f"bin/{names}cafrun", "-n", 4, "./heat")
         assert "4 images" in output and "exact solution" in output
 
@@ -87,7 +87,7 @@ def assert_complete(cafetto, prefix):
 
 def assert_applications_start(user, prefix):
     for program in prefix.glob("bin/cafetto-*"):
-        assert f"=> {prefix}/bin/../lib/libcafetto-" in succeed(["ldd", program]).stdout
+        assert f"=> {prefix}/bin/../lib/libcafetto.so" in succeed(["ldd", program]).stdout
         assert user.do(prefix / "bin/cafrun", "-n", 1, "--transport", "none", program, "--help")
 
 
@@ -130,6 +130,7 @@ def test_least_build_from_a_clone(user):
     options = [
         f"-DCMAKE_INSTALL_PREFIX={prefix}",
         "-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF",
+        "-DZLIB_ROOT=/usr",
         "-DCAFETTO_BUILD_APPS=OFF",
         "-DCAFETTO_OPENCOARRAYS_NAMES=OFF",
     ]

@@ -64,9 +64,17 @@ def test_caf_keeps_the_compilers_status(caf, tmp_path):
 
 
 @pytest.mark.parametrize("flags", [[], ["-march=native"]], ids=str)
-def test_lto_inlines_scalar_access(caf, tmp_path, flags):
+def test_lto_inlines_scalar_access_on_the_direct_route(caf, tmp_path, flags):
     source = ROOT / "bench/yardstick/coarray.f90"
-    done = caf("-O2", "-flto", *flags, "-fopt-info-inline", source, env={"TMPDIR": str(tmp_path)})
+    done = caf(
+        "--direct",
+        "-O2",
+        "-flto",
+        *flags,
+        "-fopt-info-inline",
+        source,
+        env={"TMPDIR": str(tmp_path)},
+    )
     assert re.search(r"Inlined _gfortran_caf_get\S* into repeat_operation", done.stderr)
     assert [file.name for file in tmp_path.iterdir()] == ["a.out"]
 

@@ -1,0 +1,2 @@
+      LEGACY = MA RK
+     &  [K]
