@@ -69,6 +69,9 @@ void check_coindexed_actual(const Site& site, const Symbol& dummy, const Referen
         what,
         " is coindexed and has allocatable components, so the dummy must be INTENT(IN) or VALUE");
   }
+  if (has_ultimate_component(actual.type, "pointer")) {
+    refuse(what, " must not be coindexed, as it has a pointer component");
+  }
   if (actual.type.polymorphic && dummy.type.polymorphic) {
     refuse(what, " is coindexed and polymorphic, so the dummy must not be polymorphic");
   }
@@ -139,12 +142,13 @@ void check_candidates(const Site& site, const std::vector<Candidate>& candidates
   }
 }
 
-void check_constructor(const Symbol& type, const std::vector<Expr>& values) {
+void check_constructor(const Site& site, const Symbol& type, const std::vector<Expr>& values) {
   const bool has_parent = type.type.is_derived();
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Symbol* component = !values[i].keyword.empty() ? type.component(values[i].keyword)
                               : has_parent || i >= type.members.size() ? nullptr
                                                                        : type.members[i];
+    check_copy_in_pure(site, values[i]);
     if (component != nullptr && component->has("pointer")) {
       require_uncoindexed(values[i], "the target of the pointer component " + component->name);
     }
@@ -185,7 +189,8 @@ void check_arguments(const Site& site, const Reference& call, const Program& pro
   const Part& last = call.expr->parts.back();
   const std::vector<Expr>& actuals = last.arguments ? last.arguments->items : none;
   if (call.ending == Ending::constructor) {
-    return check_constructor(*call.type.definition(), actuals);
+    return check_constructor(site, *call.type.definition(),
+                             last.substring ? last.substring->items : actuals);
   }
   if (call.candidates.empty() && call.steps.empty()) {
     check_implicit_interface(site, call, actuals, program);

@@ -62,6 +62,7 @@ void check_assignment(const Site& site) {
     return check_operands(site, "assignment(=)", site.syntax.items);
   }
   check_defined(site, variable, what);
+  check_copy_in_pure(site, value);
   if (variable.type.polymorphic && variable.is_coarray()) {
     refuse("intrinsic assignment must not define a polymorphic coarray");
   }
@@ -146,6 +147,14 @@ void check_coindexed(const Site& site, const Reference& reference, bool is_inqui
   if (is_inquired || reference.ending != Ending::data) return;
   if (const std::string type = image_local_type(reference.type); !type.empty()) {
     refuse("a coindexed object must not be of type ", type);
+  }
+}
+
+void check_copy_in_pure(const Site& site, const Expr& value) {
+  if (!is_coindexed(value) || !site.scope().is_pure()) return;
+  const auto is_pointer = [](const Symbol& component) { return component.has("pointer"); };
+  if (any_component(site.value(value).type, is_pointer, std::not_fn(is_pointer))) {
+    refuse("a pure procedure must not copy a coindexed object with a pointer component");
   }
 }
 

@@ -60,7 +60,12 @@ void check_synchronizing_variable(const Symbol& symbol) {
   if (type.empty()) return;
   if (symbol.has("out"))
     refuse(symbol.name, " is or holds ", type, ", so it must not be INTENT(OUT)");
-  if (symbol.corank == 0 && !synchronizing_type(symbol.type, false).empty()) {
+  if (symbol.role != Role::variable)
+    refuse("the function ", symbol.name, " must not return ", type);
+  const bool points_to_holder = symbol.has("pointer") &&
+                                symbol.type.definition()->module != "iso_fortran_env" &&
+                                symbol.type.definition()->module != "cafetto_api";
+  if (symbol.corank == 0 && !points_to_holder && !synchronizing_type(symbol.type, false).empty()) {
     refuse(symbol.name, " is or holds ", type, ", so it must be a coarray");
   }
 }
@@ -188,7 +193,7 @@ void check_symbol(const Symbol& symbol, const Scope& scope, const Node& declarat
       require_no_coarray_dummies(specific, "a procedure for input or output");
     }
   }
-  if (symbol.role != Role::variable || !symbol.type.is_derived()) return;
+  if (symbol.role == Role::type || !symbol.type.is_derived()) return;
   if (has_coarray_components(symbol.type)) {
     check_holder(symbol, symbol.name + " has a coarray component, so it");
   }

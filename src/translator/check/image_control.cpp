@@ -84,7 +84,8 @@ Reference require_shared(const Site& site, const Expr& expr, std::string_view wh
   site.require(expr, what, wanted);
   std::optional<Reference> variable = site.reference(expr);
   if (!variable || !variable->is_variable() ||
-      (variable->coarray() == nullptr && !variable->steps[0].has("associate"))) {
+      (variable->coarray() == nullptr && !variable->steps[0].has("associate") &&
+       !variable->steps[0].has("pointer"))) {
     refuse(what, " must be a coarray or part of one", variable ? site.hint_for(*variable) : "");
   }
   site.require_valid_parts(*variable);

@@ -40,11 +40,13 @@ class IntrinsicCall {
   // These mean the same in all procedures that have them.
   void check_by_name(const std::string& dummy, const Expr& actual) {
     const std::string role = what(dummy);
-    if (is_one_of(dummy, {"source_image", "result_image", "image", "dim", "kind", "level",
-                          "team_number"})) {
+    if (is_one_of(dummy, {"source_image", "result_image", "dim", "kind", "level", "team_number"})) {
       site_.require(actual, role, Wanted::integer);
     } else if (dummy == "repeatable" || dummy == "image_distinct") {
       site_.require(actual, role, Wanted::logical);
+    } else if (dummy == "image") {
+      const int rank = std::max(site_.value(actual).rank, 0);
+      site_.require(actual, role, Wanted::integer, rank, rank);
     } else if (dummy == "team") {
       site_.require(actual, role, Wanted::team);
     } else if (dummy == "stat" || dummy == "errmsg") {
@@ -181,6 +183,11 @@ class IntrinsicCall {
 void check_intrinsic(const Site& site, const Reference& call, bool is_called) {
   const std::string& name = call.intrinsic;
   if (name == "move_alloc" && is_called) return check_move_alloc(site, call);
+  if (const std::optional<List>& actuals = call.expr->parts[0].arguments;
+      name == "associated" && actuals) {
+    if (const Expr* target = find_item(*actuals, "target", 1))
+      require_uncoindexed(*target, "TARGET of ASSOCIATED");
+  }
   if (!is_coarray_intrinsic(name)) return;
   const bool is_collective = name.starts_with("co_");
   const bool is_subroutine = is_collective || name.starts_with("atomic_") ||

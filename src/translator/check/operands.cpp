@@ -126,9 +126,10 @@ void Site::require(const Expr& expr, std::string_view what, Wanted wanted, int l
     return e.is_name() && is_own_index(*this, e.parts[0].name);
   };
   if (is_value(expr) && wanted == Wanted::integer && any_within(expr, is_index)) return;
-  const char* shape = highest == 0  ? "a scalar"
-                      : lowest == 0 ? "a scalar or a rank-one array"
-                                    : "a rank-one array";
+  const char* shape = highest == 0   ? "a scalar"
+                      : lowest == 0  ? "a scalar or a rank-one array"
+                      : highest == 1 ? "a rank-one array"
+                                     : "an array";
   refuse(what, " must be ", shape, " of type ", upper(type.name));
 }
 

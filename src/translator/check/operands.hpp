@@ -18,7 +18,7 @@ struct Site {
   // Nothing unless it is an integer literal, perhaps with a sign.
   [[nodiscard]] std::optional<long> literal(const Expr& expr) const;
 
-  // Of a rank from `lowest` to `highest`, which are 0 or 1.
+  // Of a rank from `lowest` to `highest`.
   void require(const Expr& expr, std::string_view what, Wanted wanted, int lowest = 0,
                int highest = 0) const;
   // A variable that the statement may define.

@@ -126,9 +126,7 @@ void check_placement(const Site& site, const Labels& labels) {
     check_leaving(site);
   const bool is_normal_stop =
       form == Form::stop && lower(site.syntax.text[site.syntax.span.begin]) == 's';
-  if (is_normal_stop && is_within(site.node, Form::critical)) {
-    refuse("STOP must not appear in a CRITICAL construct; ERROR STOP may");
-  }
+  if (is_normal_stop) require_image_control_allowed(site, "STOP");
 }
 
 }  // namespace cafetto::translator

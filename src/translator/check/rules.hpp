@@ -13,6 +13,7 @@ void check_cobounds(const Site& site, const List& coshape, bool must_be_constant
 // coindexing.cpp
 void check_coindexed(const Site& site, const Reference& reference, bool is_inquired);
 void check_definitions(const Site& site);
+void check_copy_in_pure(const Site& site, const Expr& value);
 
 // allocation.cpp
 void check_allocation(const Site& site);

@@ -34,7 +34,7 @@ void describe(Symbol& symbol, const Node& node, const Entity& entity) {
     symbol.type = type_from(syntax.type, *node.scope);
     symbol.type.deferred_length = symbol.type.deferred_length || entity.deferred_length;
   }
-  if (syntax.form == Form::procedure) {
+  if (syntax.form == Form::procedure && !symbol.type.is_derived()) {
     symbol.type.derived = {};
     symbol.interface = {syntax.type.name, node.scope};
   }
