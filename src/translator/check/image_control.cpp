@@ -1,5 +1,6 @@
 // The operands of image control statements, and of NOTIFY WAIT and FAIL IMAGE.
 #include "translator/check/rules.hpp"
+#include "translator/source/characters.hpp"
 
 namespace cafetto::translator {
 namespace {
@@ -43,9 +44,9 @@ void check_coarray_associations(const Site& site) {
   Names names;
   for (const Entity& entity : site.syntax.entities) {
     const Expr& selector = entity.values[0];
-    if (!selector.is_name()) refuse("a selector of CHANGE TEAM must be the name of a coarray");
+
     site.require_coarray(selector, "a selector of CHANGE TEAM");
-    for (const std::string& name : {entity.name, selector.parts[0].name}) {
+    for (const std::string& name : {entity.name, lower(site.at(selector))}) {
       if (!names.insert(name).second) refuse(name, " must not appear twice in the associations");
     }
     if (site.node.construct->scope->names.at(entity.name)->cobounds.empty()) {

@@ -125,6 +125,7 @@ class IntrinsicCall {
         function->members.size() != 2) {
       refuse(role, " must be a pure function with two arguments");
     }
+    if (function->has("elemental")) refuse(role, " must not be elemental");
     const auto is_like_data = [&](const Symbol& each) {
       const Symbol* own = each.type.definition();
       return each.rank == 0 && !each.type.polymorphic &&
@@ -183,11 +184,13 @@ class IntrinsicCall {
 void check_intrinsic(const Site& site, const Reference& call, bool is_called) {
   const std::string& name = call.intrinsic;
   if (name == "move_alloc" && is_called) return check_move_alloc(site, call);
-  if (const std::optional<List>& actuals = call.expr->parts[0].arguments;
-      name == "associated" && actuals) {
-    if (const Expr* target = find_item(*actuals, "target", 1))
-      require_uncoindexed(*target, "TARGET of ASSOCIATED");
-  }
+  const auto require_local = [&](std::string_view keyword, std::size_t position) {
+    const std::optional<List>& actuals = call.expr->parts[0].arguments;
+    const Expr* actual = actuals ? find_item(*actuals, keyword, position) : nullptr;
+    if (actual != nullptr) require_uncoindexed(*actual, text(upper(keyword), " of ", upper(name)));
+  };
+  if (name == "associated") require_local("target", 1);
+  if (name == "null") require_local("mold", 0);
   if (!is_coarray_intrinsic(name)) return;
   const bool is_collective = name.starts_with("co_");
   const bool is_subroutine = is_collective || name.starts_with("atomic_") ||

@@ -203,7 +203,7 @@ void parse_change_team(Cursor& in, Statement& statement) {
   statement.head.items.push_back(parse_expression(in));
   while (in.take(",")) {
     const std::string name = in.expect_name();
-    if (in.take("=")) {
+    if (!in.sees("=>") && in.take("=")) {
       statement.head.items.emplace_back(parse_expression(in)).keyword = name;
       continue;
     }
@@ -240,7 +240,7 @@ void parse_by_keyword(Cursor& in, Statement& statement) {
   if (keyword->shape != Shape::named) {
     statement.items = parse_items(in);
   } else if (!in.at_end()) {
-    statement.name = in.expect_name();
+    if (!opens_construct(statement.form)) statement.name = in.expect_name();
     in.expect_end();
   }
 }
