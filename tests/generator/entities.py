@@ -145,10 +145,15 @@ def random_intrinsic(rng, category):
 
 def random_component(rng, name, element, attributes):
     entity = Entity(name, element, random_bounds(rng, element, 24), rng.choice(attributes))
-    if entity.attribute == "allocatable" and rng.random() < 0.1:
+    is_allocatable = entity.attribute == "allocatable"
+    if is_allocatable and element.category == "character" and not entity.bounds:
+        # With a fixed length, gfortran 12 may leave the component's status undefined.
+        return replace(entity, is_ragged=True)
+    if is_allocatable and rng.random() < 0.1:
         return replace(entity, is_sparse=True)
-    can_vary = entity.bounds or (element.category, entity.attribute) == ("character", "allocatable")
-    return replace(entity, is_ragged=bool(entity.is_deferred and can_vary and rng.random() < 0.5))
+    return replace(
+        entity, is_ragged=bool(entity.is_deferred and entity.bounds and rng.random() < 0.5)
+    )
 
 
 def random_types(rng):

@@ -72,7 +72,7 @@ def combined(rng, a, b):
         return elemental(f"({{}} .{name}. {{}})", LOGICAL, function, a, b)
     if a.type.family == "character" and a.type.kind == b.type.kind:
         return elemental("{} // {}", a.type, operator.add, a, b)
-    return elemental("({})", a.type, lambda value: value, a)
+    return a  # in parentheses, gfortran would copy a structure shallowly
 
 
 def through_function(rng, paths, family, shape):

@@ -1,5 +1,7 @@
 """The Fortran that fills and shows variables, as memory.py does in the model."""
 
+from dataclasses import replace
+
 from generator.entities import bounds_text, listed, plus
 
 
@@ -15,11 +17,13 @@ def allocation(name, component):
     # Every other element of the target, backwards.
     first = f"{plus(f'2*({bounds[0][1]})', 1)} - 2*({bounds[0][0]})"
     others = [":"] * len(bounds[1:])
-    return [
-        f"allocate ({name}{bounds_text([(1, first), *bounds[1:]])})",
+    lines = [
+        replace(component, name="whole").declaration(),
+        f"allocate (whole{bounds_text([(1, first), *bounds[1:]])})",
         f"{name}{bounds_text((lower, '') for lower, _ in bounds)} => "
-        f"{name}{listed('()', [f'{first}:1:-2', *others])}",
+        f"whole{listed('()', [f'{first}:1:-2', *others])}",
     ]
+    return ["block", *indented(lines), "end block"]
 
 
 def show_calls(name, entity):

@@ -66,6 +66,8 @@ class Runner:
     def failures_in(self, executable, programs):
         failures, models = {}, {}
         for images, per_node in self.launches:
+            if len(failures) == len(programs):
+                break
             nodes = ("--images-per-node", per_node) if per_node else ()
             where = f"on {images} images" + (f", {per_node} to a node" if per_node else "")
             shown, errors = self.output_of([images, *nodes, executable], programs)
