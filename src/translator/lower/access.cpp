@@ -1,5 +1,7 @@
 #include "translator/lower/access.hpp"
 
+#include <utility>
+
 #include "translator/lower/cobounds.hpp"
 #include "translator/lower/types.hpp"
 
@@ -19,11 +21,14 @@ bool follows_descriptors(const Reference& reference) {
                      [](const Step& step) { return step.symbol->is_indirect(); });
 }
 
-bool is_plain_scalar(const Reference& reference) {
-  const Step& selected = *reference.coindexed();
+bool is_numeric_scalar(const Reference& reference) {
   return reference.is_variable() && reference.rank == 0 && reference.type.is_numeric_or_logical() &&
-         !follows_descriptors(reference) && !has_bound_procedures(selected.symbol->type) &&
-         std::ranges::all_of(selected.part->selector->items, is_cosubscript);
+         std::ranges::all_of(reference.coindexed()->part->selector->items, is_cosubscript);
+}
+
+bool is_plain_scalar(const Reference& reference) {
+  return is_numeric_scalar(reference) && !follows_descriptors(reference) &&
+         !has_bound_procedures(reference.coindexed()->symbol->type);
 }
 
 // gfortran misplaces a section of a pointer whose target is a component of an array.
@@ -124,11 +129,17 @@ void Access::evaluate_subscripts() {
   }
 }
 
-void Access::select(std::string_view purpose) {
-  place =
-      keeps_place ? block_.keep("type(#place)", "place") : block_.declare("type(#place)", "place");
+void Access::select(std::string_view purpose, bool may_wait) {
+  if (place.empty())
+    place = keeps_place ? block_.keep("type(#place)", "place")
+                        : block_.declare("type(#place)", "place");
   if (reference_.coindexed() == nullptr) return block_.call("#select_own", place);
   const List& selector = *reference_.coindexed()->part->selector;
+  if (may_wait && std::ranges::all_of(selector.items, is_cosubscript) &&
+      !has_bound_procedures(reference_.coindexed()->symbol->type)) {
+    unselected_ = purpose;
+    return;
+  }
   Lines arguments{place, text("#for_", purpose), image_arguments(true)};
   if (const Expr* team = find_item(selector, "team"))
     arguments.push_back("team=" + lowering_(*team));
@@ -195,6 +206,13 @@ std::string Access::take_view(const std::string& structure, std::size_t step, bo
     storage = block_.keep("integer(1), allocatable", "storage", "(:)");
     block_.add("allocate (", storage, "(", bytes, "))");
   }
+  const std::string purpose = std::exchange(unselected_, {});
+  if (!purpose.empty() && storage.empty() && !has_bound_procedures(type)) {
+    block_.call("#select_view", place, "#for_" + purpose, image_arguments(false), structure, bytes,
+                view);
+    return view_ = view + "%of";
+  }
+  if (!purpose.empty()) select(purpose);
   block_.call(component.type.polymorphic ? "#view_polymorphic" : "#view", place,
               address_of(type, structure), bytes, view, storage);
   return view_ = view + "%of";
@@ -322,7 +340,7 @@ void Access::locate(std::string_view purpose, const std::string& bytes, bool if_
   }
   for (int dim = 0; is_whole_array && dim < reference_.rank; ++dim)
     lower_bounds.push_back(block_.integer("1", "lower"));
-  select(purpose);
+  select(purpose, follows);
   // A failed image has no descriptors to read.
   const bool may_fail = follows && !stat_.empty();
   if (may_fail) block_.add("if (", stat_, " == 0) then");
@@ -339,18 +357,18 @@ void Access::locate(std::string_view purpose, const std::string& bytes, bool if_
 }
 
 std::string Access::find_scalar(std::string_view purpose) {
-  if (reference_.coindexed() == nullptr) return address_of(reference_.type, counterpart());
+  if (reference_.coindexed() == nullptr) return counterpart();
   if (!follows_descriptors(reference_)) {
     select(purpose);
-    return address_of(reference_.type, counterpart());
+    return counterpart();
   }
   evaluate_subscripts();
-  select(purpose);
+  select(purpose, true);
   const std::string array = follow(false, true);
   for (std::size_t dim = 0; dim < subscripts_[reached_].size(); ++dim) {
     check_subscript(reached_, array, dim, subscripts_[reached_][dim].first);
   }
-  return block_.integer(address_of(reference_.type, element(array, reached_)), "address");
+  return element(array, reached_);
 }
 
 std::string Access::view_for_inquiry() {

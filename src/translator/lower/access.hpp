@@ -11,7 +11,10 @@ namespace cafetto::translator {
 // Whether a component that comes after the image selector must be followed on that image.
 bool follows_descriptors(const Reference& reference);
 
-// Whether it is a number or logical value that a single call can get or put.
+// Whether it is one number or logical value, and its image selector has cosubscripts alone.
+bool is_numeric_scalar(const Reference& reference);
+
+// Whether a single call can get or put it, too.
 bool is_plain_scalar(const Reference& reference);
 
 // Whether every compiler describes it to an assumed-rank argument correctly and without a copy.
@@ -32,7 +35,7 @@ class Access {
   // Makes `place` describe the data. With `if_present`, the last component may be unallocated, and
   // the caller must end an IF construct that runs only if it is not.
   void locate(std::string_view purpose, const std::string& bytes = "", bool if_present = false);
-  // Selects `place`, and returns the address of a scalar.
+  // Selects `place`, and returns a designator that has the address of a scalar.
   std::string find_scalar(std::string_view purpose);
   // Returns a designator whose descriptor is that of the data, and whose value must not be used.
   std::string view_for_inquiry();
@@ -60,7 +63,8 @@ class Access {
   std::string stable(const Expr& expr);
   void evaluate_subscripts();
   std::string image_arguments(bool by_address);
-  void select(std::string_view purpose);
+  // With `may_wait`, the first view may do it in the same call.
+  void select(std::string_view purpose, bool may_wait = false);
   // Emits the views and checks up to the last step, and returns the designator up to its name.
   std::string follow(bool lasting, bool checks_last);
   std::string take_view(const std::string& structure, std::size_t step, bool lasting);
@@ -82,7 +86,8 @@ class Access {
   std::vector<std::vector<Subscript>> subscripts_;  // by step
   std::array<std::string, 2> substring_;
   std::string stat_;
-  std::string view_;  // the last one taken
+  std::string unselected_;  // the purpose, while the first view is to select the place
+  std::string view_;        // the last one taken
 };
 
 }  // namespace cafetto::translator

@@ -37,6 +37,33 @@ bool is_local_variable(const Symbol& symbol) {
          !symbol.has("pointer");
 }
 
+Lines marks_of_locals(const Scope& scope) {
+  Lines marks;
+  if (scope.saves_all || (scope.kind != Scope::Kind::block && scope.kind != Scope::Kind::procedure))
+    return marks;
+  for (const Symbol& symbol : scope.storage) {
+    if (is_local_variable(symbol) && !symbol.has("save") && !symbol.has("initialized"))
+      marks.push_back(mark_for_release(symbol, symbol.name));
+  }
+  std::erase(marks, "");
+  return marks;
+}
+
+// gfortran passes such a variable through a temporary descriptor, so its own cannot be found.
+bool hides_descriptor(const Lowering& lowering, const Symbol& symbol) {
+  return lowering.file.modules.compiler == Compiler::gfortran && symbol.type.polymorphic &&
+         symbol.rank != 0 && symbol.corank != 0 && symbol.has("allocatable");
+}
+
+void lose_descriptor(Lowering& lowering, const Reference& coarray, const std::string& variable) {
+  const std::size_t steps = coarray.steps.size();
+  const std::string owner = steps == 1 ? "0_8"
+                                       : address_of(coarray.steps[steps - 2].symbol->type,
+                                                    variable.substr(0, variable.rfind('%')));
+  lowering.block.add("if (@allocated(", variable, ")) call #lose_descriptor(",
+                     address_of(coarray.type, variable), ", ", owner, ")");
+}
+
 struct NewCoarray {
   Reference reference;
   std::string variable;
@@ -70,7 +97,7 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   Block& block = lowering.block;
   const Symbol& symbol = *coarray.reference.steps.back().symbol;
   const std::string& variable = coarray.variable;
-  const std::string descriptor = descriptor_of(lowering, coarray.reference, variable, symbol.rank);
+
   const std::string bytes = block.integer("0", "bytes");
   block.add("if (@allocated(", variable, ")) ", bytes, " = ",
             total_bytes(variable, {symbol.type, symbol.rank}));
@@ -84,18 +111,33 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   const bool has_value =
       symbol.type.is_derived() || find_item(lowering.syntax.head, "source") != nullptr;
   const std::string succeeded = status.code.empty() ? "" : text("if (", status.code, " == 0) ");
-  block.add(
-      succeeded,
-      Block::call_text(
-          "#allocate",
-          {descriptor,
-           text("@merge(#stat_allocated, @int(", local_stat, ", 8), ", coarray.was_allocated, ")"),
-           bytes, has_value ? ".true._1" : ".false._1", coarray.cobounds, text(symbol.corank, "_8"),
-           status.arguments(), bounds.empty() ? "" : "bounds=" + bounds}));
+  std::string descriptor;
+  std::string holder;
+  if (hides_descriptor(lowering, symbol)) {
+    const std::string type = block.new_name("holder_type");
+    block.define(
+        {text("type :: ", type),
+         text(type_spec(lowering, coarray.reference), ", allocatable :: of", colons(symbol.rank)),
+         "end type"});
+    holder = block.keep(text("type(", type, ")"), "holder");
+    descriptor = text("#address(", holder, ")");
+    block.call("@move_alloc", variable, holder + "%of");
+  } else {
+    descriptor = descriptor_of(lowering, coarray.reference, variable, symbol.rank);
+  }
+  const std::string outcome =
+      text("@merge(#stat_allocated, @int(", local_stat, ", 8), ", coarray.was_allocated, ")");
+  block.add(succeeded,
+            Block::call_text("#allocate",
+                             {descriptor, outcome, bytes, has_value ? ".true._1" : ".false._1",
+                              coarray.cobounds, text(symbol.corank, "_8"), status.arguments(),
+                              bounds.empty() ? "" : "bounds=" + bounds}));
+  if (!holder.empty()) block.call("@move_alloc", holder + "%of", variable);
   if (!status.code.empty()) {
     block.add("if (", status.code, " /= 0 .and. @allocated(", variable, ") .and. .not. ",
               coarray.was_allocated, ") deallocate (", variable, ")");
   }
+  if (!holder.empty()) return lose_descriptor(lowering, coarray.reference, variable);
   if (!needs_destruction(symbol.type)) return;
   const std::string description = block.declare("type(#type)", "description");
   block.add(succeeded, describe_for_destroying(lowering, description, variable, symbol.rank));
@@ -186,6 +228,7 @@ bool lower_move_alloc(Lowering& lowering, const Reference& call) {
             Block::call_text("#sync_for_release", {status.arguments()}));
   unless_stopped(block, status, [&] {
     block.call("@move_alloc", lowering(*arguments["from"]), variable);
+    if (hides_descriptor(lowering, symbol)) return lose_descriptor(lowering, to, variable);
     if (symbol.corank != 0)
       block.call("#moved", descriptor_of(lowering, to, variable, symbol.rank));
   });
@@ -193,25 +236,48 @@ bool lower_move_alloc(Lowering& lowering, const Reference& call) {
   return true;
 }
 
-Lines leave_scopes(const Scope& inner, const Scope& outer) {
+Lines leave_scopes(Translation& file, const Scope& inner, const Scope& outer) {
   Lines marks;
   for (const Scope* scope = &inner; scope != outer.host; scope = scope->host) {
-    if (scope->saves_all ||
-        (scope->kind != Scope::Kind::block && scope->kind != Scope::Kind::procedure))
-      continue;
-    Lines own;
-    bool synchronizes_early = false;
-    for (const Symbol& symbol : scope->storage) {
-      if (!is_local_variable(symbol) || symbol.has("save") || symbol.has("initialized")) continue;
-      own.push_back(mark_for_release(symbol, symbol.name));
-      synchronizes_early =
-          synchronizes_early || (!own.back().empty() && needs_destruction(symbol.type));
-    }
-    if (synchronizes_early) extend(marks, own);
+    const auto [own, is_new] = file.release_marks.try_emplace(scope);
+    if (is_new) own->second = marks_of_locals(*scope);
+    extend(marks, own->second);
   }
-  std::erase(marks, "");
   if (!marks.empty()) marks.emplace_back("call #sync_for_release()");
   return marks;
+}
+
+void deallocate_hidden_coarrays(Lowering& lowering) {
+  const Construct& team = *lowering.node.construct;
+  Names variables;
+  const auto note = [&](const Expr& expr) {
+    if (expr.parts.empty() || std::any_of(expr.parts.begin(), expr.parts.end() - 1,
+                                          [](const Part& p) { return p.arguments || p.selector; }))
+      return false;
+    const Reference reference = lowering.resolve(expr);
+    if (reference.ending != Reference::Ending::data ||
+        reference.coarray() != &reference.steps.back() || reference.steps[0].has("in") ||
+        reference.steps[0].has("protected") || reference.steps[0].has("optional") ||
+        !hides_descriptor(lowering, *reference.steps.back().symbol))
+      return false;
+    variables.insert(type_probe(lowering, reference));
+    return false;
+  };
+  for (std::size_t index = team.first->index; index < team.last->index; ++index) {
+    for (const Statement* each = &lowering.file.program.nodes[index].syntax; each != nullptr;
+         each = each->action.get()) {
+      for_each_expression(*each, [&](const Expr& top) { any_within(top, note); });
+    }
+  }
+  for (const std::string& variable : variables) {
+    lowering.block.add("if (@allocated(", variable, ")) then");
+    lowering.block.add("if (#belongs_to_team(#object_address(", variable, "))) then");
+    for (const std::string& line :
+         lower_made_up(lowering.file, lowering.node, text("deallocate (", variable, ")")))
+      lowering.block.add(line);
+    lowering.block.add("end if");
+    lowering.block.add("end if");
+  }
 }
 
 void expose_local_descriptors(Lowering& lowering) {
@@ -219,7 +285,7 @@ void expose_local_descriptors(Lowering& lowering) {
        scope = scope->host) {
     for (const Symbol& symbol : scope->storage) {
       if (!is_local_variable(symbol) || lowering.scope.find(symbol.name) != &symbol) continue;
-      if (symbol.corank != 0 && symbol.has("allocatable")) {
+      if (symbol.corank != 0 && symbol.has("allocatable") && !hides_descriptor(lowering, symbol)) {
         const Part part{symbol.name};
         Reference variable{{symbol.type, symbol.rank}};
         variable.steps.push_back({&part, &symbol});

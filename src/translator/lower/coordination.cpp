@@ -19,7 +19,7 @@ struct Variable {
 Variable find_variable(Lowering& lowering, const Expr& designator, std::string_view purpose) {
   const Reference reference = lowering.resolve(designator);
   Access access(lowering, reference);
-  std::string address = access.find_scalar(purpose);
+  std::string address = address_of(reference.type, access.find_scalar(purpose));
   return {std::move(address), access.place.empty() ? "" : "place=" + access.place};
 }
 
@@ -144,6 +144,7 @@ Lines lower_change_team(Lowering& lowering) {
 Lines lower_end_team(Lowering& lowering) {
   Lines lines{end_block_statement(lowering.syntax)};
   if (!lowering.node.construct->first->syntax.entities.empty()) lines.emplace_back("end associate");
+  deallocate_hidden_coarrays(lowering);
   expose_local_descriptors(lowering);
   Status status(lowering);
   lowering.block.call("#end_team", status.arguments());

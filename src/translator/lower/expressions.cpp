@@ -108,12 +108,18 @@ void rewrite_call(Lowering& lowering, const Reference& call) {
     if (inquires_type(call.intrinsic) || inquires_descriptor(call.intrinsic))
       rewrite_inquiry_arguments(lowering, call, *arguments);
     for (const Expr& actual : arguments->items) {
-      lowering(actual, use_of_argument(lowering, call, *arguments, actual));
-      const auto takes_coarray = [&](const Candidate& candidate) {
-        const Symbol* dummy = candidate.dummy_for(*arguments, actual);
-        return dummy != nullptr && dummy->corank != 0;
+      const auto any_dummy = [&](const auto& test) {
+        return std::ranges::any_of(call.candidates, [&](const Candidate& candidate) {
+          const Symbol* dummy = candidate.dummy_for(*arguments, actual);
+          return dummy != nullptr && test(*dummy);
+        });
       };
-      if (std::ranges::any_of(call.candidates, takes_coarray)) pass_in_place(lowering, actual);
+      if (call.ending == Ending::constructor ||
+          any_dummy([](const Symbol& d) { return d.has("optional") || d.has("allocatable"); })) {
+        lowering.may_be_absent.insert(&actual);
+      }
+      lowering(actual, use_of_argument(lowering, call, *arguments, actual));
+      if (any_dummy([](const Symbol& d) { return d.corank != 0; })) pass_in_place(lowering, actual);
     }
   }
   for_each_child(expr, [&](const Expr& child) { lowering(child); });

@@ -104,6 +104,13 @@ class InputList {
 void lower_input_output(Lowering& lowering) {
   const Statement& syntax = lowering.syntax;
   for (const Expr& item : syntax.head.items) lowering(item, Use::modified_argument);
+  const auto has_coindexed = [](const Expr& item) { return any_within(item, is_coindexed); };
+  // The temporaries end with the statement. A transfer may always be done at once.
+  const Expr* asynchronous = find_item(syntax.head, "asynchronous");
+  if (asynchronous != nullptr && std::ranges::any_of(syntax.items, has_coindexed)) {
+    const Expr* unit = find_item(syntax.head, "unit", 0);
+    if (unit != nullptr) lowering.block.add_after("wait (", lowering(*unit), ")");
+  }
   InputList inputs(lowering);
   for (const Expr& item : syntax.items) {
     if (syntax.form == Form::read) {

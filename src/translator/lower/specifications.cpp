@@ -1,13 +1,10 @@
 #include "translator/lower/specifications.hpp"
 
-#include "translator/lower/cobounds.hpp"
+#include "translator/lower/module_facts.hpp"
 #include "translator/parse/cursor.hpp"
-#include "translator/resolve/facts.hpp"
 
 namespace cafetto::translator {
 namespace {
-
-constexpr std::size_t facts_per_constant = 4000;  // characters; well within 255 continuation lines
 
 // Flang's ISO_FORTRAN_ENV has a NOTIFY_TYPE that would clash with that of `use cafetto`.
 bool is_renamed(const Scope& scope, const std::string& name) {
@@ -31,7 +28,10 @@ std::optional<std::string> filtered(const Statement& syntax, const Test& keeps) 
   return text(start, " ", joined(kept));
 }
 
-std::optional<Lines> lower_use(const Statement& syntax) {
+std::optional<Lines> lower_use(Lowering& lowering) {
+  const Statement& syntax = lowering.syntax;
+  if (const std::string renames = hiding_renames(lowering.file.modules, syntax); !renames.empty())
+    return Lines{text(syntax.text, renames)};
   if (syntax.name != "iso_fortran_env") return std::nullopt;
   const auto original = [](const Entity& entity) {
     return entity.target.empty() ? entity.name : entity.target;
@@ -45,39 +45,6 @@ std::optional<Lines> lower_use(const Statement& syntax) {
       renames.push_back(text(entity.name, " => cafetto_", original(entity)));
   }
   return Lines{*rest, "use cafetto_api, only: " + joined(renames)};
-}
-
-void record_facts(Translation& file, Scope& module) {
-  gather_facts(module);
-  const bool is_submodule = module.host != nullptr;
-  if (module.facts.empty() || (is_submodule && module.facts == module.host->facts)) return;
-  Lines& declarations = file.edits.of(*module.body).declarations;
-  const std::string access = is_submodule ? "" : ", public";
-  for (const Symbol& symbol : module.storage) {
-    if (symbol.corank == 0 || symbol.has("component") || has_literal_cobounds(symbol)) continue;
-    declarations.push_back(text("integer(8), parameter", access, " :: ", cobound_constant(symbol),
-                                "(", symbol.cobounds.size(),
-                                ") = ", declared_cobounds(file, *symbol.declaration, symbol)));
-  }
-  std::set<std::string> imported;
-  for (const std::string& name : module.used_modules) {
-    const Scope* used = file.modules.find(name);
-    for (const std::string& constant : used == nullptr ? Lines{} : cobound_constants(*used)) {
-      if (!imported.insert(constant).second) continue;
-      file.add_use(module, text("use ", name, ", only: ", constant));
-      if (!is_submodule) declarations.push_back("public :: " + constant);
-    }
-  }
-  Lines values{""};
-  for (const std::string& fact : module.facts) {
-    if (values.back().size() > facts_per_constant) values.emplace_back();
-    values.back() += fact + ";";
-  }
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    declarations.push_back(text("character(*), parameter", access,
-                                " :: ", generated_name(text(facts_prefix, i), module.name), " = \"",
-                                values[i], "\""));
-  }
 }
 
 }  // namespace
@@ -101,7 +68,16 @@ void rename_environment(const Node& node, const Statement& syntax, EditedText& t
 
 std::optional<Lines> lower_specification(Lowering& lowering) {
   const Statement& syntax = lowering.syntax;
-  if (syntax.form == Form::use) return lower_use(syntax);
+  if (syntax.form == Form::use) return lower_use(lowering);
+  if (const Attribute* hidden = syntax.attribute("private");
+      hidden != nullptr && syntax.form == Form::type_definition &&
+      is_exposed(lowering.scope, syntax.name)) {
+    lowering.text.replace(hidden->span, "");
+  } else if (hidden != nullptr && syntax.form == Form::attribute && lowering.node.type == nullptr) {
+    const auto rest = filtered(
+        syntax, [&](const Entity& entity) { return !is_exposed(lowering.scope, entity.name); });
+    if (rest) return rest->empty() ? Lines{} : Lines{*rest};
+  }
   if (syntax.form == Form::import || syntax.attribute("intrinsic") != nullptr) {
     const auto rest = filtered(syntax, [&](const Entity& entity) {
       return syntax.form == Form::import

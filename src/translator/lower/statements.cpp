@@ -49,7 +49,7 @@ bool has_label(const Program& program, const Construct& construct, int label) {
 // Before RETURN, EXIT, CYCLE and GO TO.
 Lines leave_for_branch(Lowering& lowering) {
   const Statement& syntax = lowering.syntax;
-  Lines all = leave_scopes(lowering.scope, lowering.scope.unit());
+  Lines all = leave_scopes(lowering.file, lowering.scope, lowering.scope.unit());
   if (all.empty() || syntax.form == Form::return_statement) return all;
   if (syntax.form == Form::go_to && syntax.label.end == 0) return {};
   const Scope* outermost = nullptr;
@@ -62,7 +62,7 @@ Lines leave_for_branch(Lowering& lowering) {
         (syntax.name.empty() ? is_loop(*each) : each->first->syntax.name == syntax.name))
       break;
   }
-  return outermost == nullptr ? Lines{} : leave_scopes(lowering.scope, *outermost);
+  return outermost == nullptr ? Lines{} : leave_scopes(lowering.file, lowering.scope, *outermost);
 }
 
 // What the expressions of a construct's header put back must not wait for the construct's end.
@@ -255,12 +255,12 @@ void remove_loop_labels(Translation& file) {
 
 void finish_scope(Translation& file, const Scope& scope) {
   if (scope.body_end == nullptr) return;
-  const Lines marks = leave_scopes(scope, scope);
+  const Lines marks = leave_scopes(file, scope, scope);
   if (!marks.empty()) extend(file.edits.of(*scope.body_end).before, marks);
   if (scope.kind == Scope::Kind::main_program)
     file.edits.of(*scope.body_end).before.emplace_back("call #end_program()");
   // gfortran would take a procedure that calls only pure ones for pure itself.
-  if (file.putting_procedures.contains(&scope) && scope.kind == Scope::Kind::procedure &&
+  if (file.impure_procedures.contains(&scope) && scope.kind == Scope::Kind::procedure &&
       !scope.is_pure()) {
     file.edits.of(*scope.body_end).before.emplace_back("if (.false.) call #impure()");
   }

@@ -13,16 +13,23 @@ std::string without_reallocation(const std::string& temporary, const Value& valu
   return temporary + colons(value.rank);
 }
 
-void note_put(Lowering& lowering) {
-  lowering.file.putting_procedures.insert(&lowering.scope.unit());
+void note_side_effect(Lowering& lowering) {
+  lowering.file.impure_procedures.insert(&lowering.scope.unit());
 }
 
 std::string get_scalar(Lowering& lowering, const Reference& reference) {
   Access access(lowering, reference);
   const std::string element = access.counterpart();
-  // A compiler may move a pure function out of a loop that polls.
-  const bool wants_expression =
-      (lowering.prefers_expression || lowering.block.in_loop()) && !reference.is_volatile();
+  // The expression repeats the subscripts, a compiler may move it out of a loop that polls, and
+  // Flang's TRANSFER is slow.
+  const auto calls_procedure = [&](const Expr& each) {
+    const Reference inner = each.is(Expr::Kind::designator) ? lowering.resolve(each) : Reference{};
+    return inner.ending == Reference::Ending::call && inner.intrinsic.empty();
+  };
+  const bool wants_expression = (lowering.prefers_expression || lowering.block.in_loop()) &&
+                                !reference.is_volatile() &&
+                                lowering.file.modules.compiler == Compiler::gfortran &&
+                                !any_within(*reference.expr, calls_procedure);
   if (wants_expression || !lowering.without_block.empty()) {
     return text("@transfer(#value(", element, ", ", element_bytes(element), ", ",
                 access.scalar_arguments(), "), ", element, ")");
@@ -153,6 +160,7 @@ std::string describe_elements(Lowering& lowering, const Reference& reference,
 }
 
 std::string get_for_statement(Lowering& lowering, const Reference& written, Use use) {
+  if (written.is_volatile()) note_side_effect(lowering);
   // A procedure's object is the data, and a polymorphic argument is passed as its declared type.
   Reference reference = written;
   if (reference.ending == Reference::Ending::call) {
@@ -168,9 +176,17 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
   lowering.require_block("a coindexed array, string, structure or component");
 
   Block& block = lowering.block;
+  if (!puts_back && !lowering.may_be_absent.contains(reference.expr) &&
+      is_numeric_scalar(reference)) {
+    Access access(lowering, reference);
+    const std::string element = access.find_scalar("get");
+    std::string value = block.keep(type_spec(lowering, reference), "value");
+    block.call("#get_element", access.place, value, element, element_bytes(value));
+    return value;
+  }
   const bool is_unfinalized =
       is_finalizable(reference.type) && !reference.type.polymorphic && !lowering.is_pure();
-  const bool may_be_absent = (use == Use::argument || use == Use::modified_argument) &&
+  const bool may_be_absent = lowering.may_be_absent.contains(reference.expr) &&
                              reference.is_whole() && reference.steps.back().symbol->is_indirect() &&
                              follows_descriptors(reference) && !is_unfinalized;
   std::string bytes;
@@ -198,7 +214,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
   }
   if (may_be_absent) block.add("end if");
   if (puts_back) {
-    note_put(lowering);
+    note_side_effect(lowering);
     block.add_after(may_be_absent ? text("if (@allocated(", value, ")) ") : "",
                     Block::call_text("#put_changes",
                                      {access.place, address_of(reference.type, value), original}));
@@ -209,17 +225,21 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
 
 void lower_put(Lowering& lowering, const Reference& variable, const Expr& value) {
   Block& block = lowering.block;
-  note_put(lowering);
+  note_side_effect(lowering);
   if (reads_variable(lowering, variable, value)) {
     const std::string from = lowering(value);
     return block.add(lowering(*variable.expr, Use::defined), " = ", from);
   }
   Access target(lowering, variable);
-  if (is_plain_scalar(variable)) {
+  if (is_numeric_scalar(variable)) {
     const std::string temporary = block.declare(type_spec(lowering, variable), "value");
     block.add(temporary, " = ", lowering(value));
-    return block.call("#put_scalar", target.counterpart(), temporary, element_bytes(temporary),
-                      target.scalar_arguments());
+    if (is_plain_scalar(variable)) {
+      return block.call("#put_scalar", target.counterpart(), temporary, element_bytes(temporary),
+                        target.scalar_arguments());
+    }
+    const std::string element = target.find_scalar("put");
+    return block.call("#put_element", target.place, element, temporary, element_bytes(temporary));
   }
   if (!put_directly(lowering, variable, target, value))
     put_through_temporary(lowering, variable, target, value);

@@ -31,8 +31,9 @@ struct Translation {
   std::map<const Scope*, std::set<std::string>> uses;
   std::set<const Construct*> unlabelled_loops;
   std::set<const Construct*> nested_ifs;  // whose later blocks belong to an inner IF without a name
-  std::set<const Scope*> putting_procedures;
+  std::set<const Scope*> impure_procedures;      // which put, or get volatile data
   std::map<const Scope*, Names> late_variables;  // see late_declarations.hpp
+  std::map<const Scope*, Lines> release_marks;   // of its local coarrays
   std::set<std::string> helpers;                 // those in the appendix
   int name_count = 0;
 };
@@ -40,7 +41,7 @@ struct Translation {
 // How a statement uses a variable.
 enum class Use {
   read,
-  argument,           // is only read, but may be unallocated
+  argument,           // is only read, and as its declared type
   modified_argument,  // may also be defined
   defined,            // is read and then assigned to
 };
@@ -72,6 +73,7 @@ struct Lowering {
   std::string_view without_block;       // if there can be none, names the place
   bool prefers_expression = false;      // to a block, for scalar gets
   std::vector<std::string> conditions;  // an assignment happens only if these hold
+  std::set<const Expr*> may_be_absent;  // actual arguments that need not be allocated
   std::set<const Expr*> rewritten;
   std::deque<Expr> made_up;  // must last as long as `rewritten`
 };

@@ -1,5 +1,6 @@
 #include "translator/lower/types.hpp"
 
+#include "translator/lower/module_facts.hpp"
 #include "translator/resolve/facts.hpp"
 
 namespace cafetto::translator {
@@ -15,6 +16,7 @@ const Scope* exporter_of(const Symbol& type, const Scope& scope) {
   candidates.push_back(type.module);
   for (const std::string& name : candidates) {
     const Scope* module = name.empty() ? nullptr : scope.modules.find(name);
+    if (module != nullptr && name == type.module && is_exposed(*module, type.name)) return module;
     if (module == nullptr || !module->is_public(type.name)) continue;
     const Symbol* exported = module->find_type(type.name);
     if (exported != nullptr && is_same_type(*exported, type)) return module;

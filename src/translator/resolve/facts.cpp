@@ -46,6 +46,8 @@ void add_facts(Scope& module, std::string_view value) {
 void apply_facts(Scope& module) {
   std::map<std::string, std::string, std::less<>> coshapes;
   for (const std::string& fact : module.facts) {
+    if (const std::string own = text("exposed ", module.name, " "); fact.starts_with(own))
+      module.access[fact.substr(own.size())] = false;
     const std::size_t bracket = fact.find(" [");
     if (bracket != std::string::npos) coshapes[fact.substr(0, bracket)] = fact.substr(bracket + 1);
   }

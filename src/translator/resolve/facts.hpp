@@ -4,6 +4,7 @@
 //   variable MODULE NAME [COBOUNDS]
 //   component MODULE TYPE NAME [COBOUNDS]
 //   dummy MODULE PROCEDURE NAME [COBOUNDS]
+//   exposed MODULE TYPE                      a private type that the module file has as public
 //   cobounds NAME                            a constant array that the cobounds above refer to
 #pragma once
 
