@@ -552,6 +552,21 @@ module cafetto_api
       integer(c_intptr_t), value :: descriptor
     end subroutine cafetto_moved
 
+    ! The coarray's descriptor is unknown from now on, so END TEAM cannot deallocate it. `owner` is
+    ! the address of the structure that it is a component of, or 0.
+    subroutine cafetto_lose_descriptor(coarray, owner) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_intptr_t), value :: coarray, owner
+    end subroutine cafetto_lose_descriptor
+
+    ! Whether the coarray was allocated in the current team. False for address 0.
+    logical(c_bool) function cafetto_belongs_to_team(coarray) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_intptr_t), value :: coarray
+    end function cafetto_belongs_to_team
+
     ! The compiler is about to deallocate the coarray at that address.
     subroutine cafetto_mark_for_release(coarray) bind(c)
       import

@@ -27,9 +27,10 @@ struct Allocatable {
     synchronized,  // no other image uses it any more
   };
 
-  core::Coarray storage;  // with the header
-  std::uint64_t number;   // rises in the order of allocation
-  std::uintptr_t* descriptor;
+  core::Coarray storage;        // with the header
+  std::uint64_t number;         // rises in the order of allocation
+  std::uintptr_t* descriptor;   // null if it is unknown
+  const void* owner = nullptr;  // then the structure that holds it, if there is one
   std::vector<Int> cobounds;
   std::unique_ptr<TypeDescription> type;
   Stage stage = Stage::in_use;
@@ -192,6 +193,11 @@ void release_team_coarrays() {
     const auto entry = all.find(number);
     if (entry == all.end()) continue;  // destroying another has deallocated it
     Allocatable& coarray = entry->second;
+    if (coarray.descriptor == nullptr) {
+      core::fault(
+          "gfortran hides the descriptor of a polymorphic coarray array; deallocate it before END "
+          "TEAM");
+    }
     if (coarray.type) coarray.type->destroy(coarray.data());
     if (*coarray.descriptor == address_of(coarray.data())) *coarray.descriptor = 0;
     release(coarray);
@@ -235,6 +241,21 @@ CAFETTO_EXPORT void cafetto_moved(std::uintptr_t* descriptor) {
   inquiry("MOVE_ALLOC", [&] { header_of(*descriptor).record->descriptor = descriptor; });
 }
 
+CAFETTO_EXPORT void cafetto_lose_descriptor(std::uintptr_t coarray, const void* owner) {
+  if (coarray == 0) return;
+  inquiry("ALLOCATE", [&] {
+    Allocatable& record = *header_of(coarray).record;
+    record.descriptor = nullptr;
+    record.owner = owner;
+  });
+}
+
+CAFETTO_EXPORT bool cafetto_belongs_to_team(std::uintptr_t coarray) {
+  return coarray != 0 && inquiry("END TEAM", [&] {
+           return header_of(coarray).record->storage.team == &core::current_team();
+         });
+}
+
 CAFETTO_EXPORT void cafetto_mark_for_release(std::uintptr_t coarray) {
   if (coarray == 0 || !is_running_image()) return;
   inquiry("DEALLOCATE", [&] { mark(*header_of(coarray).record); });
@@ -244,7 +265,8 @@ CAFETTO_EXPORT void cafetto_mark_components_for_release(std::uintptr_t address, 
   if (!is_running_image()) return;
   inquiry("DEALLOCATE", [&] {
     for (auto& [number, coarray] : allocatables().by_number) {
-      if (AddressRange{address, bytes}.contains(coarray.descriptor)) mark(coarray);
+      const void* holder = coarray.descriptor != nullptr ? coarray.descriptor : coarray.owner;
+      if (holder != nullptr && AddressRange{address, bytes}.contains(holder)) mark(coarray);
     }
   });
 }

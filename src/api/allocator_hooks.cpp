@@ -4,7 +4,9 @@
 
 #include "api/entry.hpp"
 #include "diagnostics/check/log_table.hpp"
+#include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"
+#include "os/memory.hpp"
 
 namespace cafetto::api {
 namespace {
@@ -17,13 +19,21 @@ void* count_as_written(void* block, const void* instruction) {
   return block;
 }
 
+// A sanitizer would end the program, where the ALLOCATE of a coarray must set STAT=.
+bool is_too_large_for_coarray(std::size_t size) {
+  return size > gib && node::local_commit == node::Commit::lazily &&
+         size > os::memory_and_swap_size();
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void* __wrap_malloc(std::size_t size) {
+  if (is_too_large_for_coarray(size)) return nullptr;
   return count_as_written(node::fortran_malloc(size), __builtin_return_address(0));
 }
 
 CAFETTO_EXPORT void* __wrap_calloc(std::size_t count, std::size_t size) {
+  if (is_too_large_for_coarray(count * size)) return nullptr;
   return count_as_written(node::fortran_calloc(count, size), __builtin_return_address(0));
 }
 
