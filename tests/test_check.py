@@ -4,7 +4,7 @@ import re
 
 import pytest
 from harness import line_marked
-from toolchains import using_gfortran, using_mpi
+from toolchains import using_compiler, using_mpi
 
 # Each with what the report says of its bytes.
 REMOTE_RACES = {
@@ -51,9 +51,9 @@ def place(mode, side):
     return f"races.f90:{line_marked('races', f'{mode} {side}')}\n"
 
 
-def check(cafetto, mode, major=12, flags=PLAIN, nodes=()):
-    env = using_gfortran(major) | (using_mpi("mpich") if nodes else {})
-    program = cafetto.program("races", flags=flags, env=using_gfortran(major))
+def check(cafetto, mode, compiler=12, flags=PLAIN, nodes=()):
+    env = using_compiler(compiler) | (using_mpi("mpich") if nodes else {})
+    program = cafetto.program("races", flags=flags, env=using_compiler(compiler))
     return cafetto.cafrun(3, "--check", *nodes, program, mode, env=env)
 
 
@@ -65,31 +65,31 @@ def assert_one_race(done, mode):
         assert part in done.stderr, done.stderr
 
 
-@pytest.mark.parametrize("major", [pytest.param(12, marks=pytest.mark.sanitized), 15, 16])
-def test_races_between_coindexed_accesses(cafetto, major):
+@pytest.mark.parametrize("compiler", [pytest.param(12, marks=pytest.mark.sanitized), 16, "flang"])
+def test_races_between_coindexed_accesses(cafetto, compiler):
     for mode in REMOTE_RACES:
-        assert_one_race(check(cafetto, mode, major), mode)
+        assert_one_race(check(cafetto, mode, compiler), mode)
 
 
 def test_race_with_the_deallocation_of_a_private_component(cafetto):
-    program = cafetto.program("races", flags=PLAIN, env=using_gfortran(12))
+    program = cafetto.program("races", flags=PLAIN, env=using_compiler(12))
     private = {"CAFETTO_SHARED_MALLOC": "off"}
     assert_one_race(
         cafetto.cafrun(3, "--check", program, "deallocated", env=private), "deallocated"
     )
 
 
-@pytest.mark.parametrize(("major", "level"), [(12, "-O0"), (12, "-O2"), (16, "-O3")])
-def test_races_with_local_accesses(cafetto, major, level):
+@pytest.mark.parametrize(("compiler", "level"), [(12, "-O0"), (12, "-O2"), (16, "-O3")])
+def test_races_with_local_accesses(cafetto, compiler, level):
     for mode in [*LOCAL_RACES, "component"]:
-        assert_one_race(check(cafetto, mode, major, (*INSTRUMENTED, level)), mode)
-    done = check(cafetto, "sound", major, (*INSTRUMENTED, level))
+        assert_one_race(check(cafetto, mode, compiler, (*INSTRUMENTED, level)), mode)
+    done = check(cafetto, "sound", compiler, (*INSTRUMENTED, level))
     assert (done.returncode, done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize(("major", "per_node"), [(12, 1), (16, 2)])
-def test_across_nodes(cafetto, major, per_node):
-    options = (major, (*INSTRUMENTED, "-O2" if major == 12 else "-O3"))
+@pytest.mark.parametrize(("compiler", "per_node"), [(12, 1), (16, 2)])
+def test_across_nodes(cafetto, compiler, per_node):
+    options = (compiler, (*INSTRUMENTED, "-O2" if compiler == 12 else "-O3"))
     nodes = ("--images-per-node", per_node)
     for mode in ("crossing_sections", "component", "after_the_post", "local_target"):
         assert_one_race(check(cafetto, mode, *options, nodes), mode)
@@ -98,14 +98,16 @@ def test_across_nodes(cafetto, major, per_node):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_inlined_accesses_are_seen(cafetto):
-    assert_one_race(check(cafetto, "two_locks", flags=(*PLAIN, "-flto")), "two_locks")
+@pytest.mark.parametrize("flags", [(), ("-flto",)], ids=["called", "inlined"])
+def test_direct_route(cafetto, flags):
+    for mode in ["two_locks"] if flags else REMOTE_RACES:
+        assert_one_race(check(cafetto, mode, flags=("--direct", *PLAIN, *flags)), mode)
 
 
-@pytest.mark.parametrize("major", [12, 16])
-def test_mismatches(cafetto, major):
+@pytest.mark.parametrize("compiler", [12, "flang"])
+def test_mismatches(cafetto, compiler):
     for mode, parts in MISMATCHES.items():
-        done = check(cafetto, mode, major)
+        done = check(cafetto, mode, compiler)
         assert done.returncode == 1
         for part in ["mismatch", place(mode, "a"), *parts]:
             assert part in done.stderr
@@ -130,6 +132,6 @@ def test_without_debug_information_it_gives_addresses(cafetto):
 
 
 def test_an_instrumented_program_runs_unchecked_too(cafetto):
-    program = cafetto.program("races", flags=(*INSTRUMENTED, "-O2"), env=using_gfortran(12))
+    program = cafetto.program("races", flags=(*INSTRUMENTED, "-O2"), env=using_compiler(12))
     done = cafetto.cafrun(3, program, "local_read")
     assert (done.returncode, done.stderr) == (0, "")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness import line_marked
+from toolchains import using_compiler
 
 MISTAKES = {
     "get-image": ("get", "there is no image 99"),
@@ -24,11 +25,19 @@ MISTAKES = {
     "unformed-team": ("CHANGE TEAM", "not been defined by FORM TEAM"),
 }
 
+# Calls that the optimizer has merged share a line.
+OPTIMIZED = ("-g", "-O2", "-fno-crossjumping", "-fno-tree-tail-merge")
 
-@pytest.mark.parametrize("flags", [("-g",), ("-g", "-O2", "-flto")], ids=" ".join)
+
+@pytest.mark.parametrize(
+    ("compiler", "flags"),
+    [(12, ("-g",)), (12, OPTIMIZED), ("flang", ("-g",))],
+    ids=["O0", "O2", "flang"],
+)
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_message_names_image_operation_line_and_cause(cafetto, mistake, flags):
-    done = cafetto.cafrun(3, cafetto.program("faults", flags=flags), mistake)
+def test_message_names_image_operation_line_and_cause(cafetto, mistake, compiler, flags):
+    program = cafetto.program("faults", flags=flags, env=using_compiler(compiler))
+    done = cafetto.cafrun(3, program, mistake)
     operation, cause = MISTAKES[mistake]
     place = rf"\S*faults\.f90:{line_marked('faults', mistake)}"
     assert (done.returncode, done.stdout) == (1, "")

@@ -8,7 +8,7 @@ import signal
 from collections import Counter
 
 import pytest
-from conformance_suite import SUITE, cases_in
+from conformance_suite import cases_in
 from harness import (
     TIME_LIMIT,
     assert_passed,
@@ -72,14 +72,7 @@ def test_messages_in_collectives_grow_with_the_logarithm(cafetto, nodes, images,
 
 
 def disturbed(cafetto, case):
-    modules = succeed([cafetto.tool("caf"), "--print-module-dir"]).stdout.strip()
-    flags = ["-fcoarray=lib", "-O2", f"-I{modules}"]
-    library = [f"-L{cafetto.prefix}/lib", f"-Wl,-rpath,{cafetto.prefix}/lib", "-lcafetto-disturbed"]
-    program = cafetto.scratch / f"disturbed-{case.source.stem}"
-    if not program.exists():
-        command = ["gfortran", *flags, SUITE / "checks.f90", case.source, *library, "-o", program]
-        succeed(command, cwd=cafetto.scratch)
-    return program
+    return ["env", f"LD_PRELOAD={cafetto.prefix}/lib/libcafetto-disturbed.so", case.build(cafetto)]
 
 
 LITMUS = [*cases_in("ordering"), *cases_in("extensions")]
@@ -89,7 +82,7 @@ LITMUS = [*cases_in("ordering"), *cases_in("extensions")]
 @pytest.mark.parametrize("case", LITMUS, ids=lambda case: case.name)
 def test_ordering_under_delays(request, cafetto, case, names):
     for env, per_node, images in networks_for(request.config, cafetto, names, LITMUS.index(case)):
-        command = ["--images-per-node", per_node, disturbed(cafetto, case)]
+        command = ["--images-per-node", per_node, *disturbed(cafetto, case)]
         seed = {"TEST_DELAY_SEED": str(per_node)}
         assert_passed(cafetto.cafrun(images, *command, env=env | seed))
 
@@ -99,7 +92,7 @@ def test_ordering_under_delays(request, cafetto, case, names):
 )
 def test_litmus_tests_fail_without_the_flush(cafetto, nodes, case):
     env = {"TEST_DELAY_SEED": "1", "TEST_WITHOUT_FLUSH": "1"}
-    assert "check failed" in nodes(3, 1, disturbed(cafetto, case), env=env).stderr
+    assert "check failed" in nodes(3, 1, *disturbed(cafetto, case), env=env).stderr
 
 
 @every_network

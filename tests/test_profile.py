@@ -4,13 +4,13 @@ import json
 
 import pytest
 from harness import line_marked
-from toolchains import using_gfortran, using_mpi
+from toolchains import using_compiler, using_mpi
 
 GETS = '"gets" <é>'
 
 
-def profile(cafetto, folder, *arguments, major=12, flags=(), nodes=(), images=3):
-    program = cafetto.program("profiled", flags=("-g", "-O2", *flags), env=using_gfortran(major))
+def profile(cafetto, folder, *arguments, compiler=12, flags=(), nodes=(), images=3):
+    program = cafetto.program("profiled", flags=("-g", "-O2", *flags), env=using_compiler(compiler))
     done = cafetto.cafrun(
         images, "--profile", folder, *nodes, program, *arguments, env=using_mpi("mpich")
     )
@@ -27,8 +27,14 @@ def site(image, mark):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"flags": ("-flto",)}, {"major": 15}, {"major": 16, "nodes": ("--images-per-node", 2)}],
-    ids=["12", "12 inlined", "15", "16 across nodes"],
+    [
+        {},
+        {"compiler": "flang"},
+        {"compiler": 16, "nodes": ("--images-per-node", 2)},
+        {"flags": ("--direct", "-flto")},
+        {"compiler": 15, "flags": ("--direct",)},
+    ],
+    ids=["12", "flang", "16 across nodes", "12 direct and inlined", "15 direct"],
 )
 def test_counts_bytes_and_waiting(cafetto, tmp_path, options):
     done, images = profile(cafetto, tmp_path / "new/folder", **options)

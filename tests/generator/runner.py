@@ -1,7 +1,6 @@
 """Compiles many programs into one executable, runs it, and compares its output with the model."""
 
 import copy
-import os
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -111,7 +110,7 @@ def first_difference(shown, expected):
     for label, integers in expected:
         part, shown = shown[: len(integers)], shown[len(integers) :]
         if part != integers:
-            at = len(os.path.commonprefix([part, integers]))
+            at = next(i for i, wanted in enumerate(integers) if part[i : i + 1] != [wanted])
             near = slice(at, at + 6)
             return f"has {part[near]} from item {at + 1} of {label}; the model has {integers[near]}"
     return f"shows more than the model: {shown}" if shown else None

@@ -1,8 +1,11 @@
-# The runtime once more, with two of its functions wrapped so that tests can disturb the network.
-add_library(cafetto-disturbed SHARED disturb.cpp)
-cafetto_make_front_end(cafetto-disturbed 
-  cafetto_gfortran12_objects cafetto_gfortran_descriptors cafetto_gfortran_common)
+# libcafetto once more, with two of its functions wrapped so that tests can disturb the network.
+# It has the same soname, so it takes the real one's place when it is preloaded.
+add_library(cafetto-disturbed SHARED)
+cafetto_make_front_end(cafetto-disturbed cafetto_api_objects $<TARGET_OBJECTS:cafetto_modules>)
+add_dependencies(cafetto-disturbed cafetto_modules)
+set_target_properties(cafetto-disturbed PROPERTIES SOURCES disturb.cpp NO_SONAME ON)
 target_link_options(cafetto-disturbed PRIVATE
+  "LINKER:-soname,$<TARGET_SONAME_FILE_NAME:cafetto-api>"
   LINKER:--wrap=_ZN7cafetto7network13open_messagesERNS_9transport9TransportE
   LINKER:--wrap=_ZN7cafetto7network7confirmENS0_6EffectEi)
 install(TARGETS cafetto-disturbed COMPONENT tests)
