@@ -142,7 +142,8 @@ real(wp) function relax_run(length, j, k, first, last, w, p, new) result(squares
   integer(int64) :: i
 
   squares = 0
-  !$omp simd private(s, r) reduction(+:squares)
+  ! Flang 22 rejects a 64-bit index that is linear only by default.
+  !$omp simd linear(i) private(s, r) reduction(+:squares)
   do i = first, last
     s = w(i, a1) * p(i + 1) + w(i, a2) * p(i + j) + w(i, a3) * p(i + k) &
         + w(i, b1) * (p(i + 1 + j) - p(i + 1 - j) - p(i - 1 + j) + p(i - 1 - j)) &

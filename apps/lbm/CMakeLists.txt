@@ -5,6 +5,6 @@ cafetto_prefetch_streams(2000 lbm_kernel.f90)
 
 # Rows are not aligned, so every 512-bit access would straddle two cache lines.
 check_fortran_compiler_flag(-mprefer-vector-width=256 CAFETTO_HAS_VECTOR_WIDTH)
-if(CAFETTO_HAS_VECTOR_WIDTH)
+if(CAFETTO_HAS_VECTOR_WIDTH AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE lbm_kernel.f90 APPEND PROPERTY COMPILE_OPTIONS -mprefer-vector-width=256)
 endif()

@@ -6,7 +6,7 @@ from itertools import cycle
 import pytest
 from app_harness import NOT_BUILT, Applications
 from harness import ROOT, Installation, run, succeed
-from toolchains import using_gfortran
+from toolchains import using_compiler
 
 # A short run of each, and a result that depends on all its communication.
 SAMPLES = {
@@ -71,9 +71,10 @@ def test_two_hosts(apps, tmp_path, name, strategy):
     assert_as_on_one_image(apps, name, json.loads(path.read_text()))
 
 
-def test_gfortran_16_with_threads_and_without_mpi(apps, tmp_path):
+@pytest.mark.parametrize("compiler", [16, "flang"])
+def test_another_compiler_with_threads_and_without_mpi(apps, tmp_path, compiler):
     """One test, so that it is built once however the tests are distributed."""
-    env = using_gfortran(16) | {"FC": str(apps.installation.tool("caf"))}
+    env = using_compiler(compiler) | {"FC": str(apps.installation.tool("caf"))}
     options = ["CMAKE_BUILD_TYPE=None", "CAFETTO_APPS_OPENMP=ON", "CAFETTO_GRID_MPI=OFF"]
     defines = [f"-D{option}" for option in [*options, "CAFETTO_GRID_SHMEM=OFF"]]
     succeed(["cmake", "-S", ROOT / "apps", "-B", tmp_path, "-G", "Ninja", *defines], env=env)
