@@ -87,6 +87,7 @@ class Checker {
 bool looks_like_coarrays(const Statement& syntax) {
   if (syntax.complaint.empty()) return false;
   Cursor cursor(syntax.text);
+  if (Cursor named = cursor; !named.name().empty() && named.take(":")) cursor = named;
   for (const char* keyword : {"sync", "event", "lock", "unlock", "form team", "change team",
                               "end team", "notify", "critical"}) {
     if (cursor.sees(keyword)) return true;

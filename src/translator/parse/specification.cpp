@@ -214,6 +214,19 @@ void parse_data(Cursor& in, Statement& statement) {
   }
 }
 
+// DEC's TYPE statement, with a format that is not a name.
+bool is_printing(Cursor in) {
+  return in.take("type") && (in.peek() == '*' || is_digit(in.peek()) || is_quote(in.peek()));
+}
+
+// DEC's RECORD statement. Its first type stands for all.
+void parse_record(Cursor& in, Statement& statement) {
+  in.expect("/");
+  statement.type = {.category = Category::derived, .name = in.expect_name()};
+  in.expect("/");
+  parse_groups(in, statement);
+}
+
 bool parse_attribute_statement(Cursor& in, Statement& statement) {
   for (const std::string_view name :
        {"allocatable", "asynchronous", "automatic", "bind",      "codimension",
@@ -326,6 +339,12 @@ bool parse_specification(Cursor cursor, Statement& statement) {
     }
     take_attributes(in, statement);
     take_entities(in, statement);
+  } else if (is_printing(in)) {
+    return false;
+  } else if (begins("structure", Form::type_definition)) {
+    statement.name = in.take("/") ? in.expect_name() : "structure";
+  } else if (in.sees("record /") && begins("record", Form::declaration)) {
+    parse_record(in, statement);
   } else if (begins("type", Form::type_definition)) {
     take_attributes(in, statement);
     statement.name = in.expect_name();
@@ -370,7 +389,7 @@ bool parse_specification(Cursor cursor, Statement& statement) {
     parse_data(in, statement);
   } else if (begins("parameter", Form::attribute)) {
     statement.attributes.push_back({"parameter"});
-    statement.head = parse_list(in);
+    statement.head = in.peek() == '(' ? parse_list(in) : List{.items = parse_items(in)};
     for (const Expr& item : statement.head.items) statement.entities.push_back({item.keyword});
   } else if (begins("final", Form::final)) {
     in.take("::");
@@ -378,7 +397,9 @@ bool parse_specification(Cursor cursor, Statement& statement) {
   } else {
     return begins("contains", Form::contains) || begins("format (", Form::format) ||
            begins("sequence", Form::other_specification) ||
-           begins("enum", Form::other_specification) || parse_attribute_statement(in, statement);
+           begins("enum", Form::other_specification) ||
+           begins("union", Form::other_specification) || begins("map", Form::other_specification) ||
+           parse_attribute_statement(in, statement);
   }
   return true;
 }

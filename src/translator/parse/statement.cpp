@@ -12,7 +12,7 @@ bool is_assignment(Cursor in) {
   do {
     if (in.name().empty()) return false;
     while (in.skip_group()) continue;
-  } while (in.take("%"));
+  } while (in.take("%") || in.take("."));  // DEC has a dot
   if (!in.take("=")) return false;
   in.skip_to(",");
   return in.at_end();  // DO10I=1,5 has a comma
@@ -45,7 +45,7 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"end type", Form::end_type, Shape::bare},
     {"end interface", Form::end_interface, Shape::bare},
     {"end enum", Form::other_specification, Shape::bare},
-    {"end structure", Form::other_specification, Shape::bare},
+    {"end structure", Form::end_type, Shape::bare},
     {"end union", Form::other_specification, Shape::bare},
     {"end map", Form::other_specification, Shape::bare},
     {"end file", Form::file_operation, Shape::list},
@@ -82,6 +82,7 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"read", Form::read, Shape::list},
     {"write", Form::write, Shape::list},
     {"print", Form::write, Shape::items},
+    {"type", Form::write, Shape::items},
     {"open", Form::file_operation, Shape::list},
     {"close", Form::file_operation, Shape::list},
     {"inquire", Form::file_operation, Shape::list},
@@ -155,14 +156,15 @@ void take_localities(Cursor& in, Statement& statement) {
 }
 
 void parse_if(Cursor& in, Statement& statement) {
+  if (Cursor ahead = in; ahead.skip_group()) {
+    statement.form = ahead.take("then") && ahead.at_end() ? Form::if_then : Form::if_statement;
+  }
   statement.head = parse_list(in);
-  if (Cursor ahead = in; ahead.take("then") && ahead.at_end()) {
-    statement.form = Form::if_then;
-  } else if (is_digit(in.peek())) {
+  if (statement.form == Form::if_then) return;
+  if (is_digit(in.peek())) {
     statement.form = Form::go_to;
     take_targets(in, statement);
   } else {
-    statement.form = Form::if_statement;
     if (Cursor ahead = in;
         ahead.take("if") && ahead.skip_group() && !is_assignment(in) && !is_digit(ahead.peek())) {
       in.fail("a statement that is not itself an IF");
@@ -172,8 +174,10 @@ void parse_if(Cursor& in, Statement& statement) {
 }
 
 void parse_masked(Cursor& in, Statement& statement, Form construct, Form single) {
+  Cursor ahead = in;
+  ahead.skip_group();
+  statement.form = ahead.at_end() ? construct : single;
   statement.head = parse_list(in, true);
-  statement.form = in.at_end() ? construct : single;
   if (in.at_end()) return;
   // The translation writes a FORALL construct's headers before each of its statements.
   const bool is_masked_again =
@@ -250,8 +254,9 @@ void parse_action(Cursor& in, Statement& statement) {
     return in.sees(text(keyword, " (")) && in.take(keyword);
   };
   if (is_assignment(in)) {
+    statement.form = Form::assignment;
     statement.items.push_back(parse_designator(in));
-    statement.form = in.take("=>") ? Form::pointer_assignment : Form::assignment;
+    if (in.take("=>")) statement.form = Form::pointer_assignment;
     in.take("=");
     statement.items.push_back(parse_expression(in));
     in.expect_end();
@@ -303,9 +308,11 @@ Statement parse_statement(std::string_view text, const ParseContext& context) {
     Cursor in(text);
     parse_any(in, context, statement);
   } catch (const Error& error) {
-    // The statements of a construct must still pair up.
+    // The statements of a construct must still pair up, and an action ends the specifications.
     const bool is_kept = statement.form >= Form::if_then;
-    return {.form = is_kept ? statement.form : Form::unknown,
+    return {.form = is_kept                         ? statement.form
+                    : is_executable(statement.form) ? Form::other_action
+                                                    : Form::unknown,
             .text = text,
             .span = statement.span,
             .name = is_kept ? statement.name : "",

@@ -17,19 +17,6 @@ constexpr std::array coarray_entities{
     "stat_locked",  "stat_failed_image", "stat_stopped_image", "stat_unlocked_failed_image",
     "stat_unlocked"};
 
-// gfortran compresses its module files. zlib passes Flang's through as they are.
-std::string read_module_file(const std::filesystem::path& path) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  std::string contents;
-  std::array<char, 1 << 16> block{};
-  int count = -1;
-  while (file && (count = gzread(file.get(), block.data(), block.size())) > 0) {
-    contents.append(block.data(), static_cast<std::size_t>(count));
-  }
-  if (count < 0) refuse("cannot read ", path.string());
-  return contents;
-}
-
 Symbol& add_type(Scope& module, const std::string& name) {
   Symbol& type = *(module.types[name] = &module.create(name));
   type.role = Symbol::Role::type;
@@ -76,6 +63,18 @@ void add_c_entities(Scope& module) {
 }
 
 }  // namespace
+
+std::string read_module_file(const std::filesystem::path& path) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  std::string contents;
+  std::array<char, 1 << 16> block{};
+  int count = -1;
+  while (file && (count = gzread(file.get(), block.data(), block.size())) > 0) {
+    contents.append(block.data(), static_cast<std::size_t>(count));
+  }
+  if (count < 0) refuse("cannot read ", path.string());
+  return contents;
+}
 
 bool is_coarray_entity(std::string_view name) {
   return std::ranges::find(coarray_entities, name) != coarray_entities.end();

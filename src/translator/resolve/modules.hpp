@@ -19,6 +19,9 @@ bool is_coarray_entity(std::string_view name);
 // other USE they are found in iso_fortran_env, and each reference is rewritten.
 constexpr const char* redirected_module = "(iso_fortran_env)";
 
+// gfortran compresses its module files. zlib passes Flang's through as they are.
+std::string read_module_file(const std::filesystem::path& path);
+
 class Modules {
  public:
   Modules(Compiler compiler, std::vector<std::filesystem::path> folders);

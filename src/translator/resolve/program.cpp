@@ -85,8 +85,11 @@ class Builder {
     node.construct = construct_;
     node.type = type_;
     if (type_ != nullptr) {
-      if (form == Form::end_type) type_ = nullptr;
-      return define_type_member(node);
+      // DEC's structures nest.
+      if (form == Form::type_definition) ++inner_types_;
+      if (form == Form::end_type && inner_types_ == 0) type_ = nullptr;
+      if (form == Form::end_type && inner_types_ != 0) --inner_types_;
+      return inner_types_ == 0 ? define_type_member(node) : void();
     }
     if (form == Form::assignment && scope_->body == nullptr && defines_function(syntax)) {
       node.is_statement_function = true;
@@ -219,6 +222,7 @@ class Builder {
   Scope* scope_ = nullptr;
   Construct* construct_ = nullptr;
   Symbol* type_ = nullptr;
+  int inner_types_ = 0;
 };
 
 }  // namespace

@@ -51,7 +51,15 @@ bool Type::is_builtin(std::string_view name) const {
 }
 
 const Symbol* Symbol::component(std::string_view wanted) const {
-  return along_ancestors(this, [&](const Symbol& each) { return named(each.members, wanted); });
+  return along_ancestors(this, [&](const Symbol& each) -> const Symbol* {
+    auto& index = each.member_index;
+    for (; each.members_indexed < each.members.size(); ++each.members_indexed) {
+      const Symbol* member = each.members[each.members_indexed];
+      index.emplace(member->name, member);
+    }
+    const auto found = index.find(wanted);
+    return found == index.end() ? nullptr : found->second;
+  });
 }
 
 const Symbol* Symbol::binding(std::string_view wanted) const {
@@ -66,15 +74,19 @@ const Symbol& Symbol::characteristics() const {
   return *symbol;
 }
 
-void Scope::collect(const std::string& wanted, bool is_type, Found& found,
-                    std::set<std::pair<const Scope*, std::string>>& visited) const {
+void Scope::collect_own(const std::string& wanted, bool is_type, Found& found) const {
   const auto& table = is_type ? types : names;
   if (const auto own = table.find(wanted); own != table.end()) found.push_back(own->second);
+}
+
+void Scope::collect_used(const std::string& wanted, bool is_type, Found& found,
+                         std::set<std::pair<const Scope*, std::string>>& visited) const {
   const auto look_into = [&](const std::string& module_name, const std::string& remote) {
     if (!found.empty() && found[0]->role != Symbol::Role::generic) return;
     const Scope* module = modules.find(module_name);
     if (module != nullptr && module->is_public(remote) && visited.emplace(module, remote).second) {
-      module->collect(remote, is_type, found, visited);
+      module->collect_own(remote, is_type, found);
+      module->collect_used(remote, is_type, found, visited);
     }
   };
   for (auto [import, end] = imports.equal_range(wanted); import != end; ++import) {
@@ -87,10 +99,21 @@ void Scope::collect(const std::string& wanted, bool is_type, Found& found,
 
 Scope::Found Scope::search(const std::string& wanted, bool is_type) const {
   Found found;
-  std::set<std::pair<const Scope*, std::string>> visited;
-  for (const Scope* scope = this; scope != nullptr; scope = scope->host) {
-    scope->collect(wanted, is_type, found, visited);
-    if (!found.empty() && found[0]->role != Symbol::Role::generic) break;
+  const auto is_settled = [&] { return !found.empty() && found[0]->role != Symbol::Role::generic; };
+  for (const Scope* scope = this; scope != nullptr && !is_settled(); scope = scope->host) {
+    scope->collect_own(wanted, is_type, found);
+    if (is_settled() || (scope->uses.empty() && !scope->imports.contains(wanted))) continue;
+    auto& known = scope->used_names_[is_type ? 1 : 0];
+    auto entry = known.find(wanted);
+    if (entry == known.end()) {
+      Found used;
+      std::set<std::pair<const Scope*, std::string>> visited;
+      scope->collect_used(wanted, is_type, used, visited);
+      entry = known.emplace(wanted, std::move(used)).first;
+    }
+    for (const Symbol* symbol : entry->second) {
+      if (std::ranges::find(found, symbol) == found.end()) found.push_back(symbol);
+    }
   }
   return found;
 }

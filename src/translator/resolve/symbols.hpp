@@ -94,6 +94,10 @@ struct Symbol {
   // Where this file declares it; null if it comes from a module file.
   Scope* scope = nullptr;
   const Node* declaration = nullptr;
+
+  // Kept by component().
+  mutable std::map<std::string_view, const Symbol*> member_index;
+  mutable std::size_t members_indexed = 0;
 };
 
 struct Scope {
@@ -164,9 +168,13 @@ struct Scope {
 
  private:
   using Found = std::vector<const Symbol*>;
-  void collect(const std::string& name, bool is_type, Found& found,
-               std::set<std::pair<const Scope*, std::string>>& visited) const;
+  void collect_own(const std::string& name, bool is_type, Found& found) const;
+  void collect_used(const std::string& name, bool is_type, Found& found,
+                    std::set<std::pair<const Scope*, std::string>>& visited) const;
   [[nodiscard]] Found search(const std::string& name, bool is_type) const;
+
+  // What the USE statements have given so far, for other names and for types.
+  mutable std::array<std::unordered_map<std::string, Found>, 2> used_names_;
 };
 
 // Whether the test holds for a component at any depth. `through` says which ones to look into.

@@ -9,6 +9,14 @@ namespace {
 
 constexpr std::size_t label_columns = 5;
 
+// Elsewhere, digits and an H belong to a length and a name, or to a label and a name.
+bool may_precede_hollerith(std::string_view text, std::size_t mark) {
+  const char c = text[mark];
+  if (c == '.') return mark != 0 && is_letter(text[mark - 1]);
+  if (c == '*') return lower(text.substr(0, 4)) == "data";
+  return std::string_view("([,/=)").find(c) != std::string_view::npos;
+}
+
 // Collects the characters of statements, and knows whether they are inside a string.
 class Joiner {
  public:
@@ -82,7 +90,7 @@ class Joiner {
     const std::size_t before = out.find_last_not_of("0123456789");
     if (before == std::string::npos || before + 1 == out.size()) return false;
     const std::size_t mark = out.find_last_not_of(' ', before);
-    if (std::string_view("(,/=").find(out[mark]) == std::string_view::npos) return false;
+    if (!may_precede_hollerith(out, mark)) return false;
     std::from_chars(&out[before + 1], out.data() + out.size(), hollerith_);
     if (hollerith_ != 0) out.replace(before + 1, std::string::npos, "'");
     return hollerith_ != 0;
