@@ -15,6 +15,7 @@ MISTAKES = {
     "atomic-outside": ("atomic subroutine", "outside the coarray"),
     "unallocated-coarray": ("get", "the coarray is not allocated"),
     "unallocated-component": ("get", "not allocated or associated on image 2"),
+    "unallocated-argument": ("get", "not allocated or associated on image 2"),
     "null-pointer": ("put", "not allocated or associated on image 2"),
     "component-bounds": ("get", "subscript 99 of dimension 1 is outside the bounds 1:3"),
     "sync-image": ("SYNC IMAGES", "there is no image 99"),

@@ -29,7 +29,7 @@ def site(image, mark):
     "options",
     [
         {},
-        {"compiler": "flang"},
+        {"compiler": "flang", "flags": ("-fno-unroll-loops",)},
         {"compiler": 16, "nodes": ("--images-per-node", 2)},
         {"flags": ("--direct", "-flto")},
         {"compiler": 15, "flags": ("--direct",)},

@@ -1,9 +1,12 @@
 ! What every conformance program shares: an assertion, a ring of neighbours and the PASS line.
 module checks
-  use, intrinsic :: iso_fortran_env, only: output_unit
+  use, intrinsic :: iso_fortran_env, only: output_unit, real64, real128
   implicit none (type, external)
   private
-  public :: check, left_image, pass, right_image
+  public :: check, left_image, pass, right_image, wide
+
+  ! The widest real kind. Not every build of Flang has real128.
+  integer, parameter :: wide = max(real64, selected_real_kind(18), real128)
 
 contains
 

@@ -36,6 +36,8 @@ program faults
     x = heap(1)[1]  ! unallocated-coarray
   case ("unallocated-component")
     x = box[2]%values(1)  ! unallocated-component
+  case ("unallocated-argument")
+    call add_up(box[2]%values)  ! unallocated-argument
   case ("null-pointer")
     box[2]%view(1) = 1  ! null-pointer
   case ("component-bounds")
@@ -58,4 +60,13 @@ program faults
   end select
   sync all
   print *, "survived", x
+
+contains
+
+  subroutine add_up(values)
+    integer, intent(in) :: values(:)
+
+    x = sum(values)
+  end subroutine add_up
+
 end program faults

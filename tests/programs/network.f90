@@ -63,31 +63,42 @@ contains
     if (this_image() == 1) print "(i0)", most
   end subroutine count_in_collectives
 
-  ! Prints the fewest messages, in some tries, that a small halo and a deep component take.
+  ! Prints the fewest messages, in some tries, that these take: a small halo, the same with a put
+  ! to a deep component, a get from that, and a second get in the same segment.
   subroutine count_in_transfers()
     integer, save :: cube(0:9, 0:9, 0:9)[*]
-    integer :: try, other, halo, chain, got
+    integer :: try, other, halo, mixed, chain, again, got
     other = 3 - this_image()
     allocate (tree%leaves(3))
     allocate (tree%leaves(2)%values(5), source=7)
     halo = huge(halo)
+    mixed = huge(mixed)
     chain = huge(chain)
+    again = huge(again)
     do try = 1, 20
       sync all
       before = messages_sent()
       cube(0, 1:8, 1:8)[other] = cube(8, 1:8, 1:8)
       cube(1:8, 0, 1:8)[other] = cube(1:8, 8, 1:8)
-      tree[other]%leaves(2)%values(1) = try
       sync images (other)
       halo = min(halo, int(messages_sent() - before))
+      sync all
+      before = messages_sent()
+      cube(0, 1:8, 1:8)[other] = cube(8, 1:8, 1:8)
+      tree[other]%leaves(2)%values(1) = try
+      sync images (other)
+      mixed = min(mixed, int(messages_sent() - before))
       if (this_image() == 2) cycle
       before = messages_sent()
       got = tree[other]%leaves(2)%values(5)
       chain = min(chain, int(messages_sent() - before))
-      call check(got == 7, "the component")
+      before = messages_sent()
+      got = got + tree[other]%leaves(2)%values(4)
+      again = min(again, int(messages_sent() - before))
+      call check(got == 14, "the component")
     end do
     sync all
-    if (this_image() == 1) print "(i0, 1x, i0)", halo, chain
+    if (this_image() == 1) print "(*(i0, :, 1x))", halo, mixed, chain, again
   end subroutine count_in_transfers
 
   ! Image 2 makes no call until image 1 has read, locked, added and put on it.

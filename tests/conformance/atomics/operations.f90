@@ -19,7 +19,7 @@ program operations
   left = left_image()
   right = right_image()
 
-  allocate (b(0:3)[*], source=0)
+  allocate (b(0:3)[*], source=0_atomic_int_kind)
   a = -1
   flag = .false.
   record = record_t(-1, 0)

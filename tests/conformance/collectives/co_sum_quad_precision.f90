@@ -1,10 +1,9 @@
-! co_sum and co_max keep full precision on 128-bit reals.
+! co_sum and co_max keep full precision on the widest reals.
 program co_sum_quad_precision
-  use, intrinsic :: iso_fortran_env, only: real128
-  use checks, only: check, pass
+  use checks, only: check, pass, wide
   implicit none (type, external)
-  real(real128), parameter :: crumb = 2.0_real128**(-100)
-  real(real128) :: total, top(2)
+  real(wide), parameter :: crumb = 64*epsilon(1.0_wide)
+  real(wide) :: total, top(2)
   integer :: me, n
 
   me = this_image()

@@ -3,11 +3,11 @@
 ! images: 2 3 4
 program extended_and_quad_precision
   use, intrinsic :: iso_c_binding, only: c_f_pointer, c_loc
-  use, intrinsic :: iso_fortran_env, only: int16, real128
-  use checks, only: check, pass
+  use, intrinsic :: iso_fortran_env, only: int16
+  use checks, only: check, pass, wide
   implicit none (type, external)
   integer, parameter :: extended = selected_real_kind(18)
-  real(real128) :: y, far(2)
+  real(wide) :: y, far(2)
   integer :: me, n
 
   me = this_image()
@@ -20,9 +20,9 @@ program extended_and_quad_precision
     y = me
     call co_sum(y)
     call check(y == n*(n + 1)/2, "quadruple precision")
-    far = [huge(y), 1.0e-4000_real128]/me
+    far = [huge(y), 1.0e-4000_wide]/me
     call co_min(far)
-    call check(all(far == [huge(y), 1.0e-4000_real128]/n), "the ends of its range")
+    call check(all(far == [huge(y), 1.0e-4000_wide]/n), "the ends of its range")
   end if
   call pass()
 
@@ -34,7 +34,7 @@ contains
     integer(int16), pointer, volatile :: words(:)
     x = me
     call c_f_pointer(c_loc(x), words, [8])
-    if (extended /= real128) words(6:) = padding
+    if (extended /= wide) words(6:) = padding
     call co_sum(x)
     call check(x == n*(n + 1)/2, "extended precision")
   end subroutine sum_with_padding

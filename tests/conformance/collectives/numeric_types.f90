@@ -1,7 +1,7 @@
 ! CO_SUM, CO_MIN, CO_MAX and CO_BROADCAST work on scalars and arrays of every numeric kind.
 program numeric_types
-  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64, real128
-  use checks, only: check, pass
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64
+  use checks, only: check, pass, wide
   implicit none (type, external)
   integer, parameter :: int128 = selected_int_kind(38)
   integer :: total
@@ -18,7 +18,7 @@ program numeric_types
   call combine_int128()
   call combine_real32()
   call combine_real64()
-  call combine_real128()
+  call combine_wide()
   call combine_complex32()
   call combine_complex64()
   call combine_complex128()
@@ -159,24 +159,24 @@ contains
     call check(all(a == unit*[n, -n]), "real(real64) CO_BROADCAST")
   end subroutine combine_real64
 
-  subroutine combine_real128()
-    real(real128), parameter :: unit = 1 + 16*epsilon(1.0_real128)
-    real(real128) :: start(2), a(2), scalar
+  subroutine combine_wide()
+    real(wide), parameter :: unit = 1 + 16*epsilon(1.0_wide)
+    real(wide) :: start(2), a(2), scalar
 
     start = unit*[me, -me]
     a = start
     call co_sum(a)
-    call check(all(a == unit*[total, -total]), "real(real128) CO_SUM")
+    call check(all(a == unit*[total, -total]), "real(wide) CO_SUM")
     a = start
     call co_min(a)
-    call check(all(a == unit*[1, -n]), "real(real128) CO_MIN")
+    call check(all(a == unit*[1, -n]), "real(wide) CO_MIN")
     scalar = unit*(me - 2)
     call co_max(scalar)
-    call check(scalar == unit*(n - 2), "real(real128) CO_MAX")
+    call check(scalar == unit*(n - 2), "real(wide) CO_MAX")
     a = start
     call co_broadcast(a, n)
-    call check(all(a == unit*[n, -n]), "real(real128) CO_BROADCAST")
-  end subroutine combine_real128
+    call check(all(a == unit*[n, -n]), "real(wide) CO_BROADCAST")
+  end subroutine combine_wide
 
   subroutine combine_complex32()
     complex(real32), parameter :: unit = cmplx(1 + 16*epsilon(1.0_real32), -3, real32)
@@ -203,15 +203,15 @@ contains
   end subroutine combine_complex64
 
   subroutine combine_complex128()
-    complex(real128), parameter :: unit = cmplx(1 + 16*epsilon(1.0_real128), -3, real128)
-    complex(real128) :: a(2), scalar
+    complex(wide), parameter :: unit = cmplx(1 + 16*epsilon(1.0_wide), -3, wide)
+    complex(wide) :: a(2), scalar
 
     a = unit*[me, -me]
     scalar = a(1)
     call co_sum(a)
-    call check(all(a == unit*[total, -total]), "complex(real128) CO_SUM")
+    call check(all(a == unit*[total, -total]), "complex(wide) CO_SUM")
     call co_broadcast(scalar, n)
-    call check(scalar == unit*n, "complex(real128) CO_BROADCAST")
+    call check(scalar == unit*n, "complex(wide) CO_BROADCAST")
   end subroutine combine_complex128
 
 end program numeric_types

@@ -50,6 +50,7 @@ program team_arguments
   sync all
   call event_query(posted, posts)
   call check(posts == merge(n, 0, me == 2), "EVENT POST")
+  if (me == 2) event wait (posted, until_count=n)
   call check(added == merge(n, 0, me == 2), "an atomic")
   call check(visits == merge(n, 0, me == 1), "a lock")
   call check(copied == partner, "a copy between teams")

@@ -35,6 +35,12 @@ program constructs_with_gets
   end do
   !$omp end parallel do
   call check(total == 820*right, "ATOMIC in collapsed loops")
+  total = 0
+  !$omp parallel do num_threads(2) reduction(+: total)
+  do i = 1, size(box[right]%v)
+    total = total + box[right]%v(i)
+  end do
+  call check(total == 820*right, "a bound from a component's size")
   !$ total = a(2)[right]
   call check(total == 2*right, "conditional compilation")
   sync all

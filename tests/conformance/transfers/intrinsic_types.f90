@@ -1,7 +1,8 @@
 ! Scalars, whole arrays and strided sections of every numeric and logical kind arrive unchanged.
 program intrinsic_types
-  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64, real128
-  use checks, only: check, left_image, pass, right_image
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64, &
+    logical_kinds
+  use checks, only: check, left_image, pass, right_image, wide
   implicit none (type, external)
   integer, parameter :: int128 = selected_int_kind(38)
   integer, parameter :: extended = selected_real_kind(18)
@@ -20,7 +21,7 @@ program intrinsic_types
   call exchange_real32()
   call exchange_real64()
   call exchange_extended()
-  call exchange_real128()
+  call exchange_wide()
   call exchange_complex32()
   call exchange_complex64()
   call exchange_complex_extended()
@@ -202,9 +203,9 @@ contains
     call check(logical(all(a == values([1, 4, 2, 4, 3, 5], left))), "real(extended) put")
   end subroutine exchange_extended
 
-  subroutine exchange_real128()
-    real(real128), save :: a(6)[*]
-    real(real128) :: mine(6), values(6, n), got(6)
+  subroutine exchange_wide()
+    real(wide), save :: a(6)[*]
+    real(wide) :: mine(6), values(6, n), got(6)
     integer :: i, image
 
     values = reshape([((1 + (8*image + i)*epsilon(mine), i = 1, 6), image = 1, n)], [6, n])
@@ -212,16 +213,16 @@ contains
     a = mine
     sync all
     got = a(:)[right]
-    call check(logical(all(got == values(:, right))), "real(real128) array get")
+    call check(logical(all(got == values(:, right))), "real(wide) array get")
     got(1) = a(5)[right]
     got(2:4) = a(6:1:-2)[right]
-    call check(logical(all(got(:4) == values([5, 6, 4, 2], right))), "real(real128) section get")
+    call check(logical(all(got(:4) == values([5, 6, 4, 2], right))), "real(wide) section get")
     a(1:5:2)[right] = mine(1:3)
     a(2:4:2)[right] = mine(4)
     a(6)[right] = mine(5)
     sync all
-    call check(logical(all(a == values([1, 4, 2, 4, 3, 5], left))), "real(real128) put")
-  end subroutine exchange_real128
+    call check(logical(all(a == values([1, 4, 2, 4, 3, 5], left))), "real(wide) put")
+  end subroutine exchange_wide
 
   subroutine exchange_complex32()
     complex(real32), save :: a(6)[*]
@@ -288,24 +289,24 @@ contains
   end subroutine exchange_complex_extended
 
   subroutine exchange_complex128()
-    complex(real128), save :: a(6)[*]
-    complex(real128) :: mine(6), values(6, n), got(6)
+    complex(wide), save :: a(6)[*]
+    complex(wide) :: mine(6), values(6, n), got(6)
     integer :: i, image
 
-    values = reshape([((cmplx(image, i, real128)/7, i = 1, 6), image = 1, n)], [6, n])
+    values = reshape([((cmplx(image, i, wide)/7, i = 1, 6), image = 1, n)], [6, n])
     mine = values(:, me)
     a = mine
     sync all
     got = a(:)[right]
-    call check(logical(all(got == values(:, right))), "complex(real128) array get")
+    call check(logical(all(got == values(:, right))), "complex(wide) array get")
     got(1) = a(5)[right]
     got(2:4) = a(6:1:-2)[right]
-    call check(logical(all(got(:4) == values([5, 6, 4, 2], right))), "complex(real128) section get")
+    call check(logical(all(got(:4) == values([5, 6, 4, 2], right))), "complex(wide) section get")
     a(1:5:2)[right] = mine(1:3)
     a(2:4:2)[right] = mine(4)
     a(6)[right] = mine(5)
     sync all
-    call check(logical(all(a == values([1, 4, 2, 4, 3, 5], left))), "complex(real128) put")
+    call check(logical(all(a == values([1, 4, 2, 4, 3, 5], left))), "complex(wide) put")
   end subroutine exchange_complex128
 
   subroutine exchange_logical8()
@@ -396,8 +397,9 @@ contains
   end subroutine exchange_logical64
 
   subroutine exchange_logical128()
-    logical(int128), save :: a(6)[*]
-    logical(int128) :: mine(6), values(6, n), got(6)
+    integer, parameter :: longest = maxval(logical_kinds)
+    logical(longest), save :: a(6)[*]
+    logical(longest) :: mine(6), values(6, n), got(6)
     integer :: i, image
 
     values = reshape([((mod(image + i, 3) == 0, i = 1, 6), image = 1, n)], [6, n])
@@ -405,16 +407,16 @@ contains
     a = mine
     sync all
     got = a(:)[right]
-    call check(logical(all(got .eqv. values(:, right))), "logical(int128) array get")
+    call check(logical(all(got .eqv. values(:, right))), "logical(longest) array get")
     got(1) = a(5)[right]
     got(2:4) = a(6:1:-2)[right]
     call check(logical(all(got(:4) .eqv. values([5, 6, 4, 2], right))), &
-               "logical(int128) section get")
+               "logical(longest) section get")
     a(1:5:2)[right] = mine(1:3)
     a(2:4:2)[right] = mine(4)
     a(6)[right] = mine(5)
     sync all
-    call check(logical(all(a .eqv. values([1, 4, 2, 4, 3, 5], left))), "logical(int128) put")
+    call check(logical(all(a .eqv. values([1, 4, 2, 4, 3, 5], left))), "logical(longest) put")
   end subroutine exchange_logical128
 
 end program intrinsic_types

@@ -1,7 +1,7 @@
 ! Gets and puts between numeric types and kinds convert as intrinsic assignment does.
 program numeric_conversion
-  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64, real128
-  use checks, only: check, pass, right_image
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64
+  use checks, only: check, pass, right_image, wide
   implicit none (type, external)
   integer, parameter :: int128 = selected_int_kind(38)
   integer, parameter :: extended = selected_real_kind(18)
@@ -13,20 +13,20 @@ program numeric_conversion
   real(real32) :: r32(6)[*], local_r32(3), want_r32(3)
   real(real64) :: r64(6)[*], local_r64(3), want_r64(3)
   real(extended) :: rx(6)[*], local_rx(3), want_rx(3)
-  real(real128) :: r128(6)[*], local_r128(3), want_r128(3)
+  real(wide) :: r128(6)[*], local_r128(3), want_r128(3)
   complex(real32) :: c32(6)[*], local_c32(3), want_c32(3)
   complex(real64) :: c64(6)[*], local_c64(3), want_c64(3)
   complex(extended) :: cx(6)[*], local_cx(3), want_cx(3)
-  complex(real128) :: c128(6)[*], local_c128(3), want_c128(3)
-  complex(real128) :: mine(3), theirs(3)
+  complex(wide) :: c128(6)[*], local_c128(3), want_c128(3)
+  complex(wide) :: mine(3), theirs(3)
   integer :: me, right
 
   me = this_image()
   right = right_image()
 
   ! Thirds and sevenths round differently in every kind, and truncate towards zero.
-  mine = cmplx([100, -200, 301], me, real128)/3 + me/7.0_real128
-  theirs = cmplx([100, -200, 301], right, real128)/3 + right/7.0_real128
+  mine = cmplx([100, -200, 301], me, wide)/3 + me/7.0_wide
+  theirs = cmplx([100, -200, 301], right, wide)/3 + right/7.0_wide
   i8(1:3) = mine
   i16(1:3) = mine
   i32(1:3) = mine
@@ -175,7 +175,7 @@ program numeric_conversion
   r64(4)[right] = -2_int128**100
   i128(4)[right] = 2.0_real64**90
   sync all
-  call check(r128(4) == 2.0_real128**53 + 1, "a wide integer keeps its last bit")
+  call check(r128(4) == 2.0_wide**53 + 1, "a wide integer keeps its last bit")
   call check(r64(4) == -2.0_real64**100, "an integer beyond 64 bits becomes a real")
   call check(i128(4) == 2_int128**90, "a real beyond 64 bits becomes an integer")
   call pass()
