@@ -522,8 +522,8 @@ module cafetto_api
     ! variable was allocated before it. Frees the memory that the descriptor points to, after
     ! copying it if it `has_value`, and points the descriptor to the coarray. On an error the
     ! descriptor is unchanged. END TEAM destroys the value if there is a description, and clears the
-    ! descriptor's first word. An array's `bounds`, the lower and then the upper, are for the
-    ! checker.
+    ! descriptor's first word. An array's `bounds`, the lower and then the upper, give its
+    ! rank, and are compared by the checker.
     subroutine cafetto_allocate(descriptor, local_stat, bytes, has_value, cobounds, corank, &
         stat, errmsg, bounds) bind(c)
       import
@@ -566,6 +566,21 @@ module cafetto_api
       implicit none (type, external)
       integer(c_intptr_t), value :: coarray
     end function cafetto_belongs_to_team
+
+    ! These enclose an intrinsic assignment to those bytes, and may nest. In between, each coarray
+    ! whose descriptor lies there is an ordinary allocatable. An array's descriptor has `head_bytes`
+    ! before its dimensions.
+    subroutine cafetto_begin_assignment(address, bytes, head_bytes) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_intptr_t), value :: address
+      integer(c_int64_t), value :: bytes, head_bytes
+    end subroutine cafetto_begin_assignment
+
+    subroutine cafetto_end_assignment() bind(c)
+      import
+      implicit none (type, external)
+    end subroutine cafetto_end_assignment
 
     ! The compiler is about to deallocate the coarray at that address.
     subroutine cafetto_mark_for_release(coarray) bind(c)

@@ -3,13 +3,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <memory>
 #include <string_view>
-#include <vector>
 
 #include "api/cobounds.hpp"
-#include "api/type_description.hpp"
-#include "core/coarray.hpp"
 #include "core/collectives.hpp"
 #include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"
@@ -19,27 +15,6 @@ namespace cafetto::api {
 // Components' addresses lie in the coarrays, where a leak checker does not look by itself.
 extern "C" [[gnu::weak]] void __lsan_register_root_region(const void* start, std::size_t bytes);
 extern "C" [[gnu::weak]] void __lsan_unregister_root_region(const void* start, std::size_t bytes);
-
-struct Allocatable {
-  enum class Stage {
-    in_use,
-    marked,        // for the next cafetto_sync_for_release
-    synchronized,  // no other image uses it any more
-  };
-
-  core::Coarray storage;        // with the header
-  std::uint64_t number;         // rises in the order of allocation
-  std::uintptr_t* descriptor;   // null if it is unknown
-  const void* owner = nullptr;  // then the structure that holds it, if there is one
-  std::vector<Int> cobounds;
-  std::unique_ptr<TypeDescription> type;
-  Stage stage = Stage::in_use;
-
-  [[nodiscard]] CoarrayHeader& header() const {
-    return *reinterpret_cast<CoarrayHeader*>(storage.address_on(job.rank));
-  }
-  [[nodiscard]] void* data() const { return &header() + 1; }
-};
 
 namespace {
 
@@ -83,8 +58,8 @@ core::Proposal proposal_for(Int local_stat, const Cobounds& cobounds) {
   return {core::Condition::ok, std::hash<std::string_view>()(bytes), sizeof(CoarrayHeader)};
 }
 
-void adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, std::size_t bytes,
-           const Cobounds& cobounds) {
+Allocatable& adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, std::size_t bytes,
+                   const Cobounds& cobounds) {
   Allocatables& all = allocatables();
   const std::uint64_t number = all.next_number++;
   Allocatable& coarray = all.by_number[number];
@@ -105,6 +80,7 @@ void adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, std::size
     core::observer->name_coarray(job.rank, {coarray.storage.offset + sizeof(CoarrayHeader), bytes});
   }
   std::free(pointer_to(std::exchange(*descriptor, address_of(coarray.data()))));
+  return coarray;
 }
 
 void release(Allocatable& coarray) {
@@ -179,6 +155,15 @@ const CoarrayHeader& header_of(std::uintptr_t coarray) {
       "the variable was not allocated as a coarray, or the memory before it was overwritten");
 }
 
+std::vector<Allocatable*> components_in(AddressRange variable) {
+  std::vector<Allocatable*> components;
+  for (auto& [number, coarray] : allocatables().by_number) {
+    const void* holder = coarray.descriptor != nullptr ? coarray.descriptor : coarray.owner;
+    if (holder != nullptr && variable.contains(holder)) components.push_back(&coarray);
+  }
+  return components;
+}
+
 void start_allocatables() { node::coarray_hooks = {core::own_coarray_region, on_free, on_realloc}; }
 
 void release_team_coarrays() {
@@ -221,7 +206,8 @@ CAFETTO_EXPORT void cafetto_allocate(std::uintptr_t* descriptor, Int local_stat,
         std::memcpy(storage + sizeof(CoarrayHeader), pointer_to(*descriptor), bytes);
       };
     }
-    adopt(descriptor, proposal, local_stat == 0 ? bytes : 0, cobounds);
+    Allocatable& coarray = adopt(descriptor, proposal, local_stat == 0 ? bytes : 0, cobounds);
+    if (bounds != nullptr) coarray.ndims = static_cast<std::size_t>(bounds->dims()[0].extent / 2);
   });
 }
 
@@ -264,10 +250,7 @@ CAFETTO_EXPORT void cafetto_mark_for_release(std::uintptr_t coarray) {
 CAFETTO_EXPORT void cafetto_mark_components_for_release(std::uintptr_t address, std::size_t bytes) {
   if (!is_running_image()) return;
   inquiry("DEALLOCATE", [&] {
-    for (auto& [number, coarray] : allocatables().by_number) {
-      const void* holder = coarray.descriptor != nullptr ? coarray.descriptor : coarray.owner;
-      if (holder != nullptr && AddressRange{address, bytes}.contains(holder)) mark(coarray);
-    }
+    for (Allocatable* coarray : components_in({address, bytes})) mark(*coarray);
   });
 }
 
