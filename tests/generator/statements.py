@@ -52,7 +52,8 @@ def assignment(rng, paths):
     sources = overlapping if rng.random() < 0.2 else paths
     source = random_expression(rng, sources, target.type.family, shape)
     line, references = f"{target.text} = {source.text}", source.references
-    mask = random_mask(rng, paths, shape) if shape and rng.random() < 0.12 else None
+    may_mask = shape and not target.type.has_allocatables  # gfortran's WHERE copies shallowly
+    mask = random_mask(rng, paths, shape) if may_mask and rng.random() < 0.12 else None
     if mask and not mask.is_scalar:
         line, references = f"where ({mask.text}) {line}", references + mask.references
     else:

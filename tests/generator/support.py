@@ -3,11 +3,12 @@
 from generator.entities import KINDS, Intrinsic
 from generator.memory import SCALE
 
-# A processor without one of the wide kinds gets the next narrower one.
+# A processor without one of the wide kinds gets the next narrower one. Flang 22 gets no kind 10,
+# of which its own assignment of a structure copies too few bytes.
 REAL_KINDS = {
     4: "kind(0.0)",
     8: "kind(0d0)",
-    10: "max(selected_real_kind(18), rea8)",
+    10: "merge(max(selected_real_kind(18), rea8), rea8, is_gfortran)",
     16: "max(selected_real_kind(30), rea10)",
 }
 
@@ -62,7 +63,9 @@ FUNCTIONS = """\
 
 MODULE = """\
 module support
+  use, intrinsic :: iso_fortran_env, only: compiler_version
   implicit none
+  logical, parameter :: is_gfortran = index(compiler_version(), "GCC") > 0
 {constants}
   integer :: me, n, k1, k2, k3, j, zero = 0
   integer :: next[*], table(40)[*]
