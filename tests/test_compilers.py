@@ -80,6 +80,7 @@ def test_unsupported_compiler_is_named(cafetto):
     ("script", "cause"),
     [
         ("echo 'GNU Fortran (Vendor 13.1-2) 11.4.0'", "its version is '11.4.0'"),
+        ('exec "$CAF" "$@"', "does not run caf again"),
         ("echo 'flang version 21.1.0'", "its version is '21.1.0'"),
         ("echo no licence >&2; exit 9", "--version ended with status 9\nno licence"),
         ("echo 'flang version 99'; [ $1 = --version ]", "cannot compile Cafetto's modules"),
@@ -90,6 +91,7 @@ def test_caf_says_what_is_wrong_with_a_compiler(cafetto, tmp_path, script, cause
     compiler.write_text(f"#!/bin/sh\n{script}\n")
     compiler.chmod(0o755)
     env = {"CAFETTO_FC": str(compiler), "XDG_CACHE_HOME": str(tmp_path)}
+    env["CAF"] = str(cafetto.tool("caf"))
     done = run([cafetto.tool("caf"), "--print-module-dir"], env=env)
     assert (done.returncode, done.stdout) == (1, "")
     assert cause in done.stderr

@@ -34,6 +34,8 @@ As the only argument:
 CAFETTO_FC chooses the compiler: gfortran 12 to 16, or Flang 22.
 )";
 
+constexpr const char* running_variable = "_CAFETTO_CAF_RUNNING";
+
 bool takes_a_value(std::string_view option) {
   return is_any_of(option,
                    {"-o",       "-I",       "-J",       "-L",          "-D",
@@ -151,6 +153,9 @@ int describe_compiler(bool with_cafetto) {
 }
 
 int run(const Arguments& given) {
+  if (std::getenv(running_variable) != nullptr)
+    throw std::runtime_error("CAFETTO_FC must name a compiler that does not run caf again");
+  setenv(running_variable, "1", 1);
   if (given.empty()) throw UsageError("no input files");
   if (is_any_of(given[0], {"-h", "--help"})) {
     std::cout << usage;

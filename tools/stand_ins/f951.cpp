@@ -97,8 +97,13 @@ class Compilation {
     const MemoryFile input(first_line_marker(name_) + first_line_marker(name_) + translation->text);
     if (!suffixes_of(gcc_driver_options(), "-save-temp").empty())
       save_translation(stem_of_outputs(), dialect_, translation->text);
-    Arguments arguments{input.path(), "-fpreprocessed"};
+    // Equal calls of the runtime must not be merged, or its messages name the wrong statement.
+    Arguments arguments{input.path(), "-fpreprocessed", "-fno-crossjumping",
+                        "-fno-tree-tail-merge"};
     extend(arguments, for_translation(without_preprocessing(options_), dialect_));
+    // This warning is given for each intrinsic that the translation must import under another name.
+    if (translation->text.find("cafetto_intrinsic_") != std::string::npos)
+      arguments.emplace_back("-Wno-surprising");
     if (!lists_dependencies()) os::execute(command_of(f951_, arguments));
     const int status = os::wait_for(os::spawn(command_of(f951_, arguments)));
     if (status == 0) write_dependencies(input, translation->includes);

@@ -97,6 +97,12 @@ int stand_in_for_flang(const Arguments& given) {
     path = save_translation(stem, dialect, translation->text);
   }
   extend(arguments, flags_for(dialect));
+  // Equal calls of the runtime must not be merged, or its messages name the wrong statement.
+  if (!suffixes_of(arguments, "-debug-info-kind=").empty()) {
+    for (const char* merging :
+         {"-enable-tail-merge", "-simplifycfg-sink-common", "-simplifycfg-hoist-common"})
+      extend(arguments, {"-mllvm", text(merging, "=false")});
+  }
   extend(arguments, {"-nocpp", "-mmlir", "-force-no-alias=false", path});
   os::execute(command_of(flang, arguments));
 }
