@@ -195,7 +195,7 @@ std::string Access::take_view(const std::string& structure, std::size_t step, bo
   const std::string holder = block_.new_name("view_type");
   const bool is_abstract = type.definition()->has("abstract");
   block_.define({text("type :: ", holder),
-                 text(is_abstract ? "class(" : "type(", type_name(lowering_, type),
+                 text(is_abstract ? "class(" : "type(", type_name(lowering_, reference_, step),
                       "), pointer :: of => @null()"),
                  "end type"});
   const std::string spec = text("type(", holder, ")");

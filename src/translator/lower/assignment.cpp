@@ -5,6 +5,7 @@
 #include "translator/lower/deep_copy.hpp"
 #include "translator/lower/expressions.hpp"
 #include "translator/lower/transfers.hpp"
+#include "translator/lower/types.hpp"
 
 namespace cafetto::translator {
 namespace {
@@ -20,47 +21,27 @@ void keep_allocation(Lowering& lowering, const Reference& variable) {
   lowering.text.replace(whole, lowering.text.at(whole) + colons(std::max(symbol.rank, 1)));
 }
 
-// Intrinsic assignment keeps a coarray component where it is, and the compiler's would not.
-void assign_components(Lowering& lowering, const Symbol& type, const std::string& to,
-                       const std::string& from) {
-  Block& block = lowering.block;
-  for (const Symbol* component : type.members) {
-    if (component->has("parent") && component->type.definition() != nullptr) {
-      assign_components(lowering, *component->type.definition(), to, from);
-      continue;
-    }
-    const bool is_in_module =
-        (lowering.scope.outermost().name + ".").starts_with(type.module + ".");
-    if (component->has("private") && !is_in_module) {
-      refuse("Cafetto cannot translate intrinsic assignment of the type ", type.name,
-             " outside its module, as it has a coarray component and private ones; define the "
-             "assignment");
-    }
-    const std::string left = text(to, "%", component->name);
-    const std::string right = text(from, "%", component->name);
-    const bool is_allocatable = component->has("allocatable");
-    if (is_allocatable) block.add("if (@allocated(", right, ")) then");
-    for (const std::string& line :
-         lower_made_up(lowering.file, lowering.node,
-                       text(left, component->has("pointer") ? " => " : " = ", right))) {
-      block.add(line);
-    }
-    if (!is_allocatable) continue;
-    block.add("else");
-    if (component->corank == 0) block.add("if (@allocated(", left, ")) deallocate (", left, ")");
-    block.add("end if");
-  }
-}
-
-void assign_structure(Lowering& lowering, const Reference& variable, const Expr& value) {
-  if (variable.rank != 0 || !value.is(Kind::designator) || !lowering.resolve(value).is_variable()) {
+// The compiler gives the components new memory, so the runtime lends it some and copies back.
+void keep_components(Lowering& lowering, const Reference& variable) {
+  const bool is_section =
+      variable.rank != 0 && !(variable.is_whole() && variable.steps.back().rank != 0);
+  if (is_section || (variable.rank != 0 && variable.steps.back().has("assumed-shape") &&
+                     !variable.steps.back().has("allocatable"))) {
     refuse(
-        "Cafetto translates intrinsic assignment of a type with a coarray component only between "
-        "scalar variables; assign the components one by one");
+        "Cafetto cannot translate an assignment to an array section of a type with coarray "
+        "components; "
+        "assign the elements in a loop");
   }
-  assign_components(lowering, *variable.type.definition(),
-                    std::string(lowering.syntax.at(variable.expr->span)),
-                    std::string(lowering.syntax.at(value.span)));
+  const std::string name = lowering(*variable.expr);
+  const char* descriptor_head = lowering.file.modules.compiler == Compiler::flang ? "24_8" : "40_8";
+  if (variable.is_whole() && variable.steps.back().has("allocatable")) {
+    lowering.block.add(
+        "if (.not. @allocated(", name,
+        ")) error stop \"an assignment must not allocate a variable with coarray components\"");
+  }
+  lowering.block.call("#begin_assignment", address_of(variable.type, name),
+                      total_bytes(name, variable), descriptor_head);
+  lowering.block.add_after("call #end_assignment()");
 }
 
 bool needs_block(const Statement& syntax, const Scope& scope) {
@@ -218,10 +199,7 @@ bool lower_assignment(Lowering& lowering) {
   const auto is_intrinsic = [&] {
     return !may_be_defined_assignment(variable, value_of(value, lowering.scope), lowering.scope);
   };
-  if (variable.is_variable() && has_coarray_components(variable.type) && is_intrinsic()) {
-    assign_structure(lowering, variable, value);
-    return true;
-  }
+
   if (variable.is_variable() && is_coindexed(value) &&
       is_copied_wrongly(variable.type, lowering.file) && is_intrinsic()) {
     assign_recursive_type(lowering, variable, value);
@@ -229,6 +207,8 @@ bool lower_assignment(Lowering& lowering) {
   }
   lowering(*variable.expr);
   lowering(value);
+  if (variable.is_variable() && has_coarray_components(variable.type) && is_intrinsic())
+    keep_components(lowering, variable);
   if (variable.coarray() != nullptr && is_intrinsic()) keep_allocation(lowering, variable);
   return false;
 }

@@ -68,7 +68,7 @@ Lines explicit_cobounds(Lowering& lowering, const Symbol& coarray) {
     return cobounds;
   }
   const bool is_being_declared =
-      coarray.scope == &lowering.scope && !is_executable(lowering.node.syntax.form);
+      coarray.scope == &lowering.scope && lowering.node.index < lowering.scope.body->index;
   if (is_being_declared && coarray.declaration != nullptr) {
     for (const std::string& bound : coarray.cobounds) {
       cobounds.push_back(

@@ -39,12 +39,12 @@ std::string type_probe(Lowering& lowering, const Reference& reference) {
   return joined(parts, "%");
 }
 
-std::string type_name(Lowering& lowering, const Type& type) {
+namespace {
+
+std::string name_of_type(Lowering& lowering, const Type& type) {
   const Symbol* definition = type.definition();
   if (definition == nullptr) return type.derived.name.empty() ? "*" : type.derived.name;
-  if (definition->has("parameterized")) {
-    refuse("Cafetto cannot translate this use of the parameterized type ", definition->name);
-  }
+
   if (definition->module == "iso_fortran_env" || definition->module == "cafetto_api") {
     return "#" + definition->name.substr(definition->name.starts_with("cafetto_") ? 8 : 0);
   }
@@ -65,10 +65,51 @@ std::string type_name(Lowering& lowering, const Type& type) {
   return alias;
 }
 
+void add_kind_parameters(const Symbol& type, const std::string& probe, Lines& parameters) {
+  if (type.type.definition() != nullptr)
+    add_kind_parameters(*type.type.definition(), probe, parameters);
+  const std::size_t inherited = parameters.size();
+  for (const Symbol* member : type.members) {
+    if (member->has("kind"))
+      parameters.push_back(text(member->name, "=", probe, "%", member->name));
+  }
+  const auto is_length = [](const Symbol* member) { return member->has("len"); };
+  if (type.has("parameterized") &&
+      (parameters.size() == inherited || std::ranges::any_of(type.members, is_length))) {
+    refuse("Cafetto cannot translate this use of the parameterized type ", type.name);
+  }
+}
+
+}  // namespace
+
+std::string type_name(Lowering& lowering, const Reference& reference, std::size_t steps) {
+  Reference part = reference;
+  part.steps.resize(steps);
+  const Type& type =
+      steps == reference.steps.size() ? reference.type : part.steps.back().symbol->type;
+  const auto is_parameter = [](const Symbol& member) {
+    return member.has("kind") || member.has("len");
+  };
+  Lines parameters;
+  if (type.definition() != nullptr &&
+      (type.definition()->has("parameterized") ||
+       any_component(type, is_parameter, [](const Symbol& c) { return c.has("parent"); }))) {
+    if (lowering.file.modules.compiler == Compiler::gfortran) {
+      refuse("Cafetto cannot translate this use of the parameterized type ",
+             type.definition()->name,
+             " for gfortran, which does not take its kind parameters for constants");
+    }
+    add_kind_parameters(*type.definition(), type_probe(lowering, part), parameters);
+  }
+  return name_of_type(lowering, type) +
+         (parameters.empty() ? "" : text("(", joined(parameters), ")"));
+}
+
 std::string type_spec(Lowering& lowering, const Reference& reference, std::string_view length) {
   const Type& type = reference.type;
   if (type.is_derived())
-    return text(type.polymorphic ? "class(" : "type(", type_name(lowering, type), ")");
+    return text(type.polymorphic ? "class(" : "type(",
+                type_name(lowering, reference, reference.steps.size()), ")");
   const std::string kind = text("@kind(", type_probe(lowering, reference), ")");
   if (type.category == Category::character) return text("character(", length, ", ", kind, ")");
   return text(category_name(type).substr(1), "(", kind, ")");

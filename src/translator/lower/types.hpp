@@ -8,8 +8,8 @@ namespace cafetto::translator {
 // A designator of the reference's type and kind that needs no value, for KIND and the like.
 std::string type_probe(Lowering& lowering, const Reference& reference);
 
-// The name of a derived type in the statement's block, which imports it if the scope has not.
-std::string type_name(Lowering& lowering, const Type& type);
+// The derived type that the first steps lead to, as the statement's block can name it.
+std::string type_name(Lowering& lowering, const Reference& reference, std::size_t steps);
 
 // "real(kind(a))" or "type(t)". `length` is for a character type.
 std::string type_spec(Lowering& lowering, const Reference& reference,
