@@ -101,7 +101,14 @@ void begin_loop(Lowering& lowering, const Expr& range) {
 void rewrite_call(Lowering& lowering, const Reference& call) {
   const Expr& expr = *call.expr;
   if (is_coindexed(expr)) {
-    const std::string object = get_for_statement(lowering, call, use_of_object(call));
+    // The dynamic type is the same on all images, and nothing else of the object is needed.
+    const auto passes_object = [](const Candidate& each) {
+      return each.passed_object != std::string::npos;
+    };
+    const bool is_needed = call.candidates.empty() || follows_descriptors(call) ||
+                           std::ranges::any_of(call.candidates, passes_object);
+    const std::string object = is_needed ? get_for_statement(lowering, call, use_of_object(call))
+                                         : Access(lowering, call).counterpart();
     lowering.text.replace({expr.span.begin, call.steps.back().part->end}, object);
   }
   if (const std::optional<List>& arguments = expr.parts.back().arguments) {

@@ -88,19 +88,16 @@ std::optional<Lines> lower_specification(Lowering& lowering) {
   }
   if (syntax.form == Form::attribute && syntax.attribute("codimension") != nullptr) return Lines{};
   lowering.without_block = "a specification";
-  for_each_expression(syntax, [&](const Expr& expr) {
-    const auto holds_it = [&](const List& list) {
-      return list.span.begin <= expr.span.begin && expr.span.end <= list.span.end;
-    };
-    const Attribute* common = syntax.attribute("codimension");
-    const bool is_cobound = (common != nullptr && holds_it(*common->arguments)) ||
-                            std::ranges::any_of(syntax.entities, [&](const Entity& e) {
-                              return e.coshape && holds_it(*e.coshape);
-                            });
-    if (!is_cobound) lowering(expr);
-  });
-  if (const Attribute* codimension = syntax.attribute("codimension"))
-    lowering.text.replace(codimension->span, "");
+  const auto skip = [&](const List& coshape) {
+    for (const Expr& cobound : coshape.items) lowering.rewritten.insert(&cobound);
+  };
+  const Attribute* codimension = syntax.attribute("codimension");
+  if (codimension != nullptr) skip(*codimension->arguments);
+  for (const Entity& entity : syntax.entities) {
+    if (entity.coshape) skip(*entity.coshape);
+  }
+  for_each_expression(syntax, [&](const Expr& expr) { lowering(expr); });
+  if (codimension != nullptr) lowering.text.replace(codimension->span, "");
   for (const Entity& entity : syntax.entities) {
     if (entity.coshape) lowering.text.replace(entity.coshape->span, "");
   }

@@ -67,7 +67,9 @@ Lines leave_for_branch(Lowering& lowering) {
 
 // What the expressions of a construct's header put back must not wait for the construct's end.
 void lower_header(Lowering& lowering) {
-  lowering.prefers_expression = true;
+  // Flang's TRANSFER is slow, but a variable of ours would be missing from a directive's clauses.
+  lowering.prefers_expression = lowering.file.modules.compiler == Compiler::gfortran ||
+                                follows_directive(lowering.file.source, lowering.node, "default");
   std::vector<const Expr*> values;
   for_each_expression(lowering.syntax, [&](const Expr& expr) {
     const std::string before = lowering.text.at(expr.span);
@@ -134,10 +136,18 @@ Replacement lower_action(Translation& file, const Node& node, const Statement& s
                          EditedText& text) {
   Lowering lowering(file, node, syntax, text);
   if (syntax.form == Form::if_statement) return lower_if_statement(lowering);
-  if (follows_directive(file.source, node, "atomic"))
-    lowering.without_block = "an atomic construct";
+  const auto captures = [&](std::size_t index) {
+    return follows_directive(file.source, file.program.nodes[index], "capture");
+  };
+  if (captures(node.index) || (node.index > 0 && captures(node.index - 1)))
+    lowering.without_block = "an atomic capture";
   if (lower_into_block(lowering)) return lowering.block.around({});
   if (lowering.block.is_empty()) return std::nullopt;
+  if (follows_directive(file.source, node, "atomic")) {
+    extend(file.edits.of(node).opening, lowering.block.opening());
+    extend(file.edits.of(node).after, lowering.block.closing());
+    return std::nullopt;
+  }
   if (syntax.form == Form::assignment) {
     for (const std::string& condition : lowering.conditions)
       lowering.block.open(cafetto::text("if (", condition, ") then"), "end if");

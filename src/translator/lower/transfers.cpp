@@ -20,15 +20,13 @@ void note_side_effect(Lowering& lowering) {
 std::string get_scalar(Lowering& lowering, const Reference& reference) {
   Access access(lowering, reference);
   const std::string element = access.counterpart();
-  // The expression repeats the subscripts, a compiler may move it out of a loop that polls, and
-  // Flang's TRANSFER is slow.
+  // The expression repeats the subscripts, and a compiler may move it out of a loop that polls.
   const auto calls_procedure = [&](const Expr& each) {
     const Reference inner = each.is(Expr::Kind::designator) ? lowering.resolve(each) : Reference{};
     return inner.ending == Reference::Ending::call && inner.intrinsic.empty();
   };
   const bool wants_expression = (lowering.prefers_expression || lowering.block.in_loop()) &&
                                 !reference.is_volatile() &&
-                                lowering.file.modules.compiler == Compiler::gfortran &&
                                 !any_within(*reference.expr, calls_procedure);
   if (wants_expression || !lowering.without_block.empty()) {
     return text("@transfer(#value(", element, ", ", element_bytes(element), ", ",

@@ -40,7 +40,7 @@ class EditedText {
 struct Edit {
   Lines declarations;  // straight behind the statement before, ahead of all directives
   Lines prologue;      // ahead of the statement's executable directives
-  Lines opening;       // ahead of a loop's own directive
+  Lines opening;       // ahead of the directive of a loop or an atomic update
   Lines unlabelled;    // what a branch to the statement does not execute
   Lines before;
   std::optional<Lines> instead;

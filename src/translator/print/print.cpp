@@ -84,7 +84,7 @@ class Printer {
                    {"threadprivate", "declare", "routine", "attributes", "ignore_tkr", "end"}))
         break;
       if (!words.empty()) executable = line;
-      if (is_for_loop(words)) loop = line;
+      if (is_for_loop(words) || has_word(words, {"atomic"})) loop = line;
     }
     copy_until(executable);
     write(edit.prologue);
@@ -115,6 +115,9 @@ class Printer {
         writer_.statement(line, &line == lines.data() ? original.label : 0);
       next_line_ = original.last_line + 1;
     }
+    if (const std::string words = directive(next_line_);
+        has_word(words, {"end"}) && has_word(words, {"atomic"}))
+      copy_until(next_line_ + 1);
     write(edit.after);
     write_closing(edit, program_.nodes[index]);
   }
