@@ -12,8 +12,7 @@
 namespace cafetto::node {
 namespace {
 
-// The word before a block holds a mark in its top 16 bits and the exact size below. The size
-// lets front ends recover what the compiler does not pass, such as a string's deferred length.
+// The word before a block holds a mark in its top 16 bits and the exact size below.
 constexpr unsigned mark_shift = 48;
 constexpr std::uint64_t small_mark = 0xCAF5;
 constexpr std::uint64_t large_mark = 0xCAFB;
@@ -111,12 +110,6 @@ std::optional<std::size_t> block_size(const void* address) {
   if (word >> mark_shift == small_mark) return (word & below_mark) >> slabs::caller_bits_shift;
   if (word >> mark_shift == large_mark) return word & below_mark;
   return std::nullopt;
-}
-
-const std::byte* enclosing_local_block(const void* address) {
-  const AddressRange range = arena->enclosing(address);
-  const std::byte* small = slabs::enclosing_block(range, address);
-  return small != nullptr ? small : pointer_to(range.start + large_offset);
 }
 
 }  // namespace cafetto::node

@@ -29,7 +29,4 @@ void* resize_local(void* block, std::size_t size);
 // The size that was asked for, if a live block of any image on this machine starts at `address`.
 std::optional<std::size_t> block_size(const void* address);
 
-// The start of this image's block that holds `address`, which must lie in one.
-const std::byte* enclosing_local_block(const void* address);
-
 }  // namespace cafetto::node

@@ -47,8 +47,6 @@ struct FreeBlock {
 };
 
 struct alignas(16) Slab {
-  static constexpr std::uint64_t expected_mark = 0xCAFE77051AB51AB5;
-  std::uint64_t mark = expected_mark;  // large blocks start with their capacity instead
   std::size_t size_class = 0;
   std::size_t lent = 0;
   std::size_t unused_offset = 0;  // slots from here on have never been touched
@@ -194,13 +192,5 @@ void release(void* block) {
 }
 
 std::size_t capacity(const void* block) { return slot_size(class_of_block(block)) - word; }
-
-const std::byte* enclosing_block(AddressRange range, const void* address) {
-  const Slab& slab = *pointer_to<const Slab>(range.start);
-  if (slab.mark != Slab::expected_mark) return nullptr;
-  const std::uintptr_t first = range.start + first_block_offset;
-  return pointer_to(address_of(address) -
-                    (address_of(address) - first) % slot_size(slab.size_class));
-}
 
 }  // namespace cafetto::node::slabs

@@ -20,7 +20,4 @@ void* allocate(std::size_t size);  // null if the arena is full
 void release(void* block);
 std::size_t capacity(const void* block);
 
-// The start of the block that holds `address`, if `range` from the arena is a slab; else null.
-const std::byte* enclosing_block(AddressRange range, const void* address);
-
 }  // namespace cafetto::node::slabs

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -107,22 +106,7 @@ bool map_shared_at(int object, std::size_t offset, AddressRange range) {
   return false;
 }
 
-AddressRange reserve_addresses(std::size_t size) {
-  void* start = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return start == MAP_FAILED ? AddressRange{} : AddressRange{address_of(start), size};
-}
-
-bool make_accessible(AddressRange range) {
-  return mprotect(pointer_to(range.start), range.size, PROT_READ | PROT_WRITE) == 0;
-}
-
 std::size_t page_size() { return static_cast<std::size_t>(getpagesize()); }
-
-bool read_if_readable(void* to, AddressRange from) {
-  const iovec local{to, from.size};
-  const iovec remote{pointer_to(from.start), from.size};
-  return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == static_cast<ssize_t>(from.size);
-}
 
 void move_to_shared(AddressRange pages, std::size_t file_bytes, int object, std::size_t offset,
                     std::byte* copy) {
@@ -168,14 +152,6 @@ bool is_mostly_resident(std::uintptr_t address) {
   if (mincore(pointer_to(address), huge_page, pages.data()) != 0) return false;
   const auto resident = std::ranges::count_if(pages, [](unsigned page) { return page & 1U; });
   return static_cast<std::size_t>(resident) * page_size() >= huge_page / 4 * 3;
-}
-
-std::uintptr_t mapped_since(std::uintptr_t address, std::uintptr_t limit) {
-  const std::size_t page = page_size();
-  std::uintptr_t start = address / page * page;
-  unsigned char resident = 0;
-  while (start > limit && mincore(pointer_to(start - page), page, &resident) == 0) start -= page;
-  return std::max(start, limit);
 }
 
 Snapshot::Snapshot(int object, std::size_t offset, AddressRange range, const std::byte* contents)

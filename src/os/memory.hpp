@@ -26,13 +26,7 @@ void unmap(AddressRange range);
 void move_to_shared(AddressRange pages, std::size_t file_bytes, int object, std::size_t offset,
                     std::byte* copy);
 
-// Addresses that nothing may touch until make_accessible(). Empty if there is no room.
-AddressRange reserve_addresses(std::size_t size);
-bool make_accessible(AddressRange range);
 std::size_t page_size();
-
-// Copies from this process's own memory, or returns false if some of that is not readable.
-bool read_if_readable(void* to, AddressRange from);
 
 // The largest shared mapping that resource limits leave room for.
 std::size_t mapping_limit();
@@ -47,9 +41,6 @@ void release_pages(AddressRange range);
 // These take the address of an aligned huge page. At least one of its pages must exist.
 bool collapse_to_huge_page(std::uintptr_t address);
 bool is_mostly_resident(std::uintptr_t address);
-
-// The lowest address, no lower than `limit`, from which everything up to `address` is mapped.
-std::uintptr_t mapped_since(std::uintptr_t address, std::uintptr_t limit);
 
 // A private copy of part of a shared mapping, with which a forked child leaves the original alone.
 class Snapshot {

@@ -106,7 +106,6 @@ TEST_CASE("blocks of the local heap keep their contents and know their size") {
       live.pop_back();
       RC_ASSERT(block.holds_fill(block.size));
       RC_ASSERT((block_size(block.data) == block.size));
-      RC_ASSERT((enclosing_local_block(block.data + block.size / 2) == block.data));
       if (step >= 60 || below(2) == 0) {
         release_local(block.data);
         continue;
