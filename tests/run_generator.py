@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from generator.program import Program, source_of
+from generator.program import STATEMENTS, Program, source_of
 from generator.runner import ACROSS_NODES, ONE_MACHINE, Runner
 from generator.support import support_source
 from harness import ROOT, Installation
@@ -30,6 +30,7 @@ def parse_arguments():
     add("--flags", default="-O0", help="for the compiler, as in --flags='-O2 -g' (default: -O0)")
     add("--network", default="mpich", choices=[*NETWORKS, "none"], help="(default: mpich)")
     add("--prefix", type=Path, default=ROOT / "build/test/install", help="the installation")
+    add("--statements", type=int, default=STATEMENTS, help="in each program (default: %(default)s)")
     add("--batch", type=int, default=100, help="programs in one executable (default: 100)")
     add("--jobs", type=int, default=os.cpu_count(), help="batches at a time (default: the cores)")
     return parser.parse_args()
@@ -39,7 +40,10 @@ def main():
     options = parse_arguments()
     seeds = range(options.first, (options.last or options.first) + 1)
     if options.write:
-        print(support_source() + source_of([Program(seed) for seed in seeds]), end="")
+        print(
+            support_source() + source_of([Program(seed, options.statements) for seed in seeds]),
+            end="",
+        )
         return 0
     compilers = {str(name): str(path) for name, path in COMPILERS.items()}
     env = {"CAFETTO_FC": compilers.get(options.compiler, options.compiler)}
@@ -50,7 +54,7 @@ def main():
         if options.network != "none":
             env |= using_network(cafetto, options.network)
             launches += ACROSS_NODES
-        runner = Runner(cafetto, env, launches, tuple(options.flags.split()))
+        runner = Runner(cafetto, env, launches, tuple(options.flags.split()), options.statements)
         for batch, failures in zip(batches, pool.map(runner.failures, batches), strict=True):
             for seed, failure in failures.items():
                 print(f"seed {seed}: {failure}")

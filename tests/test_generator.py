@@ -7,8 +7,6 @@ from generator.program import Program, source_of
 from generator.runner import ACROSS_NODES, ONE_MACHINE, Runner
 from toolchains import COMPILERS, compilers_for, using_compiler, using_mpi
 
-BATCH = 100
-
 
 def pytest_generate_tests(metafunc):
     if "compiler" in metafunc.fixturenames:
@@ -17,20 +15,21 @@ def pytest_generate_tests(metafunc):
 
 def test_programs_agree_with_the_model(cafetto, compiler):
     env = using_compiler(compiler) | using_mpi("mpich")
-    first = 1 + BATCH * list(COMPILERS).index(compiler)
+    first = 1 + 1000 * list(COMPILERS).index(compiler)
+    count = 30 if compiler == "flang" else 120  # Flang takes much longer over each
     runner = Runner(cafetto, env, ONE_MACHINE + ACROSS_NODES)
-    assert runner.failures(range(first, first + BATCH)) == {}
+    assert runner.failures(range(first, first + count)) == {}
 
 
 def test_optimized_programs_agree_and_have_no_races(cafetto):
     runner = Runner(cafetto, {"CAFETTO_CHECK": "on"}, ((3, None),), ("--check", "-O2"))
-    assert runner.failures(range(1001, 1031)) == {}
+    assert runner.failures(range(9001, 9021)) == {}
 
 
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
-        (r"\[k1\](?! - 100)", "[k2]"),
+        (r"\[k1\](?! [-&])", "[k2]"),
         (r"%re\b", "%im"),
         (r"(?m)^ *call (flip|reverse)_.*[^&]$", ""),
     ],

@@ -14,7 +14,7 @@ HEADER = ["use support", "implicit none"]
 
 
 class Program:
-    def __init__(self, seed):
+    def __init__(self, seed, statements=STATEMENTS):
         rng = random.Random(seed)
         self.seed = seed
         intrinsic, self.types = random_types(rng)
@@ -26,8 +26,8 @@ class Program:
             if variable.entity.cobounds and rng.random() < 0.25:
                 pass_as_argument(rng, variable, f"d{number}")
         paths = [path for variable in self.variables for path in paths_from(variable.seen)]
-        self.statements = [random_statement(rng, paths, i) for i in range(1, STATEMENTS + 1)]
         self.has_module = rng.random() < 0.15
+        self.statements = [random_statement(rng, paths, i) for i in range(1, statements + 1)]
 
     def model(self, count):
         """What each of that many images shows: a list of labels with their integers."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness import TIME_LIMIT, Installation, run, succeed
 
 from generator.procedures import indented
-from generator.program import Program, source_of
+from generator.program import STATEMENTS, Program, source_of
 from generator.support import support_source
 
 # Each launch is a number of images, and how many of them share a node if not all.
@@ -23,6 +23,7 @@ class Runner:
     env: dict  # chooses the compiler and the network
     launches: tuple = ONE_MACHINE
     flags: tuple = ("-O0",)
+    statements: int = STATEMENTS  # in each program
     support: Path = field(init=False)
 
     def __post_init__(self):
@@ -35,7 +36,7 @@ class Runner:
 
     def failures(self, seeds):
         """Maps each seed that fails to what went wrong, and the statements that it takes."""
-        programs = {seed: Program(seed) for seed in seeds}
+        programs = {seed: Program(seed, self.statements) for seed in seeds}
         failures = self.failures_of(list(programs.values()))
         return {seed: self.shrunk(programs[seed], failure) for seed, failure in failures.items()}
 

@@ -35,11 +35,16 @@ program arrays_with_coarray_components
 contains
 
   subroutine local_array()
-    type(field_t), allocatable :: own(:)
+    type(field_t), allocatable :: own(:), other(:)
 
     allocate (own(2))
     allocate (own(1)%cells(1)[*], own(2)%cells(1)[*], source=me)
     call check(own(1)%cells(1)[right] + own(2)%cells(1)[right] == 2*right, "a local array")
+    allocate (other(2))
+    allocate (other(1)%cells(0:0)[*], other(2)%cells(0:0)[*], source=0)
+    other = own
+    sync all
+    call check(other(2)%cells(0)[right] == right, "assignment keeps each coarray and its bounds")
   end subroutine local_array
 
 end program arrays_with_coarray_components

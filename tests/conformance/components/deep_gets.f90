@@ -67,6 +67,7 @@ program deep_gets
   two = secrets(3:1:-2)[right]
   some = shelf[right]%secrets
   taken = shelf[right]
+  two(2:me - me) = secrets(3:me - me)[right]
   sync all
   deallocate (list%next, shelf%secrets)
   call secrets(3)%set(9)
