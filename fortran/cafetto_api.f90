@@ -1,6 +1,6 @@
 ! The runtime's interface, as translated programs call it. Not for use by hand.
 ! The module holds only types and interfaces, so any compiler can build it.
-! allow(assumed-size, unused-allow-comment)
+! allow(assumed-size)
 module cafetto_api
   use, intrinsic :: iso_c_binding, only: c_bool, c_char, c_funptr, c_int, c_int8_t, c_int64_t, &
     c_intptr_t, c_ptr
@@ -305,9 +305,9 @@ module cafetto_api
       type(*), intent(inout), target :: view
     end subroutine cafetto_select_view
 
-    ! cafetto_view for a polymorphic component. Always copies, and replaces the addresses of the other
-    ! image's type tables by this one's. cafetto_follow must then be given the component's address
-    ! as the view has it, since a static target's may have been replaced too.
+    ! cafetto_view for a polymorphic component. Always copies, and replaces the addresses of the
+    ! other image's type tables by this one's. cafetto_follow must then be given the component's
+    ! address as the view has it, since a static target's may have been replaced too.
     pure subroutine cafetto_view_polymorphic(place, address, bytes, view, storage) bind(c)
       import
       implicit none (type, external)
@@ -465,8 +465,8 @@ module cafetto_api
 
     ! ---- Types with allocatable components. The compiler's own code copies and frees them.
 
-    ! Keeps a copy of the descriptor of `mold`, whose first word the runtime replaces to call `clone`
-    ! and `destroy` on any value of that type. They have the abstract interfaces above.
+    ! Keeps a copy of the descriptor of `mold`, whose first word the runtime replaces to call
+    ! `clone` and `destroy` on any value of that type. They have the abstract interfaces above.
     pure subroutine cafetto_describe_type(description, mold, descriptor_bytes, clone, destroy)
       import
       implicit none (type, external)
@@ -509,8 +509,8 @@ module cafetto_api
       integer(c_int8_t), intent(inout), target :: storage(*)
     end subroutine cafetto_deliver
 
-    ! ---- Allocation. The compiler allocates a coarray like any variable, and the runtime moves it to
-    ! the coarrays' heap. The compiler's call of free deallocates it.
+    ! ---- Allocation. The compiler allocates a coarray like any variable, and the runtime moves it
+    ! to the coarrays' heap. The compiler's call of free deallocates it.
 
     ! Comes just before the ALLOCATE statement, whose memory is short-lived.
     subroutine cafetto_begin_allocate() bind(c)
@@ -606,7 +606,8 @@ module cafetto_api
       character(c_char), intent(inout), optional :: errmsg(cafetto_errmsg_length)
     end subroutine cafetto_sync_for_release
 
-    ! ---- Image control. A variable is given by its address, and is this image's if there is no place.
+    ! ---- Image control. A variable is given by its address, and is this image's if there is no
+    ! place.
 
     subroutine cafetto_sync_all(stat, errmsg) bind(c)
       import

@@ -68,7 +68,8 @@ CAFETTO_EXPORT void cafetto_broadcast(const CDescriptor* array, Int source_image
 CAFETTO_EXPORT void cafetto_broadcast_place(const Place* place, Int source_image,
                                             const TypeDescription* type, int* stat, char* message) {
   waiting_statement("CO_BROADCAST", status_of(stat, message), [&] {
-    if (type != nullptr) return broadcast_objects(place->section, *type, narrowed(source_image));
+    if (place->usable(type) != nullptr)
+      return broadcast_objects(place->section, *type, narrowed(source_image));
     core::broadcast(core::current_team(), place->section, narrowed(source_image));
   });
 }

@@ -87,7 +87,7 @@ CAFETTO_EXPORT decltype(&cafetto_describe_type) cafetto_type_describer() {
 
 CAFETTO_EXPORT void cafetto_get_objects(const Place* place, const TypeDescription* type,
                                         void* address) {
-  if (place->has_failed) return;
+  if (place->has_failed || place->usable(type) == nullptr) return;
   statement("get", {}, [&] {
     FetchedObjects(*place, *type).parcel().unpack(place->section.packed_at(address));
   });
@@ -96,7 +96,7 @@ CAFETTO_EXPORT void cafetto_get_objects(const Place* place, const TypeDescriptio
 CAFETTO_EXPORT void cafetto_fetch(Place* place, std::size_t* bytes, const TypeDescription* type) {
   *bytes = place->section.bytes();
   place->state = nullptr;
-  if (place->has_failed || type == nullptr) return;
+  if (place->has_failed || place->usable(type) == nullptr) return;
   statement("get", {}, [&] {
     auto* objects = new FetchedObjects(*place, *type);
     *bytes = objects->parcel().storage_bytes();

@@ -45,6 +45,11 @@ struct Place {
     return pointer_to(bytes.start + segment->shifts[static_cast<std::size_t>(rank)]);
   }
 
+  // A place with no elements has no value to describe, so its description may be undefined.
+  [[nodiscard]] const TypeDescription* usable(const TypeDescription* type) const {
+    return section.count() == 0 ? nullptr : type;
+  }
+
   [[nodiscard]] bool has_size() const {
     return coarray.size != static_cast<std::size_t>(unknown_size);
   }

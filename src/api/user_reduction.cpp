@@ -203,7 +203,8 @@ class UserReduction {
 CAFETTO_EXPORT void cafetto_begin_reduce(Place* place, const Int* result_image,
                                          const TypeDescription* type) {
   inquiry("CO_REDUCE", [&] {
-    place->state = new UserReduction(place->section, result_image_of(result_image), type);
+    place->state =
+        new UserReduction(place->section, result_image_of(result_image), place->usable(type));
   });
 }
 

@@ -1,4 +1,5 @@
 ! A shared library with saved and allocatable coarrays, which a main program in C calls.
+! allow(procedure-not-in-module)
 subroutine run_checks() bind(c)
   use, intrinsic :: iso_c_binding, only: c_int
   use, intrinsic :: iso_fortran_env, only: int8, int64
