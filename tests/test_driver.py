@@ -64,6 +64,7 @@ COMMANDS = {
     "-cpp -DN=2 p.f": {"p.f": FIXED.replace("a[2]", "a[N]")},
     "-nocpp -Da=3 p.F90": {"p.F90": PROGRAM},
     "-fopenmp p.f90": {"p.f90": f"!$ {DECLARE}\n!$ {USE}\nend\n"},
+    "-fopenmp-simd p.f90": {"p.f90": f"!$ {DECLARE}\n!$ {USE}\nend\n"},
     "-fbackslash p.f90": {"p.f90": PROGRAM.replace("a[2]", "a[len('x\\n')]")},
     "p.F90": {"p.F90": PROGRAM.replace("a[2]", "a[len('\\n')]")},
     "-I inc src/p.f90": {

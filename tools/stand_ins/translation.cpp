@@ -55,7 +55,8 @@ Dialect::Dialect(const Arguments& arguments, bool fixed_by_suffix)
     : fixed_form(has_any(arguments, {"-ffixed-form", "-ffree-form"})
                      ? is_switched_on(arguments, "-ffixed-form", "-ffree-form")
                      : fixed_by_suffix),
-      openmp(is_switched_on(arguments, "-fopenmp", "-fno-openmp")),
+      openmp(is_switched_on(arguments, "-fopenmp", "-fno-openmp") ||
+             is_switched_on(arguments, "-fopenmp-simd", "-fno-openmp-simd")),
       backslash(is_switched_on(arguments, "-fbackslash", "-fno-backslash")),
       d_lines_as_code(is_switched_on(arguments, "-fd-lines-as-code", "-fd-lines-as-comments")) {
   for (const std::string& length : suffixes_of(arguments, "-ffixed-line-length"))

@@ -41,7 +41,7 @@ struct Dialect {
 
   bool fixed_form;
   std::string line_length = "72";
-  bool openmp;
+  bool openmp;  // Lines that begin with !$ count, as they do under -fopenmp-simd too.
   bool backslash;
   bool d_lines_as_code;
   Arguments folders;  // for modules and INCLUDE files
