@@ -5,6 +5,7 @@ build/venv/bin/python tests/run_generator.py 417 --write > failing.f90
 """
 
 import argparse
+import itertools
 import os
 import sys
 import tempfile
@@ -31,6 +32,7 @@ def parse_arguments():
     add("--network", default="mpich", choices=[*NETWORKS, "none"], help="(default: mpich)")
     add("--prefix", type=Path, default=ROOT / "build/test/install", help="the installation")
     add("--statements", type=int, default=STATEMENTS, help="in each program (default: %(default)s)")
+    add("--rotate", action="store_true", help="launch each batch once, in the next of the ways")
     add("--batch", type=int, default=100, help="programs in one executable (default: 100)")
     add("--jobs", type=int, default=os.cpu_count(), help="batches at a time (default: the cores)")
     return parser.parse_args()
@@ -55,7 +57,11 @@ def main():
             env |= using_network(cafetto, options.network)
             launches += ACROSS_NODES
         runner = Runner(cafetto, env, launches, tuple(options.flags.split()), options.statements)
-        for batch, failures in zip(batches, pool.map(runner.failures, batches), strict=True):
+        runners = [runner.only(launch) for launch in launches] if options.rotate else [runner]
+        runners = itertools.cycle(runners)
+        for batch, failures in zip(
+            batches, pool.map(Runner.failures, runners, batches), strict=True
+        ):
             for seed, failure in failures.items():
                 print(f"seed {seed}: {failure}")
             failed += len(failures)

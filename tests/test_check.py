@@ -52,8 +52,6 @@ def place(mode, side):
 
 
 def check(cafetto, mode, compiler=12, flags=PLAIN, nodes=()):
-    if compiler == "flang":  # it drops the lines of calls that it merges
-        flags = (*flags, "-O0")
     env = using_compiler(compiler) | (using_mpi("mpich") if nodes else {})
     program = cafetto.program("races", flags=flags, env=using_compiler(compiler))
     return cafetto.cafrun(3, "--check", *nodes, program, mode, env=env)

@@ -26,13 +26,10 @@ MISTAKES = {
     "unformed-team": ("CHANGE TEAM", "not been defined by FORM TEAM"),
 }
 
-# Calls that the optimizer has merged share a line.
-OPTIMIZED = ("-g", "-O2", "-fno-crossjumping", "-fno-tree-tail-merge")
-
 
 @pytest.mark.parametrize(
     ("compiler", "flags"),
-    [(12, ("-g",)), (12, OPTIMIZED), ("flang", ("-g",))],
+    [(12, ("-g",)), (12, ("-g", "-O2")), ("flang", ("-g",))],
     ids=["O0", "O2", "flang"],
 )
 @pytest.mark.parametrize("mistake", MISTAKES)

@@ -1,6 +1,7 @@
-"""One seed's program: an external subroutine, perhaps with a module of its own."""
+"""One seed's program: a subroutine, perhaps with a module of its own."""
 
 import random
+import re
 
 from generator.entities import random_types
 from generator.memory import Image
@@ -26,8 +27,15 @@ class Program:
             if variable.entity.cobounds and rng.random() < 0.25:
                 pass_as_argument(rng, variable, f"d{number}")
         paths = [path for variable in self.variables for path in paths_from(variable.seen)]
-        self.has_module = rng.random() < 0.15
+        self.has_module = rng.random() < 0.02 * statements
         self.statements = [random_statement(rng, paths, i) for i in range(1, statements + 1)]
+        self.drop_unused()
+
+    def drop_unused(self):
+        text = " ".join(statement.lines[0] for statement in self.statements)
+        self.variables = [v for v in self.variables if re.search(rf"\b{v.seen.name}\b", text)]
+        used = {path[-1].type for v in self.variables for path in paths_from(v.entity, True)}
+        self.types = [derived for derived in self.types if derived in used]
 
     def model(self, count):
         """What each of that many images shows: a list of labels with their integers."""
@@ -68,7 +76,7 @@ class Program:
         ]
         heading = f"subroutine seed{self.seed}"
         if not self.has_module:
-            return scope(heading, HEADER + shared + body, procedures)
+            return scope(heading, shared + body, procedures)
         module = scope(f"module data{self.seed}", HEADER + shared, procedures)
         return module + scope(heading, [f"use data{self.seed}", "implicit none", *body])
 
@@ -81,10 +89,11 @@ def scope(heading, body, procedures=()):
 def source_of(programs):
     """One file, whose main program runs them all, or the seed that its argument names."""
     calls = [f"if (is_wanted({program.seed})) call seed{program.seed}" for program in programs]
-    lines = [line for program in programs for line in program.lines()]
-    lines += scope(
-        "program generated", ["use support, only: is_wanted, start", "call start", *calls]
-    )
+    # The others share a module, because reading the support module costs as much as a statement.
+    lines = [line for program in programs if program.has_module for line in program.lines()]
+    others = [line for program in programs if not program.has_module for line in program.lines()]
+    lines += scope("module seeds", HEADER, others)
+    lines += scope("program generated", ["use seeds", "call start", *calls])
     return "".join(f"{part}\n" for line in lines for part in continued(line))
 
 

@@ -161,11 +161,11 @@ def selected(arrays, subscripts):
     return [cell for array in arrays for cell in (array.select(values) if values else array.cells)]
 
 
-def paths_from(entity):
+def paths_from(entity, enters_sparse=False):
     yield (entity,)
-    if entity.type.category == "derived" and not entity.is_sparse:
+    if entity.type.category == "derived" and (enters_sparse or not entity.is_sparse):
         for component in entity.type.components:
-            yield from ((entity, *path) for path in paths_from(component))
+            yield from ((entity, *path) for path in paths_from(component, enters_sparse))
 
 
 def along(rng, path, shape, selector, vectors):

@@ -31,6 +31,11 @@ class Runner:
         (self.support / "support.f90").write_text(support_source())
         succeed([*self.compiler(), "-c", "support.f90"], cwd=self.support, env=self.env)
 
+    def only(self, launch):
+        other = copy.copy(self)
+        other.launches = (launch,)
+        return other
+
     def compiler(self):
         return [self.cafetto.tool("caf"), *self.flags, *self.cafetto.flags, "-w"]
 
