@@ -348,6 +348,19 @@ module cafetto_api
       type(*), intent(in), target :: section(..)
     end subroutine cafetto_locate
 
+    ! cafetto_select and cafetto_locate in one call.
+    pure subroutine cafetto_select_section(place, purpose, image, coarray, coarray_bytes, &
+        section) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_place), intent(out) :: place
+      integer(c_int64_t), value :: purpose, image, coarray_bytes
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
+      !DIR$ IGNORE_TKR coarray
+      type(*), intent(in), target :: coarray
+      type(*), intent(in), target :: section(..)
+    end subroutine cafetto_select_section
+
     ! The place is one element, until dimensions are added. With an extent of 0, no address counts.
     pure subroutine cafetto_locate_element(place, address, bytes) bind(c)
       import
@@ -746,6 +759,21 @@ module cafetto_api
       integer(c_int64_t), intent(out), optional :: old
       integer(c_int), intent(out), optional :: stat
     end subroutine cafetto_atomic
+
+    ! cafetto_select and cafetto_atomic in one call, without STAT.
+    subroutine cafetto_select_atomic(operation, variable, bytes, value, compare, image, coarray, &
+        coarray_bytes, old) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_int64_t), value :: operation, bytes, value, compare, image, coarray_bytes
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: variable
+      !DIR$ IGNORE_TKR variable
+      type(*), intent(in), target :: variable
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
+      !DIR$ IGNORE_TKR coarray
+      type(*), intent(in), target :: coarray
+      integer(c_int64_t), intent(out), optional :: old
+    end subroutine cafetto_select_atomic
 
     subroutine cafetto_fail_image() bind(c)
       import

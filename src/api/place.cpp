@@ -21,6 +21,14 @@ std::ptrdiff_t from_first_element(const Place& place, std::uintptr_t address) {
   return static_cast<std::ptrdiff_t>(address - address_of(place.section.base));
 }
 
+void locate(Place& place, const CDescriptor& section) {
+  place.locate(section.data, section.element_bytes);
+  for (const CDescriptor::Dim& dim :
+       std::span(section.dims(), static_cast<std::size_t>(section.ndims))) {
+    add_dimension(place, dim.extent, dim.stride, nullptr);
+  }
+}
+
 }  // namespace
 
 const char* Place::operation() const {
@@ -107,11 +115,14 @@ CAFETTO_EXPORT void cafetto_select_own(Place* place) {
 }
 
 CAFETTO_EXPORT void cafetto_locate(Place* place, const CDescriptor* section) {
-  place->locate(section->data, section->element_bytes);
-  for (const CDescriptor::Dim& dim :
-       std::span(section->dims(), static_cast<std::size_t>(section->ndims))) {
-    add_dimension(*place, dim.extent, dim.stride, nullptr);
-  }
+  locate(*place, *section);
+}
+
+CAFETTO_EXPORT void cafetto_select_section(Place* place, Int purpose, Int image,
+                                           std::uintptr_t coarray, Int coarray_bytes,
+                                           const CDescriptor* section) {
+  select_plainly(*place, static_cast<Purpose>(purpose), image, coarray, coarray_bytes);
+  locate(*place, *section);
 }
 
 CAFETTO_EXPORT void cafetto_locate_element(Place* place, std::uintptr_t address,

@@ -151,4 +151,12 @@ void select_or_end(Place& place, Purpose purpose, const Selector& selector);
   return select_quickly(image, coarray, coarray_bytes, use, [] { return false; });
 }
 
+// For an image selector that has cosubscripts alone.
+[[gnu::always_inline]] inline void select_plainly(Place& place, Purpose purpose, Int image,
+                                                  std::uintptr_t coarray, Int coarray_bytes) {
+  if (!try_to_select(place, purpose, image, coarray, coarray_bytes)) [[unlikely]] {
+    select_or_end(place, purpose, {image, coarray, coarray_bytes});
+  }
+}
+
 }  // namespace cafetto::api

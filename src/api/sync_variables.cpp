@@ -69,6 +69,15 @@ core::Coarray critical_lock(std::uintptr_t variable) {
   return before;
 }
 
+[[gnu::always_inline]] inline void apply(const Place* place, std::uintptr_t variable,
+                                         const core::AtomicAction& action, Int* old, int* stat) {
+  const bool is_plain = place != nullptr && stat == nullptr && !job.spans_nodes;
+  std::byte* address = is_plain ? place->find({variable, action.bytes}) : nullptr;
+  const Int before = address != nullptr ? core::apply_atomic(address, action)
+                                        : apply_anywhere(place, variable, action, stat);
+  if (old != nullptr) *old = before;
+}
+
 }  // namespace
 
 CAFETTO_EXPORT void cafetto_event_post(std::uintptr_t variable, const Place* place, int* stat,
@@ -145,13 +154,21 @@ CAFETTO_EXPORT void cafetto_end_critical(std::uintptr_t variable) {
 CAFETTO_EXPORT void cafetto_atomic(Int operation, std::uintptr_t variable, std::size_t bytes,
                                    Int value, Int compare, const Place* place, Int* old,
                                    int* stat) {
-  const core::AtomicAction action{static_cast<core::AtomicOp>(operation),
-                                  static_cast<std::uint8_t>(bytes), value, compare, old != nullptr};
-  const bool is_plain = place != nullptr && stat == nullptr && !job.spans_nodes;
-  std::byte* address = is_plain ? place->find({variable, bytes}) : nullptr;
-  const Int before = address != nullptr ? core::apply_atomic(address, action)
-                                        : apply_anywhere(place, variable, action, stat);
-  if (old != nullptr) *old = before;
+  apply(place, variable,
+        {static_cast<core::AtomicOp>(operation), static_cast<std::uint8_t>(bytes), value, compare,
+         old != nullptr},
+        old, stat);
+}
+
+CAFETTO_EXPORT void cafetto_select_atomic(Int operation, std::uintptr_t variable, std::size_t bytes,
+                                          Int value, Int compare, Int image, std::uintptr_t coarray,
+                                          Int coarray_bytes, Int* old) {
+  Place place(nullptr, {});
+  select_plainly(place, Purpose::atomic, image, coarray, coarray_bytes);
+  apply(&place, variable,
+        {static_cast<core::AtomicOp>(operation), static_cast<std::uint8_t>(bytes), value, compare,
+         old != nullptr},
+        old, nullptr);
 }
 
 }  // namespace cafetto::api

@@ -73,10 +73,7 @@ CAFETTO_EXPORT void cafetto_select_view(Place* place, Int purpose, Int image,
                                         std::uintptr_t coarray, Int coarray_bytes,
                                         std::uintptr_t structure, std::size_t bytes,
                                         const void** view) {
-  if (!try_to_select(*place, static_cast<Purpose>(purpose), image, coarray, coarray_bytes))
-      [[unlikely]] {
-    select_or_end(*place, static_cast<Purpose>(purpose), {image, coarray, coarray_bytes});
-  }
+  select_plainly(*place, static_cast<Purpose>(purpose), image, coarray, coarray_bytes);
   make_view(*place, {structure, bytes}, view, nullptr);
 }
 

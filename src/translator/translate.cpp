@@ -58,8 +58,9 @@ Outcome translate(const Source& source, Modules& modules, bool with_line_markers
   if (program.diagnostics.empty()) lower(file);
 
   Outcome outcome;
-  std::ranges::stable_sort(program.diagnostics, {}, &Diagnostic::statement);
-  for (const auto& [statement, message] : program.diagnostics) {
+  std::multimap<std::size_t, std::string> in_order;
+  for (const auto& [statement, message] : program.diagnostics) in_order.emplace(statement, message);
+  for (const auto& [statement, message] : in_order) {
     const Location& where = source.lines[source.statements[statement].first_line].where;
     outcome.errors.push_back(text(*where.file, ":", where.line, ": error: ", message));
   }

@@ -1,5 +1,6 @@
 #include "translator/lower/access.hpp"
 
+#include <ranges>
 #include <utility>
 
 #include "translator/lower/cobounds.hpp"
@@ -329,8 +330,10 @@ void Access::locate(std::string_view purpose, const std::string& bytes, bool if_
                               reference_.steps.back().substring == nullptr &&
                               reference_.ending != Reference::Ending::complex_part;
   if (!follows && !is_whole_array && has_exact_descriptor(reference_)) {
-    select(purpose);
-    return block_.call("#locate", place, counterpart());
+    select(purpose, true);
+    if (unselected_.empty()) return block_.call("#locate", place, counterpart());
+    return block_.call("#select_section", place, "#for_" + unselected_, image_arguments(false),
+                       counterpart());
   }
   evaluate_subscripts();
   std::string size = bytes;
@@ -376,7 +379,7 @@ std::string Access::view_for_inquiry() {
   select("get");
   follow(true, !reference_.is_whole());
   const auto is_indirect = [](const Step& step) { return step.symbol->is_indirect(); };
-  const Step& last = *std::find_if(reference_.steps.rbegin(), reference_.steps.rend(), is_indirect);
+  const Step& last = *std::ranges::find_if(reference_.steps | std::views::reverse, is_indirect);
   return text(view_, "%",
               lowering_.text.at({last.part->name_span.begin, reference_.expr->span.end}));
 }

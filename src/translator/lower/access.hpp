@@ -63,7 +63,7 @@ class Access {
   std::string stable(const Expr& expr);
   void evaluate_subscripts();
   std::string image_arguments(bool by_address);
-  // With `may_wait`, the first view may do it in the same call.
+  // With `may_wait`, the next step may do it in the same call.
   void select(std::string_view purpose, bool may_wait = false);
   // Emits the views and checks up to the last step, and returns the designator up to its name.
   std::string follow(bool lasting, bool checks_last);
@@ -86,7 +86,7 @@ class Access {
   std::vector<std::vector<Subscript>> subscripts_;  // by step
   std::array<std::string, 2> substring_;
   std::string stat_;
-  std::string unselected_;  // the purpose, while the first view is to select the place
+  std::string unselected_;  // the purpose, while the next step is to select the place
   std::string view_;        // the last one taken
 };
 

@@ -159,11 +159,11 @@ Lines repeat_forall(Translation& file, const Node& node) {
 }
 
 // Of one in a FORALL construct, the construct's headers are written before its own.
-const Statement& add_masks(Lowering& lowering, const Statement& syntax, int& loops,
+const Statement* add_masks(Lowering& lowering, const Statement& syntax, int& loops,
                            Lines& headers) {
   if (syntax.form == Form::forall_statement) loops += begin_concurrent_loops(lowering, syntax.head);
   for (const Expr& item : syntax.head.items) lowering(item);
-  if (syntax.action->action == nullptr) return syntax;
+  if (syntax.action->action == nullptr) return &syntax;
   headers.push_back(lowering.text.at({syntax.span.begin, syntax.head.span.end}));
   return add_masks(lowering, *syntax.action, loops, headers);
 }
@@ -233,7 +233,7 @@ int begin_concurrent_loops(Lowering& lowering, const List& header) {
 bool lower_masked_assignment(Lowering& lowering) {
   int loops = 0;
   Lines headers;
-  const Statement& innermost = add_masks(lowering, lowering.syntax, loops, headers);
+  const Statement& innermost = *add_masks(lowering, lowering.syntax, loops, headers);
   lowering(innermost.action->items[1]);
   lowering(innermost.action->items[0], Use::defined);
   for (; loops > 0; --loops) lowering.block.end_loop();

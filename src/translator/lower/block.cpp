@@ -31,8 +31,9 @@ std::string Block::instance() const {
 }
 
 std::string Block::keep(std::string_view spec, std::string_view hint, std::string_view shape) {
-  if (!in_loop())
-    return declare(text(spec, spec.ends_with("pointer") ? "" : ", target"), hint, shape);
+  // gfortran miscompiles a concatenation that is assigned to a target of deferred length.
+  const bool is_target = !spec.ends_with("pointer") && !spec.starts_with("character(:");
+  if (!in_loop()) return declare(text(spec, is_target ? ", target" : ""), hint, shape);
   const std::string name = new_name(hint);
   levels_.back().components.push_back(text(spec, " :: ", name, shape));
   return instance() + name;

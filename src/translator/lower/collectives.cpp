@@ -46,7 +46,7 @@ class Collective {
 
   // The data as an assumed-rank argument. A copy stands in where the compiler may misdescribe it.
   std::string described_data() {
-    const std::string variable = lowering_(*data_.expr);
+    std::string variable = lowering_(*data_.expr);
     const Step& last = data_.steps.back();
     if (data_.rank <= 0 || (last.rank > 0 && data_.is_whole()) || has_exact_descriptor(data_) ||
         (data_.type.category == Category::character && last.rank > 0 &&

@@ -174,9 +174,16 @@ void lower_atomic(Lowering& lowering, const Reference& call) {
   Block& block = lowering.block;
   Status status(lowering, arguments["stat"], nullptr);
   const std::string before = old == nullptr ? "" : block.declare("integer(8)", "old");
-  const auto [address, place] = find_variable(lowering, *arguments["atom"], "atomic");
-  block.call("#atomic", "#" + operation, address, element_bytes(type_probe(lowering, atom)), value,
-             compare, place, before.empty() ? "" : "old=" + before, status.arguments());
+  const std::string operands = joined({element_bytes(type_probe(lowering, atom)), value, compare});
+  const std::string result = before.empty() ? "" : "old=" + before;
+  if (atom.coindexed() != nullptr && is_plain_scalar(atom) && status.code.empty()) {
+    Access access(lowering, atom);
+    block.call("#select_atomic", "#" + operation, access.counterpart(), operands,
+               access.scalar_arguments(), result);
+  } else {
+    const auto [address, place] = find_variable(lowering, *arguments["atom"], "atomic");
+    block.call("#atomic", "#" + operation, address, operands, place, result, status.arguments());
+  }
   if (old != nullptr && is_logical) block.add(lowering(*old, Use::defined), " = ", before, " /= 0");
   if (old != nullptr && !is_logical) assign_integer(lowering, *old, before);
   status.deliver();

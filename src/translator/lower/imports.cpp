@@ -6,10 +6,10 @@ namespace cafetto::translator {
 namespace {
 
 // An interface body sees nothing of its host.
-const Scope& importer_for(const Scope& scope) {
+const Scope* importer_for(const Scope& scope) {
   const bool stands_alone =
       scope.kind == Scope::Kind::interface_body || scope.kind == Scope::Kind::module;
-  return stands_alone || scope.host == nullptr ? scope : importer_for(*scope.host);
+  return stands_alone || scope.host == nullptr ? &scope : importer_for(*scope.host);
 }
 
 class Importer {
@@ -44,7 +44,7 @@ class Importer {
     if (syntax.action) note_implicit_variables(node, *syntax.action);
     if (node.scope == nullptr || node.scope->implicit_type("x").category == Category::unknown)
       return;
-    Names& names = variables_[&importer_for(*node.scope)];
+    Names& names = variables_[importer_for(*node.scope)];
     for_each_expression(syntax, [&](const Expr& top) {
       any_within(top, [&](const Expr& expr) {
         if (expr.is_name()) names.insert(expr.parts[0].name);
@@ -56,7 +56,7 @@ class Importer {
   [[nodiscard]] bool is_taken(const std::string& name, const Scope& scope) {
     const Symbol* symbol = scope.find(name);
     return (symbol != nullptr && !symbol->has("intrinsic")) || scope.find_type(name) != nullptr ||
-           variables_[&importer_for(scope)].contains(name);
+           variables_[importer_for(scope)].contains(name);
   }
 
   std::string expand(std::string_view line, const Scope& scope) {
@@ -70,10 +70,10 @@ class Importer {
       const std::string name(line.substr(word.begin, word.end - word.begin));
       if (sigil == '#') {
         result += "cafetto_";
-        imported_[&importer_for(scope)]["cafetto_api"].insert("cafetto_" + name);
+        imported_[importer_for(scope)]["cafetto_api"].insert("cafetto_" + name);
       } else if (is_taken(name, scope)) {
         result += "cafetto_intrinsic_";
-        imported_[&importer_for(scope)]["cafetto_intrinsics"].insert(
+        imported_[importer_for(scope)]["cafetto_intrinsics"].insert(
             text("cafetto_intrinsic_", name, " => ", name));
       }
     });

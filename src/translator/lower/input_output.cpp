@@ -72,7 +72,7 @@ class InputList {
     if (selected == whole.parts.end() || late == whole.parts.end() || late < selected ||
         uses_input(selected->selector))
       refuse_item();
-    const Part cut = *late;
+    const Part& cut = item.parts[static_cast<std::size_t>(late - whole.parts.begin())];
     if (uses_input(late->arguments)) late->arguments.reset();
     late->substring.reset();
     whole.parts.erase(late + 1, whole.parts.end());

@@ -100,8 +100,7 @@ void put_through_temporary(Lowering& lowering, const Reference& variable, Access
   const bool is_scalar = variable.rank == 0 || value_of(value, lowering.scope).rank == 0;
   const std::string from = lowering(value);
   target.locate("put");
-  const std::string temporary =
-      allocate_temporary(lowering, variable, target, Temporary::to_put, is_scalar);
+  const std::string temporary = allocate_temporary(lowering, variable, target, is_scalar);
   if (!lowering.conditions.empty())
     block.add("if (", joined(lowering.conditions, " .and. "), ") then");
   block.add(without_reallocation(temporary, {variable.type, is_scalar ? 0 : variable.rank}), " = ",
@@ -131,18 +130,15 @@ void notify(Lowering& lowering, const Reference& variable, const std::string& pl
 }  // namespace
 
 std::string allocate_temporary(Lowering& lowering, const Reference& reference, const Access& access,
-                               Temporary role, bool as_scalar) {
+                               bool as_scalar, bool is_allocatable) {
   Block& block = lowering.block;
-  const bool is_allocatable = role == Temporary::may_be_absent;
   const int rank = as_scalar ? 0 : reference.rank;
   // gfortran cannot initialize a scalar allocatable component of fixed length.
   const std::string length = rank == 0 && is_allocatable ? ":" : fixed_length(lowering, reference);
   const std::string spec = type_spec(lowering, reference, length);
   if (rank == 0 && !is_allocatable && (reference.type.is_numeric_or_logical() || length != ":"))
     return block.keep(spec, "value");
-  std::string value = role == Temporary::to_put
-                          ? block.declare(spec + ", allocatable", "value", colons(rank))
-                          : block.keep(spec + ", allocatable", "value", colons(rank));
+  std::string value = block.keep(spec + ", allocatable", "value", colons(rank));
   const std::string typed = access.length.empty() || length != ":"
                                 ? ""
                                 : type_spec(lowering, reference, access.length) + " :: ";
@@ -202,8 +198,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
   if (is_unfinalized) {
     value = get_unfinalized(lowering, reference, access, original);
   } else {
-    value = allocate_temporary(lowering, reference, access,
-                               may_be_absent ? Temporary::may_be_absent : Temporary::to_get);
+    value = allocate_temporary(lowering, reference, access, false, may_be_absent);
     if (puts_back) block.add("allocate (", original, "(", total_bytes(value, reference), "))");
     if (is_sliced)
       access.first_element =

@@ -7,17 +7,11 @@ namespace cafetto::translator {
 
 // Gets coindexed data before the statement, and returns what stands for it there. Whatever the
 // statement may change in it is put after the statement.
-std::string get_for_statement(Lowering& lowering, const Reference& reference, Use use);
-
-enum class Temporary {
-  to_get,
-  may_be_absent,
-  to_put,  // is no target, since gfortran miscompiles concatenations to one of deferred length
-};
+std::string get_for_statement(Lowering& lowering, const Reference& written, Use use);
 
 // A temporary of the located data's type and length, and unless `as_scalar` of its shape.
 std::string allocate_temporary(Lowering& lowering, const Reference& reference, const Access& access,
-                               Temporary role = Temporary::to_get, bool as_scalar = false);
+                               bool as_scalar = false, bool is_allocatable = false);
 
 // A cafetto_type for the located data.
 std::string describe_elements(Lowering& lowering, const Reference& reference, const Access& access);
