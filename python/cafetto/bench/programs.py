@@ -54,6 +54,9 @@ class Toolchain:
         output_of([self.compiler, *arguments, "-o", program], program.parent)
         return program
 
+    def is_flang(self) -> bool:
+        return "flang version" in output_of([self.compiler, "--version"])
+
 
 def cafetto() -> Toolchain:
     return Toolchain("cafetto", installation.command("caf"))
@@ -134,7 +137,7 @@ def _is_open_mpi_4(mpiexec: str) -> bool:
 
 def describe(toolchain: Toolchain, program: Program) -> str:
     if toolchain.name == "cafetto":
-        is_flang = "flang version" in output_of([toolchain.compiler, "--version"])
+        is_flang = toolchain.is_flang()
         question = ["-dumpversion"] if is_flang else ["-dumpfullversion"]
         version = output_of([toolchain.compiler, *question]).strip()
         family = "Flang" if is_flang else "gfortran"

@@ -17,11 +17,12 @@ from cafetto.progress import Progress
 SAMPLES = 2  # in each round
 CASES_IN_A_JOB = 150
 COMMON = ("cases", "payload", "layouts")
-KERNEL_FLAGS = ["-c", "-O3", "-march=native", "-fopenmp-simd", "-fno-tree-loop-distribute-patterns"]
+KERNEL_FLAGS = ["-c", "-O3", "-march=native", "-fopenmp-simd"]
+NO_MEMCPY = ["-fno-tree-loop-distribute-patterns"]
+NO_MEMCPY_WITH_FLANG = ["-mllvm", "-disable-loop-idiom-memcpy"]
+RENAMING = ["-cpp", "-Dcopy_kernels=prefetching_kernels"]
 # Those of apps/lbm/CMakeLists.txt, since this copy stands for that kernel's memory traffic.
 PREFETCH_FLAGS = [
-    "-cpp",
-    "-Dcopy_kernels=prefetching_kernels",
     "-fprefetch-loop-arrays",
     "--param=prefetch-latency=2000",
     "--param=simultaneous-prefetches=1000",
@@ -34,9 +35,13 @@ def build(toolchain: Toolchain, folder: Path) -> Path:
     suite = programs.sources() / "suite"
     own = suite / ("mpi" if toolchain.name == "mpi" else "coarray")
     folder = folder / f"suite-{toolchain.name}"
+    if toolchain.is_flang():  # The prefetching is gfortran's, in that kernel too.
+        variants = {"plain.o": NO_MEMCPY_WITH_FLANG, "prefetch.o": NO_MEMCPY_WITH_FLANG + RENAMING}
+    else:
+        variants = {"plain.o": NO_MEMCPY, "prefetch.o": NO_MEMCPY + RENAMING + PREFETCH_FLAGS}
     kernels = [
         toolchain.compile(folder / name, *KERNEL_FLAGS, *flags, suite / "copy_kernels.f90")
-        for name, flags in {"plain.o": [], "prefetch.o": PREFETCH_FLAGS}.items()
+        for name, flags in variants.items()
     ]
     files = [
         *(suite / f"{name}.f90" for name in COMMON),
