@@ -185,6 +185,14 @@ def test_preprocessor_warns_once(shell):
         assert len(re.findall("[wW]arning: .*beware", shell.caf("-c", source).stderr)) == 1
 
 
+@each_compiler
+def test_generated_code_gives_no_warning(shell):
+    lines = ["integer, allocatable :: b(:)[:]", "allocate (b(2)[*])", "print *, b(:)[1]", "end"]
+    shell.write({"p.f90": "\n".join(lines) + "\n"})
+    warnings = ["-pedantic"] if shell.name == "flang" else ["-pedantic", "-Wall", "-Wextra"]
+    assert shell.caf("-c", *warnings, "p.f90").stderr == ""
+
+
 @each_gfortran
 def test_bounds_checks(shell):
     lines = [

@@ -103,6 +103,8 @@ int stand_in_for_flang(const Arguments& given) {
          {"-enable-tail-merge", "-simplifycfg-sink-common", "-simplifycfg-hoist-common"})
       extend(arguments, {"-mllvm", text(merging, "=false")});
   }
+  // -pedantic would give these for generated code, where both are intended.
+  extend(arguments, {"-Wno-non-target-passed-to-target", "-Wno-used-undefined-variable"});
   extend(arguments, {"-nocpp", "-mmlir", "-force-no-alias=false", path});
   os::execute(command_of(flang, arguments));
 }
