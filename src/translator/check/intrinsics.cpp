@@ -128,6 +128,8 @@ class IntrinsicCall {
     if (function->has("elemental")) refuse(role, " must not be elemental");
     const auto is_like_data = [&](const Symbol& each) {
       const Symbol* own = each.type.definition();
+      if (own != nullptr && own->has("parameterized"))
+        own = nullptr;  // gfortran renames its instances
       return each.rank == 0 && !each.type.polymorphic &&
              (type.category == Category::unknown || each.type.category == Category::unknown ||
               each.type.category == type.category) &&

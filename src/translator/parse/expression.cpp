@@ -36,7 +36,7 @@ class ExpressionParser {
       if (in_.peek() == '[') part.selector = list("[", "]");
       if (in_.peek() == '(') part.substring = list("(", ")");
       part.end = in_.at;
-    } while (in_.take("%"));
+    } while (in_.take("%") || take_component_dot());
     return ended(std::move(result));
   }
 
@@ -118,6 +118,11 @@ class ExpressionParser {
     if (in_.peek() != '.') return name;
     while (is_letter(in_.peek(name.size() + 1))) name += in_.peek(name.size() + 1);
     return in_.peek(name.size() + 1) == '.' ? name : "";
+  }
+
+  // DEC's notation. Between two dots, a name is taken for an operator.
+  bool take_component_dot() {
+    return is_letter(in_.peek(1)) && dotted_name().empty() && in_.take(".");
   }
 
   bool take_operator(Expr& operation, bool unary) {

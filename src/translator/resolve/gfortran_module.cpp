@@ -130,6 +130,7 @@ class ModuleReader {
     }
     if (attributes[0].word == "PROCEDURE") symbol.role = Role::procedure;
     if (attributes[0].word == "DERIVED") symbol.role = Role::type;
+    if (symbol.has("elemental") && !symbol.has("pure")) symbol.attributes.insert("impure");
     if (symbol.has("proc_pointer")) symbol.attributes.insert("pointer");
     if (symbol.has("pdt_type")) symbol.attributes.insert("parameterized");
   }

@@ -138,7 +138,8 @@ class Resolver {
     } else {
       call_name(part, symbol, type);
     }
-    if (symbol == nullptr && result_.intrinsic.empty() && !scope_.missing_module().empty()) {
+    if (symbol == nullptr && result_.intrinsic.empty() && result_.ending != Ending::constructor &&
+        !scope_.missing_module().empty()) {
       static_cast<Value&>(result_) = {};
     }
   }
