@@ -45,7 +45,8 @@ class Checker {
     if (!is_executable(syntax.form)) check_specification(site);
     if (is_allocation) check_allocation(site);
     for_each_expression(syntax, [&](const Expr& expr) {
-      if (is_allocation && expr.keyword.empty()) return check_children(site, expr, false);
+      if (is_allocation && expr.keyword.empty() && is_coindexed(expr))
+        return check_children(site, expr, false);
       check_expression(site, expr, syntax.form == Form::call, false);
     });
     check_image_control(site);
