@@ -12,7 +12,8 @@ void check_notify(const Site& site, const Reference& reference, const Expr& coun
     refuse("NOTIFY= may appear only in the variable of an assignment");
   }
   site.require(counter, "NOTIFY=", Wanted::notify);
-  site.require_definable(site.require_coarray(counter, "NOTIFY="), "NOTIFY=");
+  site.require_coarray(counter, "NOTIFY=");
+  site.require_variable(counter, "NOTIFY=");
 }
 
 void check_selector(const Site& site, const Reference& reference, const Step& step) {

@@ -61,7 +61,8 @@ class IntrinsicCall {
   }
 
   void check_about_coarray(const Expr& argument) {
-    const Reference coarray = site_.require_coarray(argument, what("coarray"));
+    site_.require_coarray(argument, what("coarray"));
+    const Reference coarray = resolve(argument, site_.scope());
     if (!coarray.is_whole()) site_.require_valid_parts(coarray);
     const int corank = coarray.coarray()->symbol->corank;
     if (const Expr* dim = given("dim")) {

@@ -168,13 +168,12 @@ void Site::require_result(const Expr& expr, std::string_view what, Wanted wanted
   require_variable(expr, what);
 }
 
-Reference Site::require_coarray(const Expr& expr, std::string_view what) const {
+void Site::require_coarray(const Expr& expr, std::string_view what) const {
   std::optional<Reference> found = reference(expr);
   require_uncoindexed(expr, what);
   if (!found || !found->is_coarray()) {
     refuse(what, " must be a coarray", found ? hint_for(*found) : "");
   }
-  return std::move(*found);
 }
 
 void Site::require_valid_parts(const Reference& reference) const {

@@ -27,7 +27,7 @@ struct Site {
   // A scalar variable of this image that takes a result, as STAT does.
   void require_result(const Expr& expr, std::string_view what, Wanted wanted) const;
   // A coarray, or a subobject that is one too.
-  Reference require_coarray(const Expr& expr, std::string_view what) const;
+  void require_coarray(const Expr& expr, std::string_view what) const;
   // The parts fit their declarations. The compiler may never see them as they are written.
   void require_valid_parts(const Reference& reference) const;
 

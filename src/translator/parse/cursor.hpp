@@ -55,8 +55,10 @@ class Cursor {
     for (const char wanted : words) {
       if (wanted == ' ') {
         trial.at = trial.next();
-      } else if (trial.at == text.size() || lower(text[trial.at++]) != wanted) {
+      } else if (trial.at == text.size() || lower(text[trial.at]) != wanted) {
         return false;
+      } else {
+        ++trial.at;
       }
     }
     at = trial.at;

@@ -12,8 +12,8 @@ bool is_open_range(const Expr& bound) {
   return bound.is(Expr::Kind::range) && bound.operands[1].is(Expr::Kind::absent);
 }
 
-const Expr& upper_bound_of(const Expr& bound) {
-  return bound.is(Expr::Kind::range) ? bound.operands[1] : bound;
+const Expr* upper_bound_of(const Expr& bound) {
+  return bound.is(Expr::Kind::range) ? &bound.operands[1] : &bound;
 }
 
 void set_shape(Symbol& symbol, const List& shape) {
@@ -22,7 +22,7 @@ void set_shape(Symbol& symbol, const List& shape) {
   symbol.rank = last.is(Expr::Kind::dots) ? unknown_rank : static_cast<int>(shape.items.size());
   symbol.attributes.erase("assumed-size");
   symbol.attributes.erase("assumed-shape");
-  if (upper_bound_of(last).is(Expr::Kind::star)) symbol.attributes.insert("assumed-size");
+  if (upper_bound_of(last)->is(Expr::Kind::star)) symbol.attributes.insert("assumed-size");
   if (is_open_range(last)) symbol.attributes.insert("assumed-shape");
 }
 
@@ -179,7 +179,7 @@ void set_coshape(Symbol& symbol, const List& coshape, std::string_view text) {
   for (const Expr& bounds : coshape.items) {
     const bool is_last = &bounds == &coshape.items.back();
     const bool has_lower = bounds.is(Expr::Kind::range);
-    const Expr& upper = upper_bound_of(bounds);
+    const Expr& upper = *upper_bound_of(bounds);
     if (upper.is(Expr::Kind::star) != is_last || upper.is(Expr::Kind::absent) ||
         upper.is(Expr::Kind::dots) ||
         (has_lower && (bounds.operands[0].kind < Expr::Kind::literal ||

@@ -324,10 +324,11 @@ const Step* Reference::coindexed() const {
 }
 
 const Step* Reference::coarray() const {
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->symbol != nullptr && step->symbol->corank != 0) return &*step;
+  const Step* last = nullptr;
+  for (const Step& step : steps) {
+    if (step.symbol != nullptr && step.symbol->corank != 0) last = &step;
   }
-  return nullptr;
+  return last;
 }
 
 bool Reference::is_coarray() const {

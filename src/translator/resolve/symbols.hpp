@@ -117,13 +117,13 @@ struct Scope {
   Scope(Kind kind, Scope* host, Modules& modules) : kind(kind), host(host), modules(modules) {}
 
   // Types have names of their own, since a generic function may have the name of one.
-  [[nodiscard]] const Symbol* find(const std::string& name) const;
-  [[nodiscard]] const Symbol* find_type(const std::string& name) const;
+  [[nodiscard]] const Symbol* find(const std::string& wanted) const;
+  [[nodiscard]] const Symbol* find_type(const std::string& wanted) const;
   // Generic interfaces of one name add up.
-  [[nodiscard]] std::vector<const Symbol*> find_generics(const std::string& name) const;
+  [[nodiscard]] std::vector<const Symbol*> find_generics(const std::string& wanted) const;
 
-  [[nodiscard]] bool is_public(const std::string& name) const;
-  [[nodiscard]] Type implicit_type(std::string_view name) const;
+  [[nodiscard]] bool is_public(const std::string& wanted) const;
+  [[nodiscard]] Type implicit_type(std::string_view wanted) const;
   // The name of a used module whose file was not found; empty if there is none.
   [[nodiscard]] std::string missing_module() const;
 
@@ -138,7 +138,7 @@ struct Scope {
     return this == &other || (host != nullptr && host->is_inside(other));
   }
 
-  Symbol& declare(const std::string& name);
+  Symbol& declare(const std::string& wanted);
   Symbol& create(const std::string& name) { return storage.emplace_back(Symbol{.name = name}); }
 
   Kind kind;
@@ -168,10 +168,10 @@ struct Scope {
 
  private:
   using Found = std::vector<const Symbol*>;
-  void collect_own(const std::string& name, bool is_type, Found& found) const;
-  void collect_used(const std::string& name, bool is_type, Found& found,
+  void collect_own(const std::string& wanted, bool is_type, Found& found) const;
+  void collect_used(const std::string& wanted, bool is_type, Found& found,
                     std::set<std::pair<const Scope*, std::string>>& visited) const;
-  [[nodiscard]] Found search(const std::string& name, bool is_type) const;
+  [[nodiscard]] Found search(const std::string& wanted, bool is_type) const;
 
   // What the USE statements have given so far, for other names and for types.
   mutable std::array<std::unordered_map<std::string, Found>, 2> used_names_;
