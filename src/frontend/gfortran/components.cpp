@@ -7,6 +7,7 @@
 
 #include "core/job.hpp"
 #include "core/observer.hpp"
+#include "frontend/gfortran/refusal.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {
@@ -30,10 +31,12 @@ void set_token(void** slot, const Descriptor& descriptor) {
   *slot = ends_descriptor ? token_for(slot, distance) : nullptr;
 }
 
-// Null if it is not known.
 void* block_of(void* const* slot) {
   const std::uintptr_t distance = address_of(*slot) >> distance_shift & distance_mask;
-  return *slot == token_for(slot, distance) ? *(slot - distance) : nullptr;
+  if (*slot != token_for(slot, distance)) {
+    refuse("gfortran does not tell where the memory of this component is, so it cannot be freed");
+  }
+  return *(slot - distance);
 }
 
 // Allocation and deallocation race with whatever access to the component they are not ordered with.
