@@ -8,8 +8,6 @@ namespace {
 
 using Role = Symbol::Role;
 
-constexpr int max_dimensions = 15;
-
 bool is_saved(const Symbol& symbol, const Scope& scope) {
   return scope.kind == Scope::Kind::module || scope.kind == Scope::Kind::main_program ||
          scope.saves_all || symbol.has("save") || symbol.has("static") || symbol.has("initialized");

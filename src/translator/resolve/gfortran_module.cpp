@@ -124,6 +124,7 @@ class ModuleReader {
 
   static void read_attributes(Symbol& symbol, const Atom& attributes) {
     for (const Atom& attribute : attributes.items) {
+      if (attribute.word.empty()) refuse("an attribute is no word");
       if (!attribute.word.starts_with("UNKNOWN") && !is_digit(attribute.word[0])) {
         symbol.attributes.insert(lower(attribute.word));
       }
@@ -139,6 +140,7 @@ class ModuleReader {
     if (shape.items.empty()) return;
     const std::string_view kind = shape[2].word;
     symbol.rank = kind == "ASSUMED_RANK" ? unknown_rank : std::stoi(std::string(shape[0].word));
+    if (symbol.rank < unknown_rank || symbol.rank > max_dimensions) refuse("a rank is impossible");
     if (kind == "ASSUMED_SIZE") symbol.attributes.insert("assumed-size");
     if (kind == "ASSUMED_SHAPE" || kind == "DEFERRED") symbol.attributes.insert("assumed-shape");
   }
@@ -161,6 +163,7 @@ class ModuleReader {
       return;
     }
     const Atom& data = (*entries_.at(spec[1].word).body)[1][0];
+    if (data[2][0].word == "CLASS") refuse("a class holds a class");
     read_type(entity, data[2]);
     read_shape(entity, data[3]);
     entity.type.polymorphic = true;

@@ -48,7 +48,8 @@ struct Type {
   [[nodiscard]] bool is_builtin(std::string_view name) const;
 };
 
-constexpr int unknown_rank = -1;  // also that of an assumed-rank dummy argument
+constexpr int max_dimensions = 15;  // of rank and corank together
+constexpr int unknown_rank = -1;    // also that of an assumed-rank dummy argument
 
 struct Symbol {
   enum class Role { variable, procedure, generic, type };
