@@ -18,6 +18,12 @@ class Program:
     def __init__(self, seed, statements=STATEMENTS):
         rng = random.Random(seed)
         self.seed = seed
+        self.draw(rng, statements)
+        while not all(self.statements):
+            self.draw(rng, statements)
+        self.drop_unused()
+
+    def draw(self, rng, statements):
         intrinsic, self.types = random_types(rng)
         elements = [(self.types or intrinsic)[-1], rng.choice(intrinsic + self.types)]
         self.variables = [random_variable(rng, i, e, True) for i, e in enumerate(elements, 1)]
@@ -29,7 +35,6 @@ class Program:
         paths = [path for variable in self.variables for path in paths_from(variable.seen)]
         self.has_module = rng.random() < 0.02 * statements
         self.statements = [random_statement(rng, paths, i) for i in range(1, statements + 1)]
-        self.drop_unused()
 
     def drop_unused(self):
         text = " ".join(statement.lines[0] for statement in self.statements)

@@ -122,7 +122,8 @@ def fetch(rng, paths, name):
 
 
 def random_statement(rng, paths, number):
-    while True:
+    """None if these variables seem to allow none."""
+    for _ in range(200):
         choice = rng.random()
         if choice < 0.1:
             statement = fetch(rng, paths, f"r{number}")
@@ -130,3 +131,4 @@ def random_statement(rng, paths, number):
             statement = call(rng, paths) if choice < 0.22 else assignment(rng, paths)
         if statement:
             return statement
+    return None
