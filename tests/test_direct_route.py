@@ -131,8 +131,9 @@ def test_checker_names_the_transfers_that_it_cannot_see(cafetto):
 
 
 @pytest.mark.sanitized
-def test_components_are_freed_only_once(cafetto):
-    program = case_named("components/thousands").build(cafetto, (*DIRECT, "-O0"))
+@pytest.mark.parametrize("name", ["components/thousands", "components/move_alloc_on_one_image"])
+def test_components_are_freed_only_once(cafetto, name):
+    program = case_named(name).build(cafetto, (*DIRECT, "-O0"))
     assert_passed(cafetto.cafrun(2, program, env={"ASAN_OPTIONS": "detect_leaks=0"}))
 
 

@@ -77,6 +77,7 @@ void register_coarray(std::size_t size, Registration registration, Token** slot,
     state().awaiting_bounds.push_back(token.get());
   }
   array.data = token->address_on(core::job.rank);
+  forget_components({address_of(array.data), bytes});
   *slot = token.release();
 }
 

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 
 #include "core/job.hpp"
 #include "core/observer.hpp"
 #include "frontend/gfortran/refusal.hpp"
+#include "node/node.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {
@@ -24,19 +27,37 @@ void* token_for(void* const* slot, std::uintptr_t distance) {
   return pointer_to(mark | distance << distance_shift | address_of(slot));
 }
 
+// The same distances for tokens that lie in a coarray itself, whose layout lasts as long as it
+// does.
+struct KnownSlots {
+  std::mutex mutex;
+  std::map<std::uintptr_t, std::uintptr_t> distances;
+};
+
+KnownSlots& known_slots() {
+  static auto* const instance = new KnownSlots;
+  return *instance;
+}
+
 // A scalar's descriptor is a temporary, which does not say where the component's pointer is.
 void set_token(void** slot, const Descriptor& descriptor) {
   const std::uintptr_t distance = (address_of(slot) - address_of(&descriptor)) / sizeof(void*);
   const bool ends_descriptor = descriptor.ndims != 0 && distance <= distance_mask;
   *slot = ends_descriptor ? token_for(slot, distance) : nullptr;
+  if (!ends_descriptor || !node::here.coarray_region(node::here.index).contains(slot)) return;
+  const std::scoped_lock lock(known_slots().mutex);
+  known_slots().distances[address_of(slot)] = distance;
 }
 
 void* block_of(void* const* slot) {
   const std::uintptr_t distance = address_of(*slot) >> distance_shift & distance_mask;
-  if (*slot != token_for(slot, distance)) {
+  if (*slot == token_for(slot, distance)) return *(slot - distance);
+  const std::scoped_lock lock(known_slots().mutex);
+  const auto known = known_slots().distances.find(address_of(slot));
+  if (known == known_slots().distances.end()) {
     refuse("gfortran does not tell where the memory of this component is, so it cannot be freed");
   }
-  return *(slot - distance);
+  return *(slot - known->second);
 }
 
 // Allocation and deallocation race with whatever access to the component they are not ordered with.
@@ -45,6 +66,12 @@ void observe_as_write(void* block, std::size_t bytes) {
 }
 
 }  // namespace
+
+void forget_components(AddressRange coarray) {
+  const std::scoped_lock lock(known_slots().mutex);
+  auto& distances = known_slots().distances;
+  distances.erase(distances.lower_bound(coarray.start), distances.lower_bound(coarray.end()));
+}
 
 void register_component(void** slot, const Descriptor& descriptor) { set_token(slot, descriptor); }
 

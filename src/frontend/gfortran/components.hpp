@@ -15,4 +15,7 @@ void allocate_component(void** slot, Descriptor& descriptor, std::size_t bytes);
 // Leaks the memory unless the component is an array whose token is still the one that it was given.
 void deallocate_component(void** slot);
 
+// Call for a new coarray, since an earlier one may have had components at those addresses.
+void forget_components(AddressRange coarray);
+
 }  // namespace cafetto::gfortran
