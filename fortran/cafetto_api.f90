@@ -25,6 +25,9 @@ module cafetto_api
     cafetto_complex = 3, cafetto_character = 4
   integer(c_int64_t), parameter :: cafetto_load = 0, cafetto_exchange = 1, &
     cafetto_compare_exchange = 2, cafetto_add = 3, cafetto_and = 4, cafetto_or = 5, cafetto_xor = 6
+  ! Whose type tables a value may point to. Their addresses differ between images.
+  integer(c_int64_t), parameter :: cafetto_no_tables = 0, cafetto_gfortran_tables = 1, &
+    cafetto_flang_tables = 2
   integer(c_int64_t), parameter :: cafetto_sum = 0, cafetto_min = 1, cafetto_max = 2
 
   ! Word 8 counts the posts and word 16 those consumed, so the first has a cache line to itself.
@@ -480,13 +483,15 @@ module cafetto_api
 
     ! Keeps a copy of the descriptor of `mold`, whose first word the runtime replaces to call
     ! `clone` and `destroy` on any value of that type. They have the abstract interfaces above.
-    pure subroutine cafetto_describe_type(description, mold, descriptor_bytes, clone, destroy)
+    pure subroutine cafetto_describe_type(description, mold, descriptor_bytes, clone, destroy, &
+        tables)
       import
       implicit none (type, external)
       type(cafetto_type), intent(out) :: description
       class(*), intent(in), target :: mold
       integer(c_int64_t), value :: descriptor_bytes
       type(c_funptr), value :: clone, destroy
+      integer(c_int64_t), value :: tables
     end subroutine cafetto_describe_type
 
     ! The same procedure, to be called through an interface in which `mold` is an assumed-shape

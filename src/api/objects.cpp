@@ -23,6 +23,7 @@ void write_description(Buffer& message, const TypeDescription& type) {
     message.write(DescriptionWord{word, modules->encode(word)});
   };
   write(reinterpret_cast<std::uintptr_t>(type.clone_procedure));
+  message.write(type.tables);
   message.write(type.descriptor_words);
   std::for_each_n(type.descriptor.begin(), type.descriptor_words, write);
 }
@@ -35,6 +36,7 @@ TypeDescription read_description(Reader& message) {
   };
   TypeDescription type{};
   type.clone_procedure = reinterpret_cast<TypeDescription::Clone>(pointer_to<void>(read()));
+  type.tables = message.read<TypeDescription::Tables>();
   type.descriptor_words = message.read<std::size_t>();
   std::generate_n(type.descriptor.begin(), type.descriptor_words, read);
   return type;
@@ -75,8 +77,9 @@ void fill_with_zeros(const Place& place, std::byte* values) {
 
 CAFETTO_EXPORT void cafetto_describe_type(TypeDescription* type, const std::uintptr_t* mold,
                                           std::size_t bytes, TypeDescription::Clone clone,
-                                          TypeDescription::Destroy destroy) {
-  *type = {clone, destroy, std::min(bytes / sizeof *mold, type->descriptor.size()), {}};
+                                          TypeDescription::Destroy destroy,
+                                          TypeDescription::Tables tables) {
+  *type = {clone, destroy, tables, std::min(bytes / sizeof *mold, type->descriptor.size()), {}};
   std::copy_n(mold + 1, type->descriptor_words - 1, type->descriptor.begin() + 1);
 }
 CAFETTO_FORTRAN_NAMES(cafetto_describe_type);

@@ -50,7 +50,7 @@ bool ends_flang_descriptor(const std::byte* block, std::size_t offset) {
   if (address % sizeof(Word) != 0 || !modules.is_initialized({address, words * sizeof(Word)}))
     return false;
   const auto* table = pointer_to<const volatile Word>(address);
-  if (table[0] >= 100'000'000) return false;
+  if (table[0] == 0 || table[0] >= 100'000'000) return false;
   for (std::size_t i = 2; i < words; ++i) {
     if (table[i] != 0 && !modules.encode(table[i])) return false;
   }
@@ -110,9 +110,12 @@ class ParcelWriter {
     for (std::size_t at = 0; at + sizeof(Word) <= block.bytes; at += sizeof(Word)) {
       const Word word = word_at(block.clone + at);
       if (word >= lowest_ && word <= highest_ && add_component(block, at, word)) continue;
+      // Plain data may look like an address, as does a real(10) with leftovers in its padding.
+      if (type_.tables == TypeDescription::Tables::none) continue;
       const std::optional<PortableAddress> address = modules_->encode(word);
       if (address &&
-          (ends_flang_descriptor(block.clone, at) || is_gfortran_table(word, *modules_))) {
+          (type_.tables == TypeDescription::Tables::flang ? ends_flang_descriptor(block.clone, at)
+                                                          : is_gfortran_table(word, *modules_))) {
         tables_.push_back({block.offset + at, *address});
       }
     }

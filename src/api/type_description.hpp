@@ -9,12 +9,14 @@ namespace cafetto::api {
 
 // Fortran's cafetto_type.
 struct TypeDescription {
-  using Descriptor = std::array<std::uintptr_t, 61>;
+  using Descriptor = std::array<std::uintptr_t, 60>;
+  enum class Tables : Int { none, gfortran, flang };
   using Clone = void (*)(const Descriptor* original, void** copy);
   using Destroy = void (*)(Descriptor* value);
 
   Clone clone_procedure;
   Destroy destroy_procedure;
+  Tables tables;  // that a value may point to
   std::size_t descriptor_words;
   Descriptor descriptor;  // of a CLASS(*) argument
 

@@ -129,6 +129,19 @@ std::string address_of(Lowering& lowering, const Helper& helper) {
   return text(c_binding(lowering, "c_funloc"), "(", helper.name, ")");
 }
 
+// gfortran keeps a table's address with a polymorphic component, and Flang with any allocatable or
+// pointer one of a derived type. An extension may have such components too.
+std::string type_tables(const Type& type, Compiler compiler) {
+  const auto has_table = [&](const Symbol& component) {
+    return compiler == Compiler::flang ? component.is_indirect() && component.type.is_derived()
+                                       : component.type.polymorphic;
+  };
+  if (!type.polymorphic &&
+      !any_component(type, has_table, [](const Symbol& c) { return !c.has("pointer"); }))
+    return "#no_tables";
+  return compiler == Compiler::flang ? "#flang_tables" : "#gfortran_tables";
+}
+
 // Of an unlimited polymorphic dummy argument.
 std::string descriptor_bytes(Compiler compiler, int rank) {
   constexpr int dimension = 24;
@@ -146,7 +159,8 @@ std::string describe_for_copying(Lowering& lowering, const std::string& descript
   return Block::call_text(
       "#describe_type",
       {description, mold, descriptor_bytes(file.modules.compiler, 0),
-       address_of(lowering, cloner(file, type)), address_of(lowering, destroyer(file, 0))});
+       address_of(lowering, cloner(file, type)), address_of(lowering, destroyer(file, 0)),
+       type_tables(type, file.modules.compiler)});
 }
 
 std::string describe_for_destroying(Lowering& lowering, const std::string& description,
@@ -154,16 +168,16 @@ std::string describe_for_destroying(Lowering& lowering, const std::string& descr
   std::string procedure = "#describe_type";
   if (rank != 0) {
     procedure = typed_procedure(
-        lowering, {"description", "mold", "bytes", "clone", "destroy"},
+        lowering, {"description", "mold", "bytes", "clone", "destroy", "tables"},
         {"type(#type) :: description", text("class(*), target :: mold", colons(rank)),
-         "integer(8), value :: bytes",
+         "integer(8), value :: bytes, tables",
          text("type(", c_binding(lowering, "c_funptr"), "), value :: clone, destroy")},
         "#type_describer");
   }
   return Block::call_text(
-      procedure,
-      {description, variable, descriptor_bytes(lowering.file.modules.compiler, rank),
-       c_binding(lowering, "c_null_funptr"), address_of(lowering, destroyer(lowering.file, rank))});
+      procedure, {description, variable, descriptor_bytes(lowering.file.modules.compiler, rank),
+                  c_binding(lowering, "c_null_funptr"),
+                  address_of(lowering, destroyer(lowering.file, rank)), "#no_tables"});
 }
 
 bool is_copied_wrongly(const Type& type, const Translation& file) {
