@@ -57,23 +57,6 @@ module cafetto_api
     integer(c_int64_t) :: words(4)
   end type cafetto_bytes
 
-  ! Each translated file that needs them defines these two.
-  abstract interface
-    ! Allocates a pointer with SOURCE=original, and gives its address.
-    subroutine cafetto_clone(original, address)
-      import
-      implicit none (type, external)
-      class(*), intent(in) :: original
-      integer(c_intptr_t), intent(out) :: address
-    end subroutine cafetto_clone
-
-    ! Has no statements: INTENT(OUT) finalizes the value and deallocates its components.
-    subroutine cafetto_destroy(value)
-      implicit none (type, external)
-      class(*), intent(out) :: value
-    end subroutine cafetto_destroy
-  end interface
-
   interface
     ! ---- Addresses
 
@@ -482,7 +465,9 @@ module cafetto_api
     ! ---- Types with allocatable components. The compiler's own code copies and frees them.
 
     ! Keeps a copy of the descriptor of `mold`, whose first word the runtime replaces to call
-    ! `clone` and `destroy` on any value of that type. They have the abstract interfaces above.
+    ! `clone` and `destroy` on any value of that type.
+    ! clone(original, address) allocates a CLASS(*) pointer with that source, and gives its address.
+    ! destroy(value) has no statements: INTENT(OUT) finalizes the value and frees its components.
     pure subroutine cafetto_describe_type(description, mold, descriptor_bytes, clone, destroy, &
         tables)
       import
