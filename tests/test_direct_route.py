@@ -64,11 +64,15 @@ def failure_of(config, cafetto, case, major):
 
 def test_conformance(request, cafetto, case, major):
     failure = failure_of(request.config, cafetto, case, major)
-    if expected := FAILURES.get((case, major)):
-        assert failure is not None, "it passes, so take it out of direct_route.txt"
+    expected = FAILURES.get((case, major), "")
+    if failure is None:
+        # Our refusals are certain. Many of gfortran's defects read undefined memory, in the
+        # compiler or in the program, and so strike only on some machines.
+        assert not expected.startswith("refused"), "it passes, so take it out of direct_route.txt"
+    else:
+        assert expected, failure
         assert failure.startswith(tuple(expected.split(" | ")))
         pytest.xfail(failure)
-    assert failure is None
 
 
 SOUND = [case for case in cases_in("transfers", "ordering") if (case, 12) not in FAILURES]
