@@ -46,13 +46,17 @@ add_library(cafetto_runtime STATIC
   node/wait.cpp
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/mailboxes.cpp
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
-  core/atomics.cpp core/coarray.cpp core/collectives.cpp core/copy.cpp core/copy_kernels.cpp
-  core/departures.cpp core/events.cpp core/far_rows.cpp core/far_sections.cpp core/job.cpp core/locks.cpp
-  core/network_collectives.cpp core/node_collectives.cpp core/node_group.cpp
-  core/output_forwarding.cpp core/reduction.cpp core/remote.cpp core/section.cpp core/sync.cpp
-  core/team.cpp core/team_formation.cpp core/team_link.cpp core/termination.cpp
-  core/random_seed.cpp core/static_data.cpp core/transfer.cpp core/versions.cpp
-  core/deadlock.cpp core/debugger.cpp core/error_tagging.cpp core/observer.cpp
+  core/job/deadlock.cpp core/job/debugger.cpp core/job/departures.cpp core/job/error_tagging.cpp
+  core/job/job.cpp core/job/observer.cpp core/job/output_forwarding.cpp core/job/random_seed.cpp
+  core/job/remote.cpp core/job/termination.cpp
+  core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/far_rows.cpp
+  core/data/far_sections.cpp core/data/section.cpp core/data/static_data.cpp core/data/transfer.cpp
+  core/coordination/atomics.cpp core/coordination/collectives.cpp core/coordination/events.cpp
+  core/coordination/locks.cpp core/coordination/network_collectives.cpp
+  core/coordination/node_collectives.cpp core/coordination/node_group.cpp
+  core/coordination/reduction.cpp core/coordination/sync.cpp core/coordination/team.cpp
+  core/coordination/team_formation.cpp core/coordination/team_link.cpp
+  core/coordination/versions.cpp
   diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
   diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "api/cobounds.hpp"
-#include "core/collectives.hpp"
+#include "core/coordination/collectives.hpp"
 #include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"
 

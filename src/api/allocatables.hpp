@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "api/type_description.hpp"
-#include "core/coarray.hpp"
-#include "core/static_data.hpp"
+#include "core/data/coarray.hpp"
+#include "core/data/static_data.hpp"
 
 namespace cafetto::api {
 

@@ -2,7 +2,7 @@
 
 #include "api/parcel.hpp"
 #include "api/place.hpp"
-#include "core/collectives.hpp"
+#include "core/coordination/collectives.hpp"
 
 namespace cafetto::api {
 namespace {

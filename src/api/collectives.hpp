@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/type_description.hpp"
-#include "core/section.hpp"
+#include "core/data/section.hpp"
 #include "support/wire.hpp"
 
 namespace cafetto::api {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "api/entry.hpp"
-#include "core/termination.hpp"
+#include "core/job/termination.hpp"
 
 namespace cafetto::api {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/team.hpp"
+#include "core/coordination/team.hpp"
 #include "frontend/c_descriptor.hpp"
 #include "frontend/statement.hpp"
 

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "api/allocatables.hpp"
-#include "core/collectives.hpp"
-#include "core/sync.hpp"
+#include "core/coordination/collectives.hpp"
+#include "core/coordination/sync.hpp"
 
 namespace cafetto::api {
 

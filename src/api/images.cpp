@@ -1,7 +1,7 @@
 // Inquiries about images and teams.
 
 #include "api/entry.hpp"
-#include "core/random_seed.hpp"
+#include "core/job/random_seed.hpp"
 #include "node/wait.hpp"
 
 namespace cafetto::api {

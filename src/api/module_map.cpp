@@ -4,9 +4,9 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "core/error.hpp"
-#include "core/job.hpp"
-#include "core/remote.hpp"
+#include "core/job/error.hpp"
+#include "core/job/job.hpp"
+#include "core/job/remote.hpp"
 
 namespace cafetto::api {
 namespace {

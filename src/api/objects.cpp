@@ -4,9 +4,9 @@
 
 #include "api/parcel.hpp"
 #include "api/place.hpp"
-#include "core/far_sections.hpp"
-#include "core/remote.hpp"
-#include "core/transfer.hpp"
+#include "core/data/far_sections.hpp"
+#include "core/data/transfer.hpp"
+#include "core/job/remote.hpp"
 
 namespace cafetto::api {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <vector>
 
-#include "core/copy.hpp"
+#include "core/data/copy.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::api {

@@ -5,7 +5,7 @@
 
 #include "api/module_map.hpp"
 #include "api/type_description.hpp"
-#include "core/section.hpp"
+#include "core/data/section.hpp"
 #include "support/wire.hpp"
 
 namespace cafetto::api {

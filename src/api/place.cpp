@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/coarray.hpp"
+#include "core/data/coarray.hpp"
 
 namespace cafetto::api {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "api/allocatables.hpp"
-#include "core/section.hpp"
+#include "core/data/section.hpp"
 
 namespace cafetto::api {
 

@@ -2,8 +2,8 @@
 #include <array>
 
 #include "api/place.hpp"
-#include "core/copy.hpp"
-#include "core/transfer.hpp"
+#include "core/data/copy.hpp"
+#include "core/data/transfer.hpp"
 
 namespace cafetto::api {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "api/allocatables.hpp"
-#include "core/termination.hpp"
+#include "core/job/termination.hpp"
 
 namespace cafetto::api {
 namespace {

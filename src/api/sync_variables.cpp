@@ -1,8 +1,8 @@
 // Events, notifications, locks and atomic variables.
 #include "api/place.hpp"
-#include "core/atomics.hpp"
-#include "core/events.hpp"
-#include "core/locks.hpp"
+#include "core/coordination/atomics.hpp"
+#include "core/coordination/events.hpp"
+#include "core/coordination/locks.hpp"
 
 namespace cafetto::api {
 namespace {

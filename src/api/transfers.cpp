@@ -3,9 +3,9 @@
 
 #include "api/place.hpp"
 #include "api/view_cache.hpp"
-#include "core/copy.hpp"
-#include "core/copy_box.hpp"
-#include "core/transfer.hpp"
+#include "core/data/copy.hpp"
+#include "core/data/copy_box.hpp"
+#include "core/data/transfer.hpp"
 
 namespace cafetto::api {
 namespace {

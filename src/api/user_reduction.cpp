@@ -9,9 +9,9 @@
 #include "api/collectives.hpp"
 #include "api/parcel.hpp"
 #include "api/place.hpp"
-#include "core/collectives.hpp"
-#include "core/copy.hpp"
-#include "core/remote.hpp"
+#include "core/coordination/collectives.hpp"
+#include "core/data/copy.hpp"
+#include "core/job/remote.hpp"
 #include "node/wait.hpp"
 
 namespace cafetto::api {
@@ -42,7 +42,7 @@ void send_partial_result(int rank, const Buffer& message) {
     contents.write_bytes(arguments.rest().data(), arguments.rest().size());
     const std::scoped_lock lock(inbox().mutex);
     inbox().messages[caller] = std::move(contents);
-    node::here.own_record().own_bell.ring();
+    node::here.own_record().own_waiters.wake();
   });
   call.arguments().write_bytes(message.data(), message.size());
   try {
@@ -61,7 +61,7 @@ std::optional<Buffer> receive_partial_result(int rank) {
     if (auto entry = inbox().messages.extract(rank)) message = std::move(entry.mapped());
     return message || core::state_of(rank) == core::ImageState::failed;
   };
-  node::wait_until(node::here.own_record().own_bell, is_settled, node::Awaiting::reply);
+  node::wait_until(node::here.own_record().own_waiters, is_settled, node::Awaiting::reply);
   return message;
 }
 

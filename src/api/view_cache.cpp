@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "core/observer.hpp"
-#include "core/segment.hpp"
-#include "core/transfer.hpp"
+#include "core/coordination/segment.hpp"
+#include "core/data/transfer.hpp"
+#include "core/job/observer.hpp"
 
 namespace cafetto::api {
 namespace {

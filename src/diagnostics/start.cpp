@@ -1,4 +1,4 @@
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 #include "diagnostics/check/checker.hpp"
 #include "diagnostics/profile/profiler.hpp"
 #include "support/settings.hpp"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/section.hpp"
+#include "core/data/section.hpp"
 
 namespace cafetto {
 

@@ -4,8 +4,8 @@
 #include <new>
 #include <string_view>
 
-#include "core/deadlock.hpp"
-#include "core/termination.hpp"
+#include "core/job/deadlock.hpp"
+#include "core/job/termination.hpp"
 #include "node/ending.hpp"
 #include "os/error.hpp"
 #include "os/modules.hpp"

@@ -5,11 +5,11 @@
 #include <exception>
 #include <string_view>
 
-#include "core/departures.hpp"
-#include "core/error.hpp"
-#include "core/job.hpp"
-#include "core/observer.hpp"
-#include "core/segment.hpp"
+#include "core/coordination/segment.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/error.hpp"
+#include "core/job/job.hpp"
+#include "core/job/observer.hpp"
 
 #define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
 

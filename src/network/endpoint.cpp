@@ -59,7 +59,7 @@ struct TryGuard {
 
 template <class Condition>
 void wait_guarded(Condition condition) {
-  node::Waiter waiter(node::here.own_record().own_bell, node::Awaiting::reply);
+  node::Waiter waiter(node::here.own_record().own_waiters, node::Awaiting::reply);
   while (true) {
     if (const Guard guard; condition()) return;
     waiter.pause();
@@ -362,7 +362,7 @@ bool poll_in_background() {
   if (!guard) return false;
   if (!was_active) send_all_batches();
   const int received = receive_messages();
-  if (received != 0) node::here.own_record().own_bell.ring();
+  if (received != 0) node::here.own_record().own_waiters.wake();
   const bool streaming = received >= messages_per_poll / 4 || (self->sending > 1 && !was_active);
   return std::exchange(self->someone_waits, false) || streaming;
 }

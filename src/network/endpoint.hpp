@@ -1,8 +1,8 @@
 // Records between images, batched into the transport's messages.
 //
 // The records from one image to another run in the order in which they were written. A record is
-// *confirmed* once its writer knows that it has run. Nothing else is ordered: core/segment.hpp
-// builds the language's rules from these two.
+// *confirmed* once its writer knows that it has run. Nothing else is ordered:
+// core/coordination/segment.hpp builds the language's rules from these two.
 #pragma once
 
 #include <atomic>

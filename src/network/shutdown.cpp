@@ -16,7 +16,7 @@ void on_arrival(int /*sender*/, Reader& payload) { ++arrivals[payload.read<std::
 
 template <class Condition>
 void wait_for(Condition condition) {
-  node::wait_until(node::here.own_record().own_bell, condition, node::Awaiting::reply);
+  node::wait_until(node::here.own_record().own_waiters, condition, node::Awaiting::reply);
 }
 
 // By dissemination, in which every message is one that its receiver waits for.

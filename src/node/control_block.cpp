@@ -42,12 +42,12 @@ ControlBlock& ControlBlock::open(int object) {
 void ControlBlock::record_departure(int index, ImageState state) {
   ImageState running = ImageState::running;
   if (!image(index).state.compare_exchange_strong(running, state)) return;
-  if (++departures == image_count) end_bell.ring_after_seq_cst_write();
+  if (++departures == image_count) end_waiters.wake_after_seq_cst_write();
   for (int other = 0; other < image_count; ++other) {
     ImageRecord& record = image(other);
-    record.own_bell.ring_after_seq_cst_write();
-    record.group_bell.ring_after_seq_cst_write();
-    record.lock_bell.ring_after_seq_cst_write();
+    record.own_waiters.wake_after_seq_cst_write();
+    record.group_waiters.wake_after_seq_cst_write();
+    record.lock_waiters.wake_after_seq_cst_write();
   }
 }
 

@@ -9,8 +9,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "node/barrier_seat.hpp"
-#include "node/bell.hpp"
+#include "node/barrier_state.hpp"
+#include "node/wait_queue.hpp"
 #include "support/arithmetic.hpp"
 
 namespace cafetto::node {
@@ -24,16 +24,16 @@ struct ImageRecord {
   alignas(cache_line) std::atomic<ImageState> state;
   std::atomic<pid_t> pid;  // 0 before the image has joined, -1 after its process has ended
   std::atomic<bool> has_made_last_call;
-  Bell own_bell;    // this image waits for a signal, an event or a reply
-  Bell group_bell;  // members of a group led by this image wait at its barrier
-  Bell lock_bell;   // images wait for a lock that lives on this one
+  WaitQueue own_waiters;    // this image waits for a signal, an event or a reply
+  WaitQueue group_waiters;  // members of a group led by this image wait at its barrier
+  WaitQueue lock_waiters;   // images wait for a lock that lives on this one
 
   alignas(cache_line) std::atomic<Letter*> mailbox;
-  Bell service_bell;
+  WaitQueue service_waiters;
   std::atomic<std::uint64_t> stall_mark;  // see wait.hpp
 
   // Here rather than in the slices, each of which costs its visitors page tables.
-  BarrierSeat initial_seat;
+  BarrierState initial_barrier;
 };
 
 struct ControlBlock {
@@ -48,7 +48,7 @@ struct ControlBlock {
   // Counts up after an image's state has left `running`.
   alignas(cache_line) std::atomic<int> departures;
   std::atomic<int> error_status;  // non-zero once error termination has begun
-  Bell end_bell;                  // stopped images wait for the others
+  WaitQueue end_waiters;          // stopped images wait for the others
 
   alignas(cache_line) std::atomic<std::size_t> committed_early;  // see arena.cpp
 

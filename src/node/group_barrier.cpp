@@ -16,7 +16,7 @@ constexpr int fan_in = 8;
 GroupBarrier::GroupBarrier(std::vector<Member> members, int own_position)
     : members_(std::move(members)),
       position_(own_position),
-      bell_(&here.record(members_.front().index).group_bell) {}
+      queue_(&here.record(members_.front().index).group_waiters) {}
 
 int GroupBarrier::synchronize() {
   ++round_;
@@ -27,25 +27,25 @@ int GroupBarrier::synchronize() {
   };
 
   if (size() <= fan_in) {
-    bell_->ring();
+    queue_->wake();
     int awaited = 0;
-    wait_until(*bell_, [&] {
+    wait_until(*queue_, [&] {
       while (awaited < size() && (awaited == position_ || has_arrived(awaited))) ++awaited;
       return awaited == size() || settled();
     });
     return missing;
   }
 
-  auto& completed = members_.front().seat->completed_round.value;
+  auto& completed = members_.front().barrier_state->completed_round.value;
   std::atomic_thread_fence(std::memory_order_seq_cst);  // the last to arrive sees all slots
   if (here.anyone_departed()) {
     // The tree no longer counts true, and nobody climbs it in any later round.
-    if (settled()) bell_->ring();
+    if (settled()) queue_->wake();
   } else if (climb_tree()) {
     completed.store(round_, std::memory_order_release);
-    bell_->ring();
+    queue_->wake();
   }
-  wait_until(*bell_,
+  wait_until(*queue_,
              [&] { return completed.load(std::memory_order_acquire) >= round_ || settled(); });
   return missing;
 }
@@ -58,7 +58,7 @@ bool GroupBarrier::climb_tree() {
     const int width = child_width * fan_in;
     const int first = position_ / width * width;
     const int children = (std::min(width, size() - first) + child_width - 1) / child_width;
-    auto& arrivals = member(first).seat->arrivals[level].value;
+    auto& arrivals = member(first).barrier_state->arrivals[level].value;
     if (arrivals.fetch_add(1, std::memory_order_acq_rel) + 1 !=
         round_ * static_cast<std::uint64_t>(children)) {
       return false;

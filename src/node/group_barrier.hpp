@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "node/barrier_seat.hpp"
-#include "node/bell.hpp"
+#include "node/barrier_state.hpp"
+#include "node/wait_queue.hpp"
 
 namespace cafetto::node {
 
@@ -14,7 +14,7 @@ class GroupBarrier {
  public:
   struct Member {
     int index;  // on the node
-    BarrierSeat* seat;
+    BarrierState* barrier_state;
   };
 
   GroupBarrier(std::vector<Member> members, int own_position);
@@ -24,14 +24,14 @@ class GroupBarrier {
   [[nodiscard]] int node_index(int position) const { return member(position).index; }
 
   // What this member shows in the next round.
-  BarrierSeat::Slot& outgoing() { return broken_ ? scratch_ : slot(position_, round_ + 1); }
+  BarrierState::Slot& outgoing() { return broken_ ? scratch_ : slot(position_, round_ + 1); }
 
   // Waits for all members that have not failed, and returns the position of one that is missing,
   // or -1. If a member has stopped, returns that one without waiting for the others.
   int synchronize();
 
   // What a member showed in the last round; readable until this member's next synchronize().
-  [[nodiscard]] const BarrierSeat::Slot& incoming(int position) const {
+  [[nodiscard]] const BarrierState::Slot& incoming(int position) const {
     return slot(position, round_);
   }
   [[nodiscard]] bool has_arrived(int position) const {
@@ -42,19 +42,19 @@ class GroupBarrier {
   [[nodiscard]] const Member& member(int position) const {
     return members_[static_cast<std::size_t>(position)];
   }
-  [[nodiscard]] BarrierSeat::Slot& slot(int position, std::uint64_t round) const {
-    return member(position).seat->slots[round % 2];
+  [[nodiscard]] BarrierState::Slot& slot(int position, std::uint64_t round) const {
+    return member(position).barrier_state->slots[round % 2];
   }
   bool climb_tree();
   bool settled_despite_departures(int& missing);
 
   std::vector<Member> members_;
   int position_;
-  Bell* bell_;
+  WaitQueue* queue_;
   std::uint64_t round_ = 0;
   // Once a member has stopped, the others no longer keep in step, so payloads must stay untouched.
   bool broken_ = false;
-  BarrierSeat::Slot scratch_{};
+  BarrierState::Slot scratch_{};
 };
 
 }  // namespace cafetto::node

@@ -31,7 +31,7 @@ using namespace std::chrono_literals;
 using Stage = Letter::Stage;
 
 constexpr std::size_t smallest_capacity = 256;
-constexpr int spins_before_ringing = 200;  // a few microseconds
+constexpr int spins_before_waking = 200;  // a few microseconds
 constexpr auto chore_interval = 250ms;
 
 RequestHandler handle_request = nullptr;
@@ -59,9 +59,9 @@ void answer(Letter& letter) {
   } else {
     letter.long_reply = write_letter(reply.bytes());
   }
-  Bell& bell = here.record(letter.writer).own_bell;
+  WaitQueue& queue = here.record(letter.writer).own_waiters;
   letter.stage.store(Stage::answered);  // the writer may free the letter from here on
-  bell.ring_after_seq_cst_write();
+  queue.wake_after_seq_cst_write();
 }
 
 // A stopped image stays to serve, unless it left through exit(). Under MPI a failed one stays too.
@@ -71,11 +71,11 @@ bool is_gone(const ImageRecord& image) {
 
 // Waking the service thread costs far more than a request, so first see if the target is waiting.
 void summon_server(const Letter& letter, ImageRecord& target) {
-  for (int spins = wait_policy.tight_spins == 0 ? 0 : spins_before_ringing; spins > 0; --spins) {
+  for (int spins = wait_policy.tight_spins == 0 ? 0 : spins_before_waking; spins > 0; --spins) {
     if (letter.stage.load(std::memory_order_relaxed) != Stage::posted) return;
     if (!serve_mailbox()) os::relax();
   }
-  target.service_bell.ring_after_seq_cst_write();
+  target.service_waiters.wake_after_seq_cst_write();
 }
 
 }  // namespace
@@ -83,16 +83,16 @@ void summon_server(const Letter& letter, ImageRecord& target) {
 void start_service(RequestHandler handler, bool (*chore)()) {
   handle_request = handler;
   os::start_background_thread([chore] {
-    Bell& bell = here.own_record().service_bell;
+    WaitQueue& queue = here.own_record().service_waiters;
     auto chore_due = os::Clock::now() + chore_interval;
     while (true) {
-      const std::uint32_t ticket = bell.arm();
+      const std::uint32_t ticket = queue.prepare_to_wait();
       if (serve_mailbox()) continue;
       if (os::Clock::now() >= chore_due) {
         if (chore()) continue;
         chore_due = os::Clock::now() + chore_interval;
       }
-      bell.sleep(ticket, chore_interval);
+      queue.sleep(ticket, chore_interval);
     }
   });
 }
@@ -122,7 +122,8 @@ bool call(int target, Bytes request, Buffer& reply) {
     return letter->stage.load(std::memory_order_acquire) == Stage::answered;
   };
   wait_until(
-      here.own_record().own_bell, [&] { return answered() || is_gone(server); }, Awaiting::reply);
+      here.own_record().own_waiters, [&] { return answered() || is_gone(server); },
+      Awaiting::reply);
   if (!answered()) return false;  // the letter stays, linked into a mailbox that nobody reads
 
   Letter* contents = letter->long_reply != nullptr ? letter->long_reply : letter;
@@ -130,7 +131,7 @@ bool call(int target, Bytes request, Buffer& reply) {
   if (contents != letter) {
     contents->stage.store(Stage::spent, std::memory_order_relaxed);
     post(contents, server);
-    server.service_bell.ring_after_seq_cst_write();
+    server.service_waiters.wake_after_seq_cst_write();
   }
   release_local(letter);
   return true;

@@ -84,14 +84,14 @@ void Waiter::sleep() {
   if (asleep_since_ == os::Clock::time_point{}) asleep_since_ = now;
   if (!armed_) {
     mark_if_due(now);
-    ticket_ = bell_.arm();
+    ticket_ = queue_.prepare_to_wait();
     armed_ = true;
     return;  // for the owner's last check
   }
   // Naps of an eighth of the time slept so far add at most that much to the wait.
-  bell_.sleep(ticket_, wait_policy.must_poll
-                           ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
-                           : longest_sleep);
+  queue_.sleep(ticket_, wait_policy.must_poll
+                            ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
+                            : longest_sleep);
   armed_ = false;
 }
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "node/bell.hpp"
+#include "node/wait_queue.hpp"
 #include "os/futex.hpp"
 
 namespace cafetto::node {
@@ -12,7 +12,7 @@ struct WaitPolicy {
   int tight_spins = 0;
   os::Clock::duration spin_time{};
   bool oversubscribed = false;
-  bool must_poll = false;  // what is awaited may come over a network, which rings no bell
+  bool must_poll = false;  // what is awaited may come over a network, which wakes nobody
   // Does work for other images; returns true if there was any.
   bool (*serve)() = nullptr;
   // Runs ten times a second in a long wait for another image, with the count of earlier calls in
@@ -38,8 +38,8 @@ constexpr unsigned stall_mark_bits = 32;
 // One wait. The owner checks its condition, with acquire loads, before every pause().
 class Waiter {
  public:
-  explicit Waiter(Bell& bell, Awaiting awaiting = Awaiting::image)
-      : bell_(bell), awaiting_(awaiting) {}
+  explicit Waiter(WaitQueue& queue, Awaiting awaiting = Awaiting::image)
+      : queue_(queue), awaiting_(awaiting) {}
   Waiter(const Waiter&) = delete;
   Waiter& operator=(const Waiter&) = delete;
   ~Waiter();
@@ -54,7 +54,7 @@ class Waiter {
   void sleep();
   void mark_if_due(os::Clock::time_point now);
 
-  Bell& bell_;
+  WaitQueue& queue_;
   Awaiting awaiting_;
   unsigned pauses_ = 0;
   unsigned services_ = 0;
@@ -75,11 +75,11 @@ bool holds_soon(Condition& condition) {
   return false;
 }
 
-// Whoever makes `condition` true must ring `bell` afterwards.
+// Whoever makes `condition` true must wake `queue` afterwards.
 template <class Condition>
-void wait_until(Bell& bell, Condition condition, Awaiting awaiting = Awaiting::image) {
+void wait_until(WaitQueue& queue, Condition condition, Awaiting awaiting = Awaiting::image) {
   if (holds_soon(condition)) return;
-  Waiter waiter(bell, awaiting);
+  Waiter waiter(queue, awaiting);
   while (!condition()) waiter.pause();
 }
 

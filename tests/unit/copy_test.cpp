@@ -1,5 +1,5 @@
 // The copy engine against a model that lists the address of every element.
-#include "core/copy.hpp"
+#include "core/data/copy.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 #include "diagnostics/check/log_table.hpp"
 
 namespace cafetto::diagnostics {

@@ -5,8 +5,8 @@
 #include <set>
 #include <thread>
 
-#include "core/departures.hpp"
-#include "core/termination.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/termination.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/meetings.hpp"
 #include "diagnostics/check/races.hpp"

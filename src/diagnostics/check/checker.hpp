@@ -6,7 +6,7 @@
 // earlier arrival that the new clock does not cover.
 #pragma once
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 
 namespace cafetto::diagnostics {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "core/error.hpp"
+#include "core/job/error.hpp"
 #include "os/error.hpp"
 
 namespace cafetto::diagnostics {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/remote.hpp"
+#include "core/job/remote.hpp"
 
 namespace cafetto::diagnostics {
 

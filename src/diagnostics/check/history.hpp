@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 #include "diagnostics/check/clock.hpp"
 #include "diagnostics/check/log_table.hpp"
 #include "diagnostics/site.hpp"

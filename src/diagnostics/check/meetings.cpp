@@ -3,8 +3,8 @@
 #include <array>
 #include <mutex>
 
-#include "core/collectives.hpp"
-#include "core/departures.hpp"
+#include "core/coordination/collectives.hpp"
+#include "core/job/departures.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "node/ending.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 #include "diagnostics/check/clock.hpp"
 #include "diagnostics/site.hpp"
 

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "core/coarray.hpp"
-#include "core/remote.hpp"
-#include "core/static_data.hpp"
+#include "core/data/coarray.hpp"
+#include "core/data/static_data.hpp"
+#include "core/job/remote.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/history.hpp"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/coarray.hpp"
+#include "core/data/coarray.hpp"
 #include "diagnostics/check/findings.hpp"
 
 namespace cafetto::diagnostics {

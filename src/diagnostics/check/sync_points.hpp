@@ -2,7 +2,7 @@
 // Each is kept by the image that the point lives on.
 #pragma once
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 #include "diagnostics/check/clock.hpp"
 #include "diagnostics/site.hpp"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <ranges>
 
-#include "core/job.hpp"
+#include "core/job/job.hpp"
 #include "diagnostics/site.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"

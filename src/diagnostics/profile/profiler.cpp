@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/job.hpp"
+#include "core/job/job.hpp"
 #include "diagnostics/profile/biased_lock.hpp"
 #include "diagnostics/profile/profile_file.hpp"
 #include "node/ending.hpp"

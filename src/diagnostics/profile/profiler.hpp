@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 
 namespace cafetto::diagnostics {
 

@@ -1,12 +1,12 @@
 // The procedures of fortran/cafetto.f90.
 #include <memory>
 
-#include "core/events.hpp"
-#include "core/static_data.hpp"
-#include "core/sync.hpp"
-#include "core/team.hpp"
-#include "core/transfer.hpp"
-#include "core/versions.hpp"
+#include "core/coordination/events.hpp"
+#include "core/coordination/sync.hpp"
+#include "core/coordination/team.hpp"
+#include "core/coordination/versions.hpp"
+#include "core/data/static_data.hpp"
+#include "core/data/transfer.hpp"
 #include "frontend/c_descriptor.hpp"
 #include "frontend/statement.hpp"
 #include "network/endpoint.hpp"
@@ -120,7 +120,7 @@ CAFETTO_EXPORT void cafetto_complete_region(Region** region) {
   statement("complete_region", {}, [&] {
     const Region& awaited = closed(*region);
     node::wait_until(
-        node::here.own_record().own_bell, [&] { return is_complete(awaited); },
+        node::here.own_record().own_waiters, [&] { return is_complete(awaited); },
         node::Awaiting::reply);
     std::atomic_thread_fence(std::memory_order_seq_cst);
     delete std::exchange(*region, nullptr);

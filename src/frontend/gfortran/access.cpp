@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "core/job.hpp"
+#include "core/job/job.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
 
 namespace cafetto::gfortran {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstddef>
 
-#include "core/section.hpp"
+#include "core/data/section.hpp"
 #include "frontend/gfortran/abi.hpp"
 #include "support/wire.hpp"
 

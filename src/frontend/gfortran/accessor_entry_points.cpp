@@ -1,7 +1,7 @@
 // The transfer entry points of gfortran 15 and 16.
 #include <cstdlib>
 
-#include "core/copy.hpp"
+#include "core/data/copy.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
 #include "frontend/gfortran/accessor_transfers.hpp"
 #include "frontend/gfortran/refusal.hpp"

@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <memory>
 
-#include "core/coarray.hpp"
-#include "core/copy.hpp"
-#include "core/observer.hpp"
-#include "core/remote.hpp"
+#include "core/data/coarray.hpp"
+#include "core/data/copy.hpp"
+#include "core/job/observer.hpp"
+#include "core/job/remote.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/observed_access.hpp"
 #include "node/shared_malloc.hpp"

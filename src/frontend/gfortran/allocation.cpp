@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/collectives.hpp"
+#include "core/coordination/collectives.hpp"
 #include "frontend/gfortran/components.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"

@@ -1,7 +1,7 @@
 // What other entry points need to know of ALLOCATE and DEALLOCATE.
 #pragma once
 
-#include "core/coarray.hpp"
+#include "core/data/coarray.hpp"
 
 namespace cafetto::gfortran {
 

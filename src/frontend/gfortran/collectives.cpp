@@ -1,6 +1,6 @@
 // Entry points for the collective subroutines. gfortran passes a fixed-length ERRMSG to them by
 // value, so it is never written, and the arguments after it may be shifted.
-#include "core/collectives.hpp"
+#include "core/coordination/collectives.hpp"
 
 #include <algorithm>
 #include <array>

@@ -7,8 +7,8 @@
 #include <map>
 #include <mutex>
 
-#include "core/job.hpp"
-#include "core/observer.hpp"
+#include "core/job/job.hpp"
+#include "core/job/observer.hpp"
 #include "frontend/gfortran/refusal.hpp"
 #include "node/node.hpp"
 #include "node/shared_malloc.hpp"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/section.hpp"
+#include "core/data/section.hpp"
 #include "frontend/gfortran/abi.hpp"
 
 namespace cafetto::gfortran {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/coarray.hpp"
+#include "core/data/coarray.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "support/wire.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
+#include "core/job/error.hpp"
 #include "os/object_files.hpp"
 #include "support/gfortran_generation.hpp"
 

@@ -2,9 +2,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/collectives.hpp"
-#include "core/random_seed.hpp"
-#include "core/termination.hpp"
+#include "core/coordination/collectives.hpp"
+#include "core/job/random_seed.hpp"
+#include "core/job/termination.hpp"
 #include "frontend/gfortran/abi.hpp"
 #include "frontend/gfortran/generation.hpp"
 #include "frontend/statement.hpp"

@@ -1,6 +1,6 @@
 #include "frontend/gfortran/observed_access.hpp"
 
-#include "core/job.hpp"
+#include "core/job/job.hpp"
 
 namespace cafetto::gfortran {
 

@@ -1,7 +1,7 @@
 // Tells the observer of the transfers of gfortran 15 and 16.
 #pragma once
 
-#include "core/observer.hpp"
+#include "core/job/observer.hpp"
 #include "frontend/gfortran/access.hpp"
 
 namespace cafetto::gfortran {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/copy.hpp"
-#include "core/far_sections.hpp"
-#include "core/remote.hpp"
+#include "core/data/copy.hpp"
+#include "core/data/far_sections.hpp"
+#include "core/job/remote.hpp"
 #include "frontend/gfortran/designator.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"

@@ -1,7 +1,7 @@
 // Where gfortran passes too little, the job ends with the cause. Nothing is guessed.
 #pragma once
 
-#include "core/error.hpp"
+#include "core/job/error.hpp"
 
 namespace cafetto::gfortran {
 

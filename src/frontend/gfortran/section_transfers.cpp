@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "core/copy_box.hpp"
-#include "core/transfer.hpp"
+#include "core/data/copy_box.hpp"
+#include "core/data/transfer.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/token.hpp"

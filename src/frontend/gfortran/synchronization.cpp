@@ -1,11 +1,11 @@
 // Entry points for SYNC statements, events, locks and atomics.
 #include <cstring>
 
-#include "core/atomics.hpp"
-#include "core/collectives.hpp"
-#include "core/events.hpp"
-#include "core/locks.hpp"
-#include "core/sync.hpp"
+#include "core/coordination/atomics.hpp"
+#include "core/coordination/collectives.hpp"
+#include "core/coordination/events.hpp"
+#include "core/coordination/locks.hpp"
+#include "core/coordination/sync.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/token.hpp"
 #include "frontend/statement.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/copy.hpp"
+#include "core/data/copy.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/coarray.hpp"
-#include "core/team.hpp"
+#include "core/coordination/team.hpp"
+#include "core/data/coarray.hpp"
 #include "frontend/gfortran/abi.hpp"
 
 namespace cafetto::gfortran {

@@ -1,7 +1,7 @@
 // Calls CO_REDUCE's operation, whose signature depends on the type.
 #pragma once
 
-#include "core/reduction.hpp"
+#include "core/coordination/reduction.hpp"
 
 namespace cafetto::gfortran {
 

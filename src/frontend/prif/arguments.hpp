@@ -1,7 +1,7 @@
 // The arguments of PRIF's procedures, as Flang 22 passes them: pointers, null when absent.
 #pragma once
 
-#include "core/team.hpp"
+#include "core/coordination/team.hpp"
 #include "frontend/c_descriptor.hpp"
 #include "frontend/statement.hpp"
 

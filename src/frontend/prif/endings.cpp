@@ -1,7 +1,7 @@
 // Flang ends images through its own runtime, not PRIF. caf has the linker send those calls here.
 #include <string_view>
 
-#include "core/termination.hpp"
+#include "core/job/termination.hpp"
 #include "frontend/statement.hpp"
 
 namespace cafetto::prif {

@@ -1,9 +1,9 @@
 // The procedures of the Parallel Runtime Interface for Fortran that Flang 22 calls.
 #include <vector>
 
-#include "core/collectives.hpp"
-#include "core/copy.hpp"
-#include "core/sync.hpp"
+#include "core/coordination/collectives.hpp"
+#include "core/coordination/sync.hpp"
+#include "core/data/copy.hpp"
 #include "frontend/prif/arguments.hpp"
 
 namespace cafetto::prif {

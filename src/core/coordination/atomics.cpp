@@ -1,0 +1,89 @@
+#include "core/coordination/atomics.hpp"
+
+#include <atomic>
+
+#include "core/coordination/segment.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/observer.hpp"
+#include "core/job/remote.hpp"
+
+namespace cafetto::core {
+namespace {
+
+template <class Word>
+Word apply(std::byte* address, const AtomicAction& action) {
+  const std::atomic_ref<Word> word(*reinterpret_cast<Word*>(address));
+  const auto value = static_cast<Word>(action.value);
+  auto expected = static_cast<Word>(action.expected);
+  switch (action.op) {
+    case AtomicOp::exchange: return word.exchange(value);
+    case AtomicOp::add: return word.fetch_add(value);
+    case AtomicOp::bit_and: return word.fetch_and(value);
+    case AtomicOp::bit_or: return word.fetch_or(value);
+    case AtomicOp::bit_xor: return word.fetch_xor(value);
+    case AtomicOp::compare_exchange: word.compare_exchange_strong(expected, value); return expected;
+    case AtomicOp::load: break;
+  }
+  return word.load();
+}
+
+std::int64_t apply_at(std::byte* address, const AtomicAction& action) {
+  return action.bytes == 8 ? apply<std::int64_t>(address, action)
+                           : apply<std::int32_t>(address, action);
+}
+
+void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
+  auto* address = arguments.read<std::byte*>();
+  results.write(apply_at(address, arguments.read<AtomicAction>()));
+}
+
+[[gnu::noinline]] std::int64_t apply_anywhere(int rank, std::byte* address,
+                                              const AtomicAction& action) {
+  // An earlier SYNC IMAGES or event may have left puts unconfirmed, and this may be a signal.
+  if (action.op != AtomicOp::load) end_segment(rank, Effect::data);
+  if (is_within_reach(rank, address)) return apply_at(address, action);
+  RemoteCall call(apply_for_caller);
+  call.arguments().write(address);
+  call.arguments().write(action);
+  return call.call(rank).read<std::int64_t>();
+}
+
+std::int64_t apply_on(int rank, std::byte* address, const AtomicAction& action) {
+  const bool is_plain = !job.spans_nodes && node::here.mapping.contains(address);
+  return is_plain ? apply_at(address, action) : apply_anywhere(rank, address, action);
+}
+
+[[gnu::noinline]] std::int64_t apply_observed(int rank, std::byte* address,
+                                              const AtomicAction& action) {
+  const SyncPoint point{SyncPoint::Kind::atomic, rank, offset_on(rank, address_of(address))};
+  const Use use = action.op == AtomicOp::load ? Use::atomic_read : Use::atomic_write;
+  const Section variable(address, {.bytes = action.bytes});
+  observe_transfer(rank, use, &variable, nullptr);
+  if (is_write(use)) observer->release(point);
+  const std::int64_t before = apply_on(rank, address, action);
+  if (action.reveals_value) observer->acquire(point, 1);
+  return before;
+}
+
+void note_if_polling(const AtomicAction& action) {
+  if (action.op == AtomicOp::load || action.op == AtomicOp::compare_exchange) node::note_poll();
+}
+
+}  // namespace
+
+std::int64_t apply_atomic(std::byte* address, const AtomicAction& action) {
+  note_if_polling(action);
+  return apply_at(address, action);
+}
+
+std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
+                          const AtomicAction& action) {
+  coarray.check_bounds(offset, action.bytes);
+  require_not_failed(rank);
+  note_if_polling(action);
+  std::byte* address = coarray.address_on(rank) + offset;
+  return observer == nullptr ? apply_on(rank, address, action)
+                             : apply_observed(rank, address, action);
+}
+
+}  // namespace cafetto::core

@@ -1,0 +1,130 @@
+#include "core/coordination/locks.hpp"
+
+#include <atomic>
+
+#include "core/coordination/segment.hpp"
+#include "core/job/deadlock.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/observer.hpp"
+#include "core/job/remote.hpp"
+
+namespace cafetto::core {
+namespace {
+
+constexpr int nobody = -1;
+
+// A lock holds its owner's rank plus one, so that zeroed memory is unlocked.
+struct Handover {
+  std::size_t offset;
+  int from;
+  int to;
+
+  // Returns the owner before, which is `from` if it took place.
+  [[nodiscard]] int apply_on(int rank) const {
+    auto& word = *reinterpret_cast<std::atomic<std::int64_t>*>(address_at(rank, offset));
+    std::int64_t seen = word.load(std::memory_order_relaxed);  // waiters only read the line
+    if (seen == from + 1 && word.compare_exchange_strong(seen, to + 1) && to == nobody) {
+      record_of(rank).lock_waiters.wake_after_seq_cst_write();
+    }
+    return static_cast<int>(seen) - 1;
+  }
+};
+
+void hand_over_here(int /*caller*/, Reader& arguments, Buffer& results) {
+  results.write(arguments.read<Handover>().apply_on(job.rank));
+}
+
+class Lock {
+ public:
+  Lock(const Coarray& locks, std::size_t index, int rank)
+      : offset_(locks.offset + index * sync_variable_bytes), rank_(rank) {
+    locks.check_bounds(index * sync_variable_bytes, sync_variable_bytes);
+    if (observer != nullptr) observer->end_segment();
+  }
+
+  [[nodiscard]] int owner_last_seen() const { return owner_; }
+
+  LockResult try_acquire() {
+    owner_ = hand_over(nobody, job.rank);
+    const bool taken = owner_ == nobody || (state_of(owner_) == ImageState::failed &&
+                                            hand_over(owner_, job.rank) == owner_);
+    if (!taken) return LockResult::busy;
+    if (observer != nullptr) {
+      if (owner_ != nobody) observer->notice_departures();
+      observer->acquire({SyncPoint::Kind::lock, rank_, offset_}, 1);
+    }
+    return owner_ == nobody ? LockResult::acquired : LockResult::acquired_from_failed_image;
+  }
+
+  LockResult acquire() {
+    return explain_deadlock([&] { return wait_for_turn(); },
+                            [&] { return text("a lock that image ", owner_ + 1, " holds"); });
+  }
+
+  // Returns the owner before.
+  int release() {
+    if (observer != nullptr) observer->release({SyncPoint::Kind::lock, rank_, offset_});
+    end_segment(rank_);
+    return hand_over(job.rank, nobody);
+  }
+
+ private:
+  LockResult wait_for_turn() {
+    node::Waiter waiter(record_of(is_on_node(rank_) ? rank_ : job.rank).lock_waiters);
+    while (true) {
+      waiter.pause();
+      // The state comes first: an owner may release the lock and then stop.
+      const int stopped = inquire_state(owner_) == ImageState::stopped ? owner_ : nobody;
+      const LockResult result = try_acquire();
+      if (result != LockResult::busy) return result;
+      if (owner_ == stopped) {
+        if (observer != nullptr) observer->notice_departures();
+        raise(Condition::stopped_image, "image ", owner_ + 1,
+              " has stopped while holding the lock");
+      }
+    }
+  }
+
+  int hand_over(int from, int to) {
+    const Handover handover{offset_, from, to};
+    if (is_within_reach(rank_, address_at(rank_, offset_))) return handover.apply_on(rank_);
+    RemoteCall call(hand_over_here);
+    call.arguments().write(handover);
+    return call.call(rank_).read<int>();
+  }
+
+  std::size_t offset_;
+  int rank_;
+  int owner_ = nobody;
+};
+
+}  // namespace
+
+LockResult acquire_lock(const Coarray& locks, std::size_t index, int rank, bool wait) {
+  Lock lock(locks, index, rank);
+  require_not_failed(rank);
+  const LockResult result = lock.try_acquire();
+  if (result != LockResult::busy) return result;
+  if (lock.owner_last_seen() == job.rank)
+    raise(Condition::locked, "this image already holds the lock");
+  if (wait) return lock.acquire();
+  node::note_poll();
+  return result;
+}
+
+void release_lock(const Coarray& locks, std::size_t index, int rank) {
+  Lock lock(locks, index, rank);
+  require_not_failed(rank);
+  const int owner = lock.release();
+  if (owner == nobody) raise(Condition::unlocked, "the lock is not locked");
+  if (owner != job.rank) raise(Condition::locked_by_other, "image ", owner + 1, " holds the lock");
+}
+
+void enter_critical(const Coarray& lock) {
+  Lock section(lock, 0, 0);
+  if (section.try_acquire() == LockResult::busy) section.acquire();
+}
+
+void leave_critical(const Coarray& lock) { Lock(lock, 0, 0).release(); }
+
+}  // namespace cafetto::core

@@ -1,0 +1,184 @@
+#include "core/coordination/sync.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <ranges>
+#include <vector>
+
+#include "core/coordination/segment.hpp"
+#include "core/coordination/team.hpp"
+#include "core/data/coarray.hpp"
+#include "core/job/deadlock.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/observer.hpp"
+
+namespace cafetto::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+enum Kind : std::uint8_t { statement, notification };
+
+// Each image has counters for every other, which that one alone raises.
+struct alignas(64) Signals {
+  std::array<std::atomic<std::uint64_t>, 2> by_kind;
+};
+
+struct Partner {
+  std::array<std::uint64_t, 2> sent{};
+  std::uint64_t notifications_taken = 0;
+  std::uint64_t last_statement = 0;  // to notice an image that is named twice
+};
+
+std::size_t signals_offset = 0;
+std::vector<Partner>* partners = nullptr;
+
+std::atomic<std::uint64_t>& signal(Kind kind, int from, int to) {
+  return reinterpret_cast<Signals*>(coarray_base(to) + signals_offset)[from].by_kind[kind];
+}
+
+Partner& partner(int rank) { return (*partners)[static_cast<std::size_t>(rank)]; }
+
+void on_signal(int sender, Reader& payload) {
+  signal(payload.read<Kind>(), sender, job.rank).fetch_add(1, std::memory_order_release);
+}
+
+SyncPoint sync_point(Kind kind, int from, int to) {
+  return {kind == statement ? SyncPoint::Kind::pairing : SyncPoint::Kind::notification, to,
+          static_cast<std::size_t>(from)};
+}
+
+template <class Ranks>
+void send_signals(Kind kind, const Ranks& ranks) {
+  if (observer != nullptr) [[unlikely]] {
+    observer->end_segment();
+    for (const int rank : ranks) observer->release(sync_point(kind, job.rank, rank));
+  }
+  for (const int rank : ranks) {
+    const std::uint64_t count = ++partner(rank).sent[kind];
+    if (is_on_node(rank)) {
+      signal(kind, job.rank, rank).store(count, std::memory_order_release);
+    } else {
+      network::send(rank, Effect::none, on_signal, kind);
+    }
+  }
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  for (const int rank : ranks) {
+    if (is_on_node(rank)) record_of(rank).own_waiters.wake_after_seq_cst_write();
+  }
+}
+
+// A stopped image ends the wait at once. Failed ones are left out, and reported at the end.
+template <class Ranks, class Answered>
+void await_signals(Kind kind, const Ranks& ranks, Answered has_answered) {
+  int missing = -1;
+  os::Clock::time_point next_inquiry{};
+  const auto settled_despite_departures = [&] {
+    const bool inquires = job.spans_nodes && os::Clock::now() >= next_inquiry;
+    bool waiting = false;
+    for (const int rank : ranks) {
+      if (has_answered(rank)) continue;
+      const ImageState state = inquires ? inquire_state(rank) : state_of(rank);
+      if (has_answered(rank)) continue;  // again, for it may answer and then depart
+      if (state != ImageState::running) missing = rank;
+      if (state == ImageState::stopped) return true;
+      waiting = waiting || state == ImageState::running;
+    }
+    if (inquires) next_inquiry = os::Clock::now() + 5ms;
+    return !waiting;
+  };
+  auto awaited = ranks.begin();
+  const auto settled = [&] {
+    while (awaited != ranks.end() && has_answered(*awaited)) ++awaited;
+    return awaited == ranks.end() || (anyone_departed() && settled_despite_departures());
+  };
+  const auto name_silent = [&] {
+    std::vector<int> silent;
+    std::ranges::remove_copy_if(ranks, std::back_inserter(silent), has_answered);
+    std::ranges::sort(silent);
+    return name_images(silent);
+  };
+  explain_deadlock([&] { node::wait_until(node::here.own_record().own_waiters, settled); },
+                   name_silent);
+  if (observer != nullptr) [[unlikely]] {
+    for (const int rank : ranks) {
+      if (has_answered(rank)) observer->acquire(sync_point(kind, rank, job.rank), 1);
+    }
+  }
+  if (missing >= 0) raise_departed(missing);
+}
+
+template <class Ranks>
+int only_other(const Ranks& ranks) {
+  int other = network::no_rank;
+  for (const int rank : ranks) {
+    if (rank != job.rank && std::exchange(other, rank) != network::no_rank) return network::no_rank;
+  }
+  return other;
+}
+
+template <class Ranks>
+void exchange_signals(const Ranks& ranks) {
+  end_segment(job.spans_nodes ? only_other(ranks) : network::no_rank);
+  send_signals(statement, ranks);
+  await_signals(statement, ranks, [](int rank) {
+    return signal(statement, rank, job.rank).load(std::memory_order_acquire) >=
+           partner(rank).sent[statement];
+  });
+}
+
+void check_image_set(std::span<const int> images) {
+  static std::uint64_t number = 0;
+  ++number;
+  const Team& team = current_team();
+  for (const int image : images) {
+    if (image < 1 || image > team.size()) {
+      raise(Condition::other, "there is no image ", image, ": the images are 1 to ", team.size());
+    }
+    if (std::exchange(partner(team.rank_of(image)).last_statement, number) == number) {
+      raise(Condition::other, "image ", image, " is named twice");
+    }
+  }
+}
+
+}  // namespace
+
+void start_image_synchronization() {
+  const auto images = static_cast<std::size_t>(job.size);
+  signals_offset = reserve_symmetric(images * sizeof(Signals));
+  partners = new std::vector<Partner>(images);
+}
+
+void sync_images(std::span<const int> images) {
+  check_image_set(images);
+  const Team& team = current_team();
+  exchange_signals(images |
+                   std::views::transform([&team](int image) { return team.rank_of(image); }));
+}
+
+void sync_with_every_image() { exchange_signals(current_team().ranks); }
+
+void sync_memory() {
+  if (observer != nullptr) observer->end_segment();
+  end_segment();
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (job.spans_nodes) node::note_poll();
+}
+
+void sync_notify(int rank) {
+  require_not_failed(rank);
+  node::order_output();
+  send_signals(notification, std::array{rank});
+}
+
+void sync_wait(int rank) {
+  if (observer != nullptr) observer->end_segment();
+  await_signals(notification, std::array{rank}, [](int from) {
+    return signal(notification, from, job.rank).load(std::memory_order_acquire) >
+           partner(from).notifications_taken;
+  });
+  ++partner(rank).notifications_taken;
+}
+
+}  // namespace cafetto::core

@@ -1,0 +1,122 @@
+#include "core/coordination/team.hpp"
+
+#include <algorithm>
+
+#include "core/coordination/collectives.hpp"
+#include "core/data/coarray.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/observer.hpp"
+#include "network/plugins.hpp"
+
+CafettoDirectAccess cafetto_direct_access{};
+
+namespace cafetto::core {
+
+constinit Team* current_team_pointer = nullptr;
+
+namespace {
+
+Team* initial = nullptr;
+std::unordered_set<const void*>* all_teams = nullptr;
+
+int own_position(const std::vector<int>& ranks) {
+  return static_cast<int>(std::ranges::find(ranks, job.rank) - ranks.begin());
+}
+
+void make_current(Team& team) {
+  current_team_pointer = &team;
+  // An observer must see every access, so the scalar fast path then knows of no image.
+  cafetto_direct_access = {observer == nullptr ? team.ranks.size() : 0, team.coarray_bases.data()};
+}
+
+// Collective over the team the first time, which is why it is not left until someone asks.
+void create_communicator(Team& team) {
+  if (team.communicator || job.transport == nullptr || network::programs_mpi() == nullptr) return;
+  const int* ranks = team.parent == nullptr ? nullptr : team.ranks.data();
+  if (int handle = 0; job.transport->communicator(ranks, team.size(), handle))
+    team.communicator = handle;
+}
+
+}  // namespace
+
+Team::Team(Team* parent, std::uint64_t id, std::int64_t number, std::vector<int> members,
+           const std::vector<node::BarrierState*>& barrier_states)
+    : parent(parent),
+      id(id),
+      number(number),
+      ranks(std::move(members)),
+      own_image(own_position(ranks) + 1),
+      group(ranks, barrier_states),
+      link(group.size() == size() ? nullptr : std::make_unique<TeamLink>(id, ranks)) {
+  coarray_bases.reserve(ranks.size());
+  for (const int rank : ranks)
+    coarray_bases.push_back(is_on_node(rank) ? coarray_base(rank) : nullptr);
+  all_teams->insert(this);
+}
+
+void start_initial_team() {
+  std::vector<int> ranks;
+  std::vector<node::BarrierState*> barrier_states;
+  for (int rank = 0; rank < job.size; ++rank) {
+    ranks.push_back(rank);
+    barrier_states.push_back(is_on_node(rank) ? &record_of(rank).initial_barrier : nullptr);
+  }
+  all_teams = new std::unordered_set<const void*>;
+  initial = new Team(nullptr, 0, -1, std::move(ranks), barrier_states);
+  create_communicator(*initial);
+  make_current(*initial);
+}
+
+Team& initial_team() { return *initial; }
+
+Team& team_from_handle(const void* handle) {
+  if (!all_teams->contains(handle)) fault("the team variable has not been defined by FORM TEAM");
+  return *static_cast<Team*>(const_cast<void*>(handle));
+}
+
+bool is_team_handle(const void* handle) { return all_teams->contains(handle); }
+
+Team& parent_team() {
+  if (current_team().parent == nullptr) fault("the initial team has no parent");
+  return *current_team().parent;
+}
+
+int communicator_of(const Team& team) {
+  if (team.communicator) return *team.communicator;
+  if (!initial->communicator) fault("the program is not linked to MPI, or MPI did not start it");
+  fault("the team has no communicator until CHANGE TEAM has made it current");
+}
+
+void change_team(Team& team) {
+  if (team.parent != &current_team())
+    raise(Condition::other, "the team was not formed by the current team");
+  make_current(team);
+  synchronize(team);
+  create_communicator(team);
+}
+
+void sync_team(Team& team) {
+  const Team* ancestor = &current_team();
+  while (ancestor != nullptr && ancestor != &team) ancestor = ancestor->parent;
+  if (ancestor == nullptr && team.parent != &current_team()) {
+    raise(Condition::other, "the team is not the current team, an ancestor or a child of it");
+  }
+  synchronize(team);
+}
+
+void end_team(void (*forget)(Coarray&), void (*clear_up)()) {
+  Team& team = current_team();
+  if (team.parent == nullptr) fault("there is no CHANGE TEAM to end");
+  const int missing = synchronize_survivors(team);
+  if (clear_up != nullptr) clear_up();
+  while (!team.coarrays.empty()) {
+    Coarray& coarray = **team.coarrays.begin();
+    const bool belongs_to_runtime = coarray.belongs_to_runtime;
+    release_coarray(coarray);
+    if (!belongs_to_runtime) forget(coarray);
+  }
+  make_current(*team.parent);
+  if (missing >= 0) raise_departed(missing);
+}
+
+}  // namespace cafetto::core

@@ -1,0 +1,95 @@
+// Teams: who is in them, and which one is current.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "core/coordination/node_group.hpp"
+#include "core/coordination/team_link.hpp"
+#include "core/job/error.hpp"
+
+// What a scalar access needs of the current team. It has C linkage and a fixed layout because
+// frontend/gfortran/scalar_access.c is compiled into users' programs.
+struct CafettoDirectAccess {
+  std::size_t image_count;
+  std::byte* const* coarray_bases;  // by image index minus one; null if on another node
+};
+extern "C" [[gnu::visibility("default")]] CafettoDirectAccess cafetto_direct_access;
+
+namespace cafetto::core {
+
+struct Coarray;
+
+// One image's arguments to FORM TEAM.
+struct TeamRequest {
+  std::int64_t number;
+  std::int64_t new_index;  // 0: none
+  auto operator<=>(const TeamRequest&) const = default;
+};
+
+// Teams live until the program ends, since nothing tells us when their variables go away.
+struct Team {
+  Team(Team* parent, std::uint64_t id, std::int64_t number, std::vector<int> members,
+       const std::vector<node::BarrierState*>& barrier_states);
+
+  [[nodiscard]] int size() const { return static_cast<int>(ranks.size()); }
+
+  // Faults unless `image` is one of the team's.
+  [[nodiscard]] int rank_of(std::int64_t image) const {
+    if (image < 1 || image > size()) [[unlikely]] {
+      fault("there is no image ", image, ": the ", parent == nullptr ? "job" : "team",
+            " has images 1 to ", size());
+    }
+    return ranks[static_cast<std::size_t>(image - 1)];
+  }
+
+  Team* parent;
+  std::uint64_t id;  // the same on all members
+  std::int64_t number;
+  std::vector<int> ranks;
+  int own_image;
+  std::vector<std::byte*> coarray_bases;  // null for images on other nodes
+  NodeGroup group;
+  std::unique_ptr<TeamLink> link;         // null if all members are on this node
+  std::optional<int> communicator;        // MPI's Fortran handle, if the program uses MPI
+  std::unordered_set<Coarray*> coarrays;  // allocated while it was current
+  // By all members' requests, so that forming the same teams again takes no more memory.
+  std::map<std::vector<TeamRequest>, std::unique_ptr<Team>> children;
+  const std::vector<TeamRequest>* formation = nullptr;  // its key in its parent
+  std::map<std::int64_t, std::vector<int>> siblings;    // filled on demand
+};
+
+extern constinit Team* current_team_pointer;
+inline Team& current_team() { return *current_team_pointer; }
+
+void start_initial_team();
+Team& initial_team();
+
+// The team that a team variable holds. Faults if FORM TEAM has not defined it.
+Team& team_from_handle(const void* handle);
+
+bool is_team_handle(const void* handle);
+
+Team& parent_team();
+int communicator_of(const Team& team);
+
+// If images have failed, it defines the variable with a team of survivors before it raises.
+void form_team(std::int64_t number, const int* new_index, void*& variable);
+
+// The members of a team that was formed together with the current one; -1 is the initial team.
+const std::vector<int>& sibling_ranks(std::int64_t number);
+int rank_in_sibling(std::int64_t number, int image);
+
+void change_team(Team& team);
+void sync_team(Team& team);
+
+// Synchronizes and calls `clear_up`. Then deallocates the coarrays that the team still holds, and
+// passes each to `forget`.
+void end_team(void (*forget)(Coarray&), void (*clear_up)() = nullptr);
+
+}  // namespace cafetto::core

@@ -1,0 +1,29 @@
+// Puts, gets and copies between two images.
+#pragma once
+
+#include "core/data/coarray.hpp"
+#include "core/data/section.hpp"
+
+namespace cafetto::core {
+
+// A remote section has the addresses of its image, which may be those of private memory.
+void put(int rank, const Section& to, const Section& from);
+void get(const Section& to, int rank, const Section& from);
+void copy(int to_rank, const Section& to, int from_rank, const Section& from);
+
+// A get that no observer hears of.
+void fetch(const Section& to, int rank, const Section& from);
+
+// Part of a coarray on some image. The section's base is an offset in the coarray.
+struct Place {
+  const Coarray& coarray;
+  int rank;
+  Section section;
+};
+
+// These fault if a place reaches outside its coarray. They use up their places.
+void put(Place& to, const Section& from);
+void get(const Section& to, Place& from);
+void copy(Place& to, Place& from);
+
+}  // namespace cafetto::core

@@ -1,0 +1,190 @@
+#include "core/job/job.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+
+#include "core/coordination/sync.hpp"
+#include "core/coordination/team.hpp"
+#include "core/data/coarray.hpp"
+#include "core/job/deadlock.hpp"
+#include "core/job/debugger.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/error_tagging.hpp"
+#include "core/job/observer.hpp"
+#include "core/job/output_forwarding.hpp"
+#include "core/job/remote.hpp"
+#include "core/job/termination.hpp"
+#include "network/endpoint.hpp"
+#include "network/helper_thread.hpp"
+#include "network/placement.hpp"
+#include "network/plugins.hpp"
+#include "node/ending.hpp"
+#include "node/local_heap.hpp"
+#include "node/mailbox.hpp"
+#include "node/shared_malloc.hpp"
+#include "node/supervisor.hpp"
+#include "node/wait.hpp"
+#include "os/error.hpp"
+#include "os/modules.hpp"
+#include "support/settings.hpp"
+
+namespace cafetto::core {
+
+constinit Job job;
+
+namespace {
+
+using network::Placement;
+using node::here;
+
+// The job handle's value once an image has taken it. What the image runs is then a job of its own,
+// although it inherits the launcher's variables.
+constexpr const char* handle_taken = "taken";
+
+node::Arena* coarray_arena = nullptr;
+node::Arena* heap_arena = nullptr;
+
+bool promote_to_huge_pages() {
+  return coarray_arena->promote_to_huge_pages() || heap_arena->promote_to_huge_pages();
+}
+
+bool serve_node_and_network() {
+  const bool served = node::serve_mailbox();
+  return network::poll() || served;
+}
+
+void warn_of_unknown_settings(bool aloud) {
+  for (const std::string& warning : check_settings()) {
+    if (aloud) os::print_notice(warning);
+  }
+}
+
+Placement single_node_placement() {
+  const auto size = static_cast<std::size_t>(here.size);
+  Placement placement{std::vector<int>(size), std::vector<int>(size), {}, here.control->seed};
+  std::iota(placement.indices.begin(), placement.indices.end(), 0);
+  for (const int index : placement.indices) {
+    placement.coarray_bases.push_back(here.coarray_region(index).start);
+  }
+  job.rank = here.index;
+  return placement;
+}
+
+// Returns only if the job has a single image.
+void launch_own_images() {
+  const int count = requested_image_count().value_or(static_cast<int>(os::allowed_cores().size()));
+  os::Command self = os::own_command();
+  const network::MpiFamily* mpi = network::programs_mpi();
+  if ((mpi != nullptr && mpi->is_built()) || number_setting(Setting::images_per_node) != 0) {
+    const std::filesystem::path tools = os::own_library_folder() / CAFETTO_LIB_TO_BIN;
+    // It has the longer name beside an OpenCoarrays.
+    os::Command cafrun{tools / (exists(tools / "cafetto-cafrun") ? "cafetto-cafrun" : "cafrun"),
+                       {"cafrun", "-n", text(count), "--", self.program}};
+    cafrun.arguments.insert(cafrun.arguments.end(), self.arguments.begin() + 1,
+                            self.arguments.end());
+    os::execute(cafrun);
+  }
+  warn_of_unknown_settings(true);
+  // No exit handlers: this process has run only part of the program's constructors.
+  const bool needs_supervisor =
+      count > 1 || flag_setting(Setting::tag_output) || number_setting(Setting::debug_image) != 0;
+  if (needs_supervisor) _exit(node::supervise({.command = std::move(self), .image_count = count}));
+  node::run_alone();
+}
+
+// Each would have its own copy of the runtime, and they would not know of each other.
+void refuse_mixed_routes() {
+  bool is_translated = false;
+  std::string direct;
+  for (const os::Module& module : os::loaded_modules()) {
+    is_translated = is_translated || module.name.starts_with("libcafetto.so");
+    if (module.name.starts_with("libcafetto-gfortran") ||
+        module.name.starts_with("libcafetto-prif"))
+      direct = module.name;
+  }
+  if (!is_translated || direct.empty()) return;
+  fault("the program loads both libcafetto.so and ", direct,
+        ": some of its coarray code was translated and some was not; compile all of it again with "
+        "caf");
+}
+
+Placement join_job() {
+  const char* variable = std::getenv(job_handle_variable);
+  const std::string handle = variable == nullptr ? "" : variable;
+  const auto launcher = handle == handle_taken ? std::nullopt : network::find_launcher();
+  if (handle.find(':') != std::string::npos) {
+    node::join_supervised_job(handle);
+  } else if (launcher) {
+    job.transport = &network::open_transport(
+        *launcher,
+        {network::programs_mpi() != nullptr, end_job_for_transport, close_transport_early});
+    job.rank = job.transport->rank();
+    warn_of_unknown_settings(job.rank == 0 && handle.empty());  // else cafrun has warned
+    return network::join_nodes(*job.transport);
+  } else {
+    launch_own_images();
+  }
+  return single_node_placement();
+}
+
+// Never freed, since the job points into it. Holding it here tells leak checkers so.
+const Placement* volatile kept_placement = nullptr;
+
+void adopt(Placement joined) {
+  kept_placement = new Placement(std::move(joined));
+  const Placement& placement = *kept_placement;
+  job.spans_nodes = placement.spans_nodes;
+  job.size = static_cast<int>(placement.leaders.size());
+  job.seed = placement.seed;
+  job.node_leaders = placement.leaders.data();
+  job.node_indices = placement.indices.data();
+  job.coarray_bases = placement.coarray_bases.data();
+  job.started = true;
+}
+
+// Node leaders form a ring, which any cut between machines crosses.
+int next_node_leader() {
+  if (job.node_leaders[job.rank] != job.rank) return network::no_rank;
+  int next = (job.rank + 1) % job.size;
+  while (job.node_leaders[next] != next) next = (next + 1) % job.size;
+  return next;
+}
+
+}  // namespace
+
+void start() {
+  try {
+    refuse_mixed_routes();
+    enter_debugger_if_asked();
+    adopt(join_job());
+    setenv(job_handle_variable, handle_taken, 1);
+    node::handle_end_requests(job.rank + 1);
+    node::handle_crashes();
+    node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
+                            watch_for_deadlock, job.spans_nodes);
+    if (job.spans_nodes) network::start_endpoint(*job.transport);
+    coarray_arena = &start_coarray_heap();
+    heap_arena = &node::start_local_heap();
+    start_departures();
+    observer = make_observer();
+    start_initial_team();
+    start_image_synchronization();
+    node::start_shared_malloc(*heap_arena, *coarray_arena);
+    if (job.transport != nullptr) {
+      const bool tagged = flag_setting(Setting::tag_output);
+      if (tagged) start_error_tagging();
+      start_unsupervised_termination();
+      if (job.size > 1 || tagged) start_output_forwarding();
+    }
+    // From here on, other images' requests may run.
+    node::start_service(run_requested_procedure, promote_to_huge_pages);
+    if (job.spans_nodes) network::start_helper_thread(next_node_leader(), end_job_for_silence);
+  } catch (const std::exception& error) {
+    node::end_job(EXIT_FAILURE, text("cafetto: ", error.what(), "\n"));
+  }
+}
+
+}  // namespace cafetto::core

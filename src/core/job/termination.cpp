@@ -1,0 +1,245 @@
+#include "core/job/termination.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "core/coordination/segment.hpp"
+#include "core/coordination/team_link.hpp"
+#include "core/job/debugger.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/observer.hpp"
+#include "core/job/output_forwarding.hpp"
+#include "network/shutdown.hpp"
+#include "node/ending.hpp"
+#include "os/error.hpp"
+#include "os/source_lines.hpp"
+#include "support/settings.hpp"
+
+namespace cafetto::core {
+namespace {
+
+using namespace std::chrono_literals;
+using node::here;
+
+bool departed = false;
+bool transport_closed = false;
+
+// Error termination across nodes. Reports go to rank 0, which prints the first and starts a notice
+// that every image passes on. Whoever hears of no printed report prints its own.
+struct ErrorState {
+  std::string own_report;
+  bool reported = false;
+  std::atomic<bool> notified = false;
+  std::atomic<bool> printed = false;
+};
+ErrorState* error = nullptr;
+
+struct Notice {
+  int status;
+  bool printed;
+};
+
+void on_notice(int /*sender*/, Reader& payload);
+
+void spread(const Notice& notice) {
+  error->printed = notice.printed;
+  error->notified = true;
+  for (int distance = 1; distance < job.size; distance *= 2) {
+    network::send((job.rank + distance) % job.size, Effect::none, on_notice, notice);
+  }
+  node::request_end(notice.status);
+}
+
+void on_notice(int /*sender*/, Reader& payload) {
+  if (!error->notified) spread(payload.read<Notice>());
+}
+
+void on_report(int /*sender*/, Reader& payload) {
+  if (error->notified) return;
+  const int status = payload.read<int>();
+  const std::string_view report = payload.read_text();
+  os::write_all(STDERR_FILENO, report);
+  spread({status, !report.empty()});
+}
+
+void report_error(int status, std::string_view report) {
+  error->reported = true;
+  if (!job.spans_nodes || transport_closed) {
+    os::write_all(STDERR_FILENO, report);
+    node::request_end(status);
+    return;
+  }
+  error->own_report = report;
+  Buffer message;
+  message.write(status);
+  message.write_text(report);
+  for (int tries = 0; tries < 100 && !network::send_unless_busy(0, on_report, message.bytes());
+       ++tries) {
+    std::this_thread::sleep_for(1ms);
+  }
+}
+
+template <class Condition>
+void serve_until(Condition condition, os::Clock::duration limit) {
+  const auto deadline = os::Clock::now() + limit;
+  while (!condition() && os::Clock::now() < deadline) {
+    if (!network::poll()) std::this_thread::sleep_for(100us);
+  }
+}
+
+// Also catches what bypasses us: runtime errors, crashes, and calls of exit().
+void on_exit_without_supervisor(int status, void* /*unused*/) {
+  if (here.forked) return;
+  if (status == 0 && here.control->error_status == 0) return end_program();
+  node::note_exit_under_way();
+  if (departed && here.control->error_status == 0 && transport_closed) return;  // a stop code
+  const bool is_ours = here.control->claim_error(status) || node::has_claimed_error();
+  const bool can_communicate = !node::Uninterruptible::applies();
+  if (is_ours && !error->reported && can_communicate) report_error(here.control->error_status, "");
+  if (job.spans_nodes && can_communicate) {
+    // Launchers follow SIGTERM with SIGKILL after a second, and the files are not flushed yet.
+    serve_until([] { return error->notified.load(); }, error->own_report.empty() ? 400ms : 2s);
+    serve_until([] { return false; }, 20ms);  // for output that is on its way
+    serve_until(network::has_sent_all, 200ms);
+  }
+  if (job.spans_nodes) network::halt_endpoint();
+  if (!error->printed) os::write_all(STDERR_FILENO, error->own_report);
+  if (!error->notified && is_ours) node::request_end(status);
+  abandon_output_forwarding();
+}
+
+// A launcher kills all processes when one exits with an error, and takes its status from that one.
+// So the image that began the error gives the others time to flush their files, and goes first.
+void leave_in_turn(int status) {
+  static_cast<void>(std::signal(SIGTERM, SIG_DFL));
+  const bool goes_first = error->reported || transport_closed;
+  std::this_thread::sleep_for(goes_first ? 300ms : 3s);
+  if (!transport_closed && !node::Uninterruptible::applies()) job.transport->abort(status);
+}
+
+// Returns true if every image has failed.
+bool close_transport(ImageState own_state) {
+  if (job.transport == nullptr || std::exchange(transport_closed, true)) return false;
+  const node::Uninterruptible scope;
+  std::vector<ImageState> states(static_cast<std::size_t>(job.size));
+  job.transport->allgather(&own_state, states.data(), sizeof own_state);
+  job.transport->close();
+  return std::ranges::count(states, ImageState::failed) == job.size;
+}
+
+// For a job on one node.
+void leave_node(bool waits) {
+  if (waits) {
+    node::wait_until(
+        here.control->end_waiters, [] { return here.control->departures == here.size; },
+        node::Awaiting::reply);
+  }
+  if (observer == nullptr) return;
+  // The observer may call image 1, which must stay until all have done so. Nothing wakes us for an
+  // image that is killed after its departure; the waiter's next timed check finds that.
+  observer->before_disconnection();
+  here.own_record().has_made_last_call = true;
+  node::WaitQueue& first_waiters = here.record(0).own_waiters;
+  first_waiters.wake_after_seq_cst_write();
+  for (int index = 1; waits && here.index == 0 && index < here.size; ++index) {
+    const node::ImageRecord& other = here.record(index);
+    node::wait_until(
+        first_waiters, [&] { return other.has_made_last_call || other.pid < 0; },
+        node::Awaiting::reply);
+  }
+}
+
+// Returns true if the job must not exit with 0: every image has failed, or checking found errors.
+bool depart(ImageState state) {
+  if (!job.started || here.forked || std::exchange(departed, true)) return false;
+  if (observer != nullptr) observer->before_departure(state == ImageState::failed);
+  finish_output_forwarding();
+  node::order_output();
+  // Whoever hears of the departure must find all that this image sent already there.
+  if (job.spans_nodes) network::confirm(Effect::none);
+  here.control->record_departure(here.index, state);
+  if (job.spans_nodes) {
+    TeamLink::announce_departure(state);
+    network::wait_for_all_images(job.rank, job.size);
+    TeamLink::stop_passing_on_news();
+    if (observer != nullptr) observer->before_disconnection();
+    network::drain(job.rank, job.size);
+  } else {
+    leave_node(state == ImageState::stopped || job.transport != nullptr);
+  }
+  if (observer != nullptr) observer->after_departure();
+  const bool all_failed = close_transport(state) || (state == ImageState::failed && job.size == 1);
+  return all_failed || (observer != nullptr && observer->found_errors());
+}
+
+std::string fault_report(std::string_view operation, std::string_view cause,
+                         const std::string& line) {
+  return text("cafetto: image ", job.rank + 1, ": ", operation, line.empty() ? "" : " at ", line,
+              ": ", cause, "\n");
+}
+
+}  // namespace
+
+int stop_image(int status) {
+  const bool unsuccessful = depart(ImageState::stopped);
+  return unsuccessful && (status & 0xFF) == 0 ? EXIT_FAILURE : status;
+}
+
+void end_program() {
+  if (const int status = stop_image(EXIT_SUCCESS)) node::exit_image(status);
+}
+
+void error_stop(int status, std::string_view report) {
+  if (observer != nullptr) observer->before_error_termination();
+  cafetto_error_termination();
+  node::end_job(status, report);
+}
+
+void fail_image() {
+  os::print_notice(text("image ", job.rank + 1, " has failed: it executed FAIL IMAGE"));
+  node::note_output();
+  node::exit_image(depart(ImageState::failed) ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+void end_job_with_fault(std::string_view operation, std::string_view cause) {
+  error_stop(EXIT_FAILURE, fault_report(operation, cause, os::fortran_source_line()));
+}
+
+void report_late_fault(std::string_view operation, std::string_view cause, const void* call_site) {
+  if (!here.control->claim_error(EXIT_FAILURE)) return;
+  report_error(EXIT_FAILURE, fault_report(operation, cause, os::fortran_source_line(call_site)));
+  node::request_end(EXIT_FAILURE);
+}
+
+void start_unsupervised_termination() {
+  error = new ErrorState;
+  node::end_without_supervisor(report_error, leave_in_turn);
+  on_exit(on_exit_without_supervisor, nullptr);
+}
+
+void end_job_for_transport(const char* cause) {
+  transport_closed = true;
+  node::end_job(EXIT_FAILURE, text("cafetto: image ", job.rank + 1, ": ", cause, "\n"));
+}
+
+void end_job_for_silence(int rank, long seconds) {
+  if (!here.control->claim_error(EXIT_FAILURE)) return;
+  os::print_notice(
+      text("image ", job.rank + 1, ": ", rank < 0 ? "another image" : text("image ", rank + 1),
+           " has not answered for ", seconds, " s: it is dead, or the link to it ", cut_link_mark));
+  report_error(EXIT_FAILURE, "");
+  node::request_end(EXIT_FAILURE);
+}
+
+// Images on one node do not need the transport again. Others cannot go on without it.
+void close_transport_early() {
+  if (job.spans_nodes) {
+    depart(ImageState::stopped);
+  } else {
+    close_transport(ImageState::running);
+  }
+}
+
+}  // namespace cafetto::core
