@@ -15,6 +15,10 @@ target_compile_options(cafetto_flags INTERFACE
   $<$<BOOL:${CAFETTO_WERROR}>:-Werror>)
 target_link_options(cafetto_flags INTERFACE LINKER:--gc-sections)
 
+if(CAFETTO_ASSERTIONS OR CAFETTO_SANITIZE)
+  target_compile_definitions(cafetto_flags INTERFACE CAFETTO_ASSERTIONS _GLIBCXX_ASSERTIONS)
+endif()
+
 if(CAFETTO_SANITIZE)
   target_compile_options(cafetto_flags INTERFACE
     -fsanitize=${CAFETTO_SANITIZE} -fno-sanitize-recover=all -g1)
