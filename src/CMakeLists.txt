@@ -75,8 +75,8 @@ target_link_libraries(cafetto_frontend_flags INTERFACE cafetto_flags)
 
 # Entry points that every front end has.
 add_library(cafetto_frontend_common OBJECT
-  frontend/statement.cpp frontend/extensions/extensions.cpp frontend/extensions/mpi_hooks.cpp
-  frontend/extensions/shmem_hooks.cpp)
+  api/statement.cpp api/extensions/extensions.cpp api/extensions/mpi_hooks.cpp
+  api/extensions/shmem_hooks.cpp)
 target_link_libraries(cafetto_frontend_common PUBLIC cafetto_runtime cafetto_frontend_flags)
 
 # Makes a shared library of the whole runtime and a front end's objects.

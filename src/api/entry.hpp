@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
+#include "api/c_descriptor.hpp"
+#include "api/statement.hpp"
 #include "core/coordination/team.hpp"
-#include "frontend/c_descriptor.hpp"
-#include "frontend/statement.hpp"
 
 namespace cafetto::api {
 

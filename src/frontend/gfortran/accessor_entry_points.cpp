@@ -1,12 +1,12 @@
 // The transfer entry points of gfortran 15 and 16.
 #include <cstdlib>
 
+#include "api/statement.hpp"
 #include "core/data/copy.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
 #include "frontend/gfortran/accessor_transfers.hpp"
 #include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "frontend/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {

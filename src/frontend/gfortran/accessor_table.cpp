@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "frontend/statement.hpp"
+#include "api/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {

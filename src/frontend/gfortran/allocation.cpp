@@ -5,11 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "api/statement.hpp"
 #include "core/coordination/collectives.hpp"
 #include "frontend/gfortran/components.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "frontend/statement.hpp"
 #include "node/node.hpp"
 #include "os/modules.hpp"
 

@@ -6,10 +6,10 @@
 #include <array>
 #include <cfloat>
 
+#include "api/statement.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/user_reduction.hpp"
-#include "frontend/statement.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::gfortran {

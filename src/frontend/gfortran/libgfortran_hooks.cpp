@@ -2,7 +2,7 @@
 // a symbol version that only the dynamic loader binds to, so -static-libgfortran just loses them.
 #include <cstddef>
 
-#include "frontend/statement.hpp"
+#include "api/statement.hpp"
 #include "node/ending.hpp"
 #include "node/output_order.hpp"
 #include "node/shared_malloc.hpp"

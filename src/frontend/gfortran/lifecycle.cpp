@@ -2,12 +2,12 @@
 #include <string_view>
 #include <vector>
 
+#include "api/statement.hpp"
 #include "core/coordination/collectives.hpp"
 #include "core/job/random_seed.hpp"
 #include "core/job/termination.hpp"
 #include "frontend/gfortran/abi.hpp"
 #include "frontend/gfortran/generation.hpp"
-#include "frontend/statement.hpp"
 
 extern "C" [[gnu::weak]] void _gfortran_random_seed_i4(std::int32_t* size, void* put, void* get);
 

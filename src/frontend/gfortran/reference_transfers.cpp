@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "api/statement.hpp"
 #include "core/data/copy.hpp"
 #include "core/data/far_sections.hpp"
 #include "core/job/remote.hpp"
 #include "frontend/gfortran/designator.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "frontend/statement.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {

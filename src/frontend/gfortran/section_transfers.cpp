@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <span>
 
+#include "api/statement.hpp"
 #include "core/data/copy_box.hpp"
 #include "core/data/transfer.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "frontend/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {

@@ -1,4 +1,4 @@
-#include "frontend/statement.hpp"
+#include "api/statement.hpp"
 
 namespace cafetto {
 

@@ -1,6 +1,7 @@
 // Entry points for SYNC statements, events, locks and atomics.
 #include <cstring>
 
+#include "api/statement.hpp"
 #include "core/coordination/atomics.hpp"
 #include "core/coordination/collectives.hpp"
 #include "core/coordination/events.hpp"
@@ -8,7 +9,6 @@
 #include "core/coordination/sync.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "frontend/statement.hpp"
 
 namespace cafetto::gfortran {
 namespace {

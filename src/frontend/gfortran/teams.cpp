@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "api/statement.hpp"
 #include "core/data/copy.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "frontend/statement.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {

@@ -1,9 +1,9 @@
 // The arguments of PRIF's procedures, as Flang 22 passes them: pointers, null when absent.
 #pragma once
 
+#include "api/c_descriptor.hpp"
+#include "api/statement.hpp"
 #include "core/coordination/team.hpp"
-#include "frontend/c_descriptor.hpp"
-#include "frontend/statement.hpp"
 
 namespace cafetto::prif {
 

@@ -1,8 +1,8 @@
 // Flang ends images through its own runtime, not PRIF. caf has the linker send those calls here.
 #include <string_view>
 
+#include "api/statement.hpp"
 #include "core/job/termination.hpp"
-#include "frontend/statement.hpp"
 
 namespace cafetto::prif {
 namespace {

@@ -1,14 +1,14 @@
 // The procedures of fortran/cafetto.f90.
 #include <memory>
 
+#include "api/c_descriptor.hpp"
+#include "api/statement.hpp"
 #include "core/coordination/events.hpp"
 #include "core/coordination/sync.hpp"
 #include "core/coordination/team.hpp"
 #include "core/coordination/versions.hpp"
 #include "core/data/static_data.hpp"
 #include "core/data/transfer.hpp"
-#include "frontend/c_descriptor.hpp"
-#include "frontend/statement.hpp"
 #include "network/endpoint.hpp"
 
 namespace cafetto {

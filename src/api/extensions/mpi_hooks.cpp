@@ -1,6 +1,6 @@
 // The runtime starts MPI before the program runs and needs it until the end, so a program's own
 // MPI_Init and MPI_Finalize come here and do nothing. Fortran's bindings bypass the C functions.
-#include "frontend/statement.hpp"
+#include "api/statement.hpp"
 #include "os/modules.hpp"
 
 namespace cafetto {

@@ -3,7 +3,7 @@
 // transport does the rest when it closes.
 #include <cstdlib>
 
-#include "frontend/statement.hpp"
+#include "api/statement.hpp"
 #include "os/modules.hpp"
 #include "transport/shmem_ending.hpp"
 
