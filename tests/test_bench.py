@@ -131,7 +131,7 @@ def test_the_yardstick_and_the_limits_judge_their_targets(cafetto, tmp_path):
         ("yardstick", "sync_images", "floor sync_all"),
         ("limits", "idle", "2 MiB"),
     ]:
-        done = bench(cafetto, tmp_path, group, "--only", name, "--rounds", 1)
+        done = bench(cafetto, tmp_path, group, "--only", name, "--only", "absent", "--rounds", 1)
         result = results.read(tmp_path / "bench.json")
         (target,) = result.targets
         assert (target.name, target.against, result.failures) == (name, against, [])
@@ -153,7 +153,7 @@ def test_targets_are_met_missed_or_unchecked():
     figures.record(targets.ONE_NODE)
     assert [(t.name, t.met) for t in result.targets] == [("put_1MiB", True), ("halo_3d", False)]
     assert result.targets[1].value == pytest.approx(11e-9)
-    assert len(result.notes) == 15
+    assert len(result.notes) == 16
     assert "allocate was not checked: opencoarrays allocate is missing" in result.notes[-1]
     assert [failure.implementation for failure in result.failures] == ["opencoarrays"]
 
@@ -200,7 +200,7 @@ def test_an_interruption_keeps_what_was_measured(cafetto, tmp_path):
         ("-o absent/a.json", 1, "there is no folder"),
         ("--mpi absent-fc", 1, "no program 'absent-fc'"),
         ("--transport pigeon", 1, "pigeon"),
-        ("halo --only nothing", 2, "'nothing'"),
+        ("halo --only nothing --only never", 2, "'nothing' or 'never'"),
     ],
 )
 def test_misuse_is_refused(cafetto, tmp_path, arguments, status, message):

@@ -8,6 +8,7 @@ from cafetto import files
 from cafetto.bench import plan, programs, results, summary, targets
 from cafetto.bench.programs import Toolchain
 from cafetto.bench.results import BenchResult
+from cafetto.bench.selection import Selection
 from cafetto.bench.session import MIB, Session, open_session
 from cafetto.bench.suite import Suite
 from cafetto.errors import Error, UsageError
@@ -40,7 +41,8 @@ def make_parser() -> Parser:
     add("-o", "--output", metavar="FILE", type=Path, default=Path("bench.json"),
         help="the result, in a folder that all hosts see (default: bench.json)")  # fmt: skip
     add("--csv", metavar="FILE", type=Path, help="write the measurements as CSV too")
-    add("--only", metavar="TEXT", help="only tests and targets whose name contains TEXT")
+    add("--only", metavar="TEXT", action="append", default=[],
+        help="only tests and targets whose name contains TEXT; may be repeated")  # fmt: skip
     add("--full", action="store_true", help="every size, pairing and stride")
     add("--rounds", metavar="N", type=whole_number(1, 1000), default=3,
         help="how often each implementation takes its turn (default: 3)")  # fmt: skip
@@ -97,14 +99,14 @@ def _measure(session: Session, groups: list[str], options: argparse.Namespace) -
     if 4 * cold_bytes > session.result.machine.memory_bytes:
         raise UsageError("--cold-mib must be at most a quarter of the machine's memory")
     scope = plan.Scope(session.result.nodes, options.full, options.max_kib << 10, cold_bytes)
-    wanted = (options.only or "").lower()
+    wanted = Selection(options.only)
     chosen = {
-        name: [case for case in plan.GROUPS[name](scope) if wanted in case.test]
+        name: [case for case in plan.GROUPS[name](scope) if wanted.has(case.test)]
         for name in groups
         if name in plan.GROUPS
     }
     if chosen and not any(chosen.values()):
-        raise UsageError(f"no test of these groups has '{options.only}' in its name")
+        raise UsageError(f"no test of these groups has {wanted} in its name")
     if chosen:
         Suite(session, chosen, dict.fromkeys(chosen, options.sample_ms / 1000)).run()
     for name in groups:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from cafetto.bench import programs
 from cafetto.bench.programs import Launcher, Program
 from cafetto.bench.results import Failure, Measurement, Target
+from cafetto.bench.selection import Selection
 from cafetto.bench.session import Session
 from cafetto.errors import UsageError
 from cafetto.options import Placement
@@ -34,12 +35,14 @@ ONE_NODE: list[Goal] = [
     ("cafetto", "atomic_add", "opencoarrays", "atomic_add", 1 / 15),
     ("cafetto", "lock_unlock", "opencoarrays", "lock_unlock", 1 / 10),
     ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
+    ("cafetto", "halo_step", "mpi", "halo_3d", 1.0),
     ("cafetto", "allocate", "opencoarrays", "allocate", 1 / 100),
 ]
 TWO_NODES: list[Goal] = [
     ("cafetto", "put_8B", "opencoarrays", "put_8B", 1 / 200),
     ("cafetto", "get_8B", "mpi", "event_pingpong", 1.5),
-    ("cafetto", "put_1MiB", "opencoarrays", "put_1MiB", 1.0),
+    ("cafetto", "put_complete", "mpi", "event_pingpong", 1.5),
+    ("cafetto", "put_1MiB", "mpi", "send_1MiB", 1.1),
     ("cafetto", "put_strided", "opencoarrays", "put_strided", 1 / 2000),
     ("cafetto", "get_component", "mpi", "event_pingpong", 1.5),
     ("cafetto", "sync_all", "mpi", "sync_all", 1.2),
@@ -48,6 +51,7 @@ TWO_NODES: list[Goal] = [
     ("cafetto", "co_sum_8B", "mpi", "co_sum_8B", 1.2),
     ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 1.2),
     ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
+    ("cafetto", "halo_step", "mpi", "halo_3d", 1.0),
 ]
 ONE_NODE_LIMITS: list[Goal] = [
     ("cafetto", "gather", "opencoarrays", "get_component", 1 / 100),
@@ -163,20 +167,20 @@ def _build(
     return program
 
 
-def _narrowed(goals: list[Goal], only: str) -> tuple[list[Goal], set[str]]:
-    """The goals whose name contains `only`, and the figures that they compare."""
-    chosen = [goal for goal in goals if only in goal[1].lower()]
+def _narrowed(goals: list[Goal], only: Selection) -> tuple[list[Goal], set[str]]:
+    """The goals that `only` selects, and the figures that they compare."""
+    chosen = [goal for goal in goals if only.has(goal[1])]
     if not chosen:
-        raise UsageError(f"no target has '{only}' in its name")
+        raise UsageError(f"no target has {only} in its name")
     figures = {name for _, name, *_ in chosen}
     return chosen, figures | {theirs for *_, theirs, _ in chosen if isinstance(theirs, str)}
 
 
-def yardstick(session: Session, only: str) -> None:
+def yardstick(session: Session, only: Selection) -> None:
     is_one_node = len(session.result.nodes) == 1
     goals, needed = _narrowed(ONE_NODE if is_one_node else TWO_NODES, only)
     # The programs run each operation whose name is part of their argument.
-    mode = ",".join(f"floor_{name}" for name in sorted(needed)) if only else ""
+    mode = ",".join(f"floor_{name}" for name in sorted(needed)) if only.texts else ""
     source = "yardstick/coarray.f90"
     built = {"cafetto": _build(session, "cafetto", source, "-O2")}
     if any(ours == "cafetto-lto" for ours, *_ in goals):
@@ -229,13 +233,13 @@ def _two_node_jobs(session: Session) -> list[Job]:
     ]
 
 
-def limits(session: Session, only: str) -> None:
+def limits(session: Session, only: Selection) -> None:
     is_one_node = len(session.result.nodes) == 1
     goals, needed = _narrowed(ONE_NODE_LIMITS if is_one_node else TWO_NODE_LIMITS, only)
     jobs = _one_node_jobs(session) if is_one_node else _two_node_jobs(session)
     figures = Figures(session, "limits")
     try:
-        figures.gather([job for job in jobs if not only or needed & {*job.gives}])
+        figures.gather([job for job in jobs if not only.texts or needed & {*job.gives}])
     finally:
         helped, alone = figures.best("cafetto", "lost"), figures.best("one-node", "lost")
         if helped is not None and alone is not None:
