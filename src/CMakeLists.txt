@@ -46,17 +46,18 @@ add_library(cafetto_runtime STATIC
   node/wait.cpp
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/mailboxes.cpp
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
-  core/job/deadlock.cpp core/job/debugger.cpp core/job/departures.cpp core/job/error_tagging.cpp
-  core/job/job.cpp core/job/observer.cpp core/job/output_forwarding.cpp core/job/random_seed.cpp
-  core/job/remote.cpp core/job/termination.cpp
-  core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/far_rows.cpp
-  core/data/far_sections.cpp core/data/section.cpp core/data/static_data.cpp core/data/transfer.cpp
-  core/coordination/atomics.cpp core/coordination/collectives.cpp core/coordination/events.cpp
-  core/coordination/locks.cpp core/coordination/network_collectives.cpp
+  core/job/deadlock.cpp core/job/departures.cpp core/job/random_seed.cpp core/job/remote.cpp
+  core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/network_rows.cpp
+  core/data/network_sections.cpp core/data/section.cpp core/data/transfer.cpp
+  core/coordination/allocation.cpp core/coordination/atomics.cpp core/coordination/collectives.cpp
+  core/coordination/events.cpp core/coordination/locks.cpp core/coordination/network_collectives.cpp
   core/coordination/node_collectives.cpp core/coordination/node_group.cpp
-  core/coordination/reduction.cpp core/coordination/sync.cpp core/coordination/team.cpp
+  core/coordination/reduction.cpp core/coordination/sync_images.cpp core/coordination/team.cpp
   core/coordination/team_formation.cpp core/coordination/team_link.cpp
-  core/coordination/versions.cpp
+  core/coordination/version_buffer.cpp
+  core/lifecycle/debugger.cpp core/lifecycle/error_tagging.cpp core/lifecycle/error_termination.cpp
+  core/lifecycle/output_forwarding.cpp core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp
+  core/lifecycle/termination.cpp
   diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
   diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "api/cobounds.hpp"
+#include "core/coordination/allocation.hpp"
 #include "core/coordination/collectives.hpp"
 #include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"

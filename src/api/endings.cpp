@@ -3,7 +3,8 @@
 #include <string_view>
 
 #include "api/entry.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/error_termination.hpp"
+#include "core/lifecycle/termination.hpp"
 
 namespace cafetto::api {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "api/allocatables.hpp"
 #include "core/coordination/collectives.hpp"
-#include "core/coordination/sync.hpp"
+#include "core/coordination/sync_images.hpp"
 
 namespace cafetto::api {
 

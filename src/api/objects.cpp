@@ -4,7 +4,7 @@
 
 #include "api/parcel.hpp"
 #include "api/place.hpp"
-#include "core/data/far_sections.hpp"
+#include "core/data/network_sections.hpp"
 #include "core/data/transfer.hpp"
 #include "core/job/remote.hpp"
 

@@ -3,7 +3,8 @@
 #include <cstdlib>
 
 #include "api/allocatables.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/static_sharing.hpp"
+#include "core/lifecycle/termination.hpp"
 
 namespace cafetto::api {
 namespace {

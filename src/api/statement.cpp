@@ -5,7 +5,8 @@
 #include <string_view>
 
 #include "core/job/deadlock.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/error_termination.hpp"
+#include "core/lifecycle/termination.hpp"
 #include "node/ending.hpp"
 #include "os/error.hpp"
 #include "os/modules.hpp"

@@ -10,6 +10,7 @@
 #include "core/job/error.hpp"
 #include "core/job/job.hpp"
 #include "core/job/observer.hpp"
+#include "core/lifecycle/start.hpp"
 
 #define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
 

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/coordination/segment.hpp"
+#include "core/data/transfer.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"

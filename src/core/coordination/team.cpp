@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/coordination/allocation.hpp"
 #include "core/coordination/collectives.hpp"
 #include "core/data/coarray.hpp"
 #include "core/job/departures.hpp"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 
 #include "core/data/section.hpp"
 #include "core/job/job.hpp"
@@ -48,24 +47,14 @@ node::Arena& start_coarray_heap();
 std::size_t reserve_symmetric(std::size_t bytes);
 void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents contents);
 
-// What else an image brings to an allocation.
-struct Proposal {
-  Condition obstacle = Condition::ok;  // no_memory, or other if the variable is already allocated
-  std::uint64_t cobounds_hash = 0;
-  std::size_t header_bytes = 0;  // come first, and count in the coarray's size
-  // Runs before any other image can reach the memory.
-  std::function<void(std::byte*)> initialize;
-};
+// The bytes that a coarray of that size takes up.
+std::size_t storage_bytes(std::size_t bytes, Contents contents);
 
-// Collective over the current team. If it raises, nothing was allocated.
-void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
-                      const Proposal& proposal = {});
+// This image's part of an allocation that its whole team makes. Null if there is no room.
+std::byte* allocate_symmetric(std::size_t bytes);
+void release_symmetric(std::byte* block);
 
-// Faults unless the current team may deallocate it.
-void require_current_team(const Coarray& coarray);
-
-// The current team must have synchronized just before.
-void release_coarray(Coarray& coarray);
+[[noreturn]] void raise_no_memory(std::size_t bytes);
 
 // The start of this image's coarray that holds `address`.
 const std::byte* enclosing_coarray(const void* address);

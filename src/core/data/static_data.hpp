@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/job/job.hpp"
-#include "os/modules.hpp"
 
 namespace cafetto::core {
 
@@ -23,9 +22,6 @@ struct StaticSegment {
 // The newest first, which is usually the executable's.
 inline constinit std::atomic<const StaticSegment*> static_segments{nullptr};
 inline constinit AddressRange own_coarray_region;
-
-// Collective over the initial team.
-void share_static_data(const os::Segment& pages);
 
 // Addresses that become those of another image, or of its shared mapping, by adding `shift`.
 struct Passage {
@@ -67,6 +63,13 @@ inline std::size_t shared_offset(int rank, std::uintptr_t address) {
 }
 
 // Whether it is a shared address of this image's static data.
-bool is_static_copy(std::uintptr_t address);
+inline bool is_static_copy(std::uintptr_t address) {
+  for (const StaticSegment* segment = static_segments; segment != nullptr;
+       segment = segment->next) {
+    const std::uintptr_t start = segment->shared[static_cast<std::size_t>(job.rank)];
+    if (address - start < segment->own.size) return true;
+  }
+  return false;
+}
 
 }  // namespace cafetto::core

@@ -1,7 +1,7 @@
 #include "core/data/transfer.hpp"
 
 #include "core/data/copy.hpp"
-#include "core/data/far_sections.hpp"
+#include "core/data/network_sections.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
 
@@ -53,6 +53,13 @@ void store(int rank, const Section& to, const Section& from) {
 }
 
 }  // namespace
+
+void observe_transfer(int rank, Use use, const Section* remote, const Section* local) {
+  observer->transfer(rank, use, (remote != nullptr ? remote : local)->bytes());
+  if (!observer->wants_addresses) return;
+  if (remote != nullptr) observer->access(rank, use, *remote);
+  if (local != nullptr) observer->access(job.rank, is_write(use) ? Use::read : Use::write, *local);
+}
 
 void fetch(const Section& to, int rank, const Section& from) {
   if (rank == job.rank) return assign(to, from);

@@ -3,6 +3,7 @@
 
 #include "core/data/coarray.hpp"
 #include "core/data/section.hpp"
+#include "core/job/observer.hpp"
 
 namespace cafetto::core {
 
@@ -13,6 +14,9 @@ void copy(int to_rank, const Section& to, int from_rank, const Section& from);
 
 // A get that no observer hears of.
 void fetch(const Section& to, int rank, const Section& from);
+
+// A put to `remote` or a get from it. Either section may be null if it is not known.
+void observe_transfer(int rank, Use use, const Section* remote, const Section* local);
 
 // Part of a coarray on some image. The section's base is an offset in the coarray.
 struct Place {

@@ -38,4 +38,8 @@ template <class... Parts>
   raise(Condition::fault, cause...);
 }
 
+// Ends the job from a handler, for a call that has long returned to `call_site`. The image ends
+// soon. Defined with the rest of error termination, in core/lifecycle.
+void report_late_fault(std::string_view operation, std::string_view cause, const void* call_site);
+
 }  // namespace cafetto::core

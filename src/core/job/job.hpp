@@ -26,16 +26,7 @@ struct Job {
   transport::Transport* transport = nullptr;      // null under our own supervisor
 };
 
-extern constinit Job job;
-
-// Static coarrays are registered before the main program, so whoever comes first starts the image.
-// If no launcher has started this process, it becomes one, and does not return.
-void start();
-inline void ensure_started() {
-  if (!job.started) [[unlikely]] {
-    start();
-  }
-}
+inline constinit Job job;
 
 inline bool is_on_node(int rank) {
   return !job.spans_nodes || job.node_leaders[rank] == job.node_leaders[job.rank];

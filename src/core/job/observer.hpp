@@ -6,10 +6,11 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/data/section.hpp"
+#include "support/arithmetic.hpp"
 
 namespace cafetto::core {
 
+struct Section;
 struct Team;
 
 enum class Use : std::uint8_t { read, write, atomic_read, atomic_write };
@@ -75,12 +76,9 @@ class Observer {
   ~Observer() = default;
 };
 
-extern constinit Observer* observer;
+inline constinit Observer* observer = nullptr;
 
 // The one that the settings ask for, or null. Defined by the layer above.
 Observer* make_observer();
-
-// A put to `remote` or a get from it. Either section may be null if it is not known.
-void observe_transfer(int rank, Use use, const Section* remote, const Section* local);
 
 }  // namespace cafetto::core

@@ -2,7 +2,6 @@
 
 #include "core/job/departures.hpp"
 #include "core/job/error.hpp"
-#include "core/job/termination.hpp"
 #include "network/endpoint.hpp"
 #include "node/ending.hpp"
 #include "node/mailbox.hpp"

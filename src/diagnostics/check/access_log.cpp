@@ -1,4 +1,5 @@
 #include "diagnostics/check/access_log.hpp"
+#include "core/data/section.hpp"
 
 #include <algorithm>
 

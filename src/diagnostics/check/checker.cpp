@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "core/job/departures.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/termination.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/meetings.hpp"
 #include "diagnostics/check/races.hpp"

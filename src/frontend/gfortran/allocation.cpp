@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/statement.hpp"
+#include "core/coordination/allocation.hpp"
 #include "core/coordination/collectives.hpp"
 #include "frontend/gfortran/components.hpp"
 #include "frontend/gfortran/descriptor.hpp"

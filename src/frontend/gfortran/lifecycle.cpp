@@ -5,7 +5,8 @@
 #include "api/statement.hpp"
 #include "core/coordination/collectives.hpp"
 #include "core/job/random_seed.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/error_termination.hpp"
+#include "core/lifecycle/termination.hpp"
 #include "frontend/gfortran/abi.hpp"
 #include "frontend/gfortran/generation.hpp"
 

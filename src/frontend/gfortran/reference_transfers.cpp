@@ -5,7 +5,8 @@
 
 #include "api/statement.hpp"
 #include "core/data/copy.hpp"
-#include "core/data/far_sections.hpp"
+#include "core/data/network_sections.hpp"
+#include "core/data/transfer.hpp"
 #include "core/job/remote.hpp"
 #include "frontend/gfortran/designator.hpp"
 #include "frontend/gfortran/token.hpp"

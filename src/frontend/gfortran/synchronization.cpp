@@ -6,7 +6,7 @@
 #include "core/coordination/collectives.hpp"
 #include "core/coordination/events.hpp"
 #include "core/coordination/locks.hpp"
-#include "core/coordination/sync.hpp"
+#include "core/coordination/sync_images.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/token.hpp"
 

@@ -2,7 +2,8 @@
 #include <string_view>
 
 #include "api/statement.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/error_termination.hpp"
+#include "core/lifecycle/termination.hpp"
 
 namespace cafetto::prif {
 namespace {

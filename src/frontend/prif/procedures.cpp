@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "core/coordination/collectives.hpp"
-#include "core/coordination/sync.hpp"
+#include "core/coordination/sync_images.hpp"
 #include "core/data/copy.hpp"
 #include "frontend/prif/arguments.hpp"
 

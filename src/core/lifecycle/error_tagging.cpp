@@ -1,4 +1,4 @@
-#include "core/job/error_tagging.hpp"
+#include "core/lifecycle/error_tagging.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "core/coordination/sync.hpp"
+#include "core/coordination/sync_images.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "core/data/far_rows.hpp"
+#include "core/data/network_rows.hpp"
 
 #include <algorithm>
 #include <optional>

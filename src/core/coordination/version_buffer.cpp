@@ -1,7 +1,8 @@
-#include "core/coordination/versions.hpp"
+#include "core/coordination/version_buffer.hpp"
 
 #include <algorithm>
 
+#include "core/coordination/allocation.hpp"
 #include "core/coordination/atomics.hpp"
 #include "core/coordination/collectives.hpp"
 #include "core/data/copy.hpp"

@@ -1,4 +1,4 @@
-#include "core/job/output_forwarding.hpp"
+#include "core/lifecycle/output_forwarding.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "core/job/debugger.hpp"
+#include "core/lifecycle/debugger.hpp"
 
 #include <poll.h>
 #include <unistd.h>

@@ -1,10 +1,11 @@
-#include "core/data/static_data.hpp"
+#include "core/lifecycle/static_sharing.hpp"
 
 #include <memory>
 
 #include "core/coordination/collectives.hpp"
 #include "core/coordination/team.hpp"
 #include "core/data/coarray.hpp"
+#include "core/data/static_data.hpp"
 #include "node/shared_malloc.hpp"
 #include "os/memory.hpp"
 
@@ -46,15 +47,6 @@ void share_static_data(const os::Segment& pages) {
   }
   segment->next = static_segments;
   static_segments = segment.release();
-}
-
-bool is_static_copy(std::uintptr_t address) {
-  for (const StaticSegment* segment = static_segments; segment != nullptr;
-       segment = segment->next) {
-    const std::uintptr_t start = segment->shared[static_cast<std::size_t>(job.rank)];
-    if (address - start < segment->own.size) return true;
-  }
-  return false;
 }
 
 }  // namespace cafetto::core

@@ -1,17 +1,16 @@
-#include "core/job/termination.hpp"
+#include "core/lifecycle/error_termination.hpp"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
 
 #include "core/coordination/segment.hpp"
-#include "core/coordination/team_link.hpp"
-#include "core/job/debugger.hpp"
-#include "core/job/departures.hpp"
+#include "core/job/job.hpp"
 #include "core/job/observer.hpp"
-#include "core/job/output_forwarding.hpp"
-#include "network/shutdown.hpp"
+#include "core/lifecycle/debugger.hpp"
+#include "core/lifecycle/output_forwarding.hpp"
+#include "core/lifecycle/termination.hpp"
+#include "network/endpoint.hpp"
 #include "node/ending.hpp"
 #include "os/error.hpp"
 #include "os/source_lines.hpp"
@@ -22,9 +21,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using node::here;
-
-bool departed = false;
-bool transport_closed = false;
 
 // Error termination across nodes. Reports go to rank 0, which prints the first and starts a notice
 // that every image passes on. Whoever hears of no printed report prints its own.
@@ -119,61 +115,6 @@ void leave_in_turn(int status) {
   if (!transport_closed && !node::Uninterruptible::applies()) job.transport->abort(status);
 }
 
-// Returns true if every image has failed.
-bool close_transport(ImageState own_state) {
-  if (job.transport == nullptr || std::exchange(transport_closed, true)) return false;
-  const node::Uninterruptible scope;
-  std::vector<ImageState> states(static_cast<std::size_t>(job.size));
-  job.transport->allgather(&own_state, states.data(), sizeof own_state);
-  job.transport->close();
-  return std::ranges::count(states, ImageState::failed) == job.size;
-}
-
-// For a job on one node.
-void leave_node(bool waits) {
-  if (waits) {
-    node::wait_until(
-        here.control->end_waiters, [] { return here.control->departures == here.size; },
-        node::Awaiting::reply);
-  }
-  if (observer == nullptr) return;
-  // The observer may call image 1, which must stay until all have done so. Nothing wakes us for an
-  // image that is killed after its departure; the waiter's next timed check finds that.
-  observer->before_disconnection();
-  here.own_record().has_made_last_call = true;
-  node::WaitQueue& first_waiters = here.record(0).own_waiters;
-  first_waiters.wake_after_seq_cst_write();
-  for (int index = 1; waits && here.index == 0 && index < here.size; ++index) {
-    const node::ImageRecord& other = here.record(index);
-    node::wait_until(
-        first_waiters, [&] { return other.has_made_last_call || other.pid < 0; },
-        node::Awaiting::reply);
-  }
-}
-
-// Returns true if the job must not exit with 0: every image has failed, or checking found errors.
-bool depart(ImageState state) {
-  if (!job.started || here.forked || std::exchange(departed, true)) return false;
-  if (observer != nullptr) observer->before_departure(state == ImageState::failed);
-  finish_output_forwarding();
-  node::order_output();
-  // Whoever hears of the departure must find all that this image sent already there.
-  if (job.spans_nodes) network::confirm(Effect::none);
-  here.control->record_departure(here.index, state);
-  if (job.spans_nodes) {
-    TeamLink::announce_departure(state);
-    network::wait_for_all_images(job.rank, job.size);
-    TeamLink::stop_passing_on_news();
-    if (observer != nullptr) observer->before_disconnection();
-    network::drain(job.rank, job.size);
-  } else {
-    leave_node(state == ImageState::stopped || job.transport != nullptr);
-  }
-  if (observer != nullptr) observer->after_departure();
-  const bool all_failed = close_transport(state) || (state == ImageState::failed && job.size == 1);
-  return all_failed || (observer != nullptr && observer->found_errors());
-}
-
 std::string fault_report(std::string_view operation, std::string_view cause,
                          const std::string& line) {
   return text("cafetto: image ", job.rank + 1, ": ", operation, line.empty() ? "" : " at ", line,
@@ -182,25 +123,10 @@ std::string fault_report(std::string_view operation, std::string_view cause,
 
 }  // namespace
 
-int stop_image(int status) {
-  const bool unsuccessful = depart(ImageState::stopped);
-  return unsuccessful && (status & 0xFF) == 0 ? EXIT_FAILURE : status;
-}
-
-void end_program() {
-  if (const int status = stop_image(EXIT_SUCCESS)) node::exit_image(status);
-}
-
 void error_stop(int status, std::string_view report) {
   if (observer != nullptr) observer->before_error_termination();
   cafetto_error_termination();
   node::end_job(status, report);
-}
-
-void fail_image() {
-  os::print_notice(text("image ", job.rank + 1, " has failed: it executed FAIL IMAGE"));
-  node::note_output();
-  node::exit_image(depart(ImageState::failed) ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 void end_job_with_fault(std::string_view operation, std::string_view cause) {
@@ -231,15 +157,6 @@ void end_job_for_silence(int rank, long seconds) {
            " has not answered for ", seconds, " s: it is dead, or the link to it ", cut_link_mark));
   report_error(EXIT_FAILURE, "");
   node::request_end(EXIT_FAILURE);
-}
-
-// Images on one node do not need the transport again. Others cannot go on without it.
-void close_transport_early() {
-  if (job.spans_nodes) {
-    depart(ImageState::stopped);
-  } else {
-    close_transport(ImageState::running);
-  }
 }
 
 }  // namespace cafetto::core

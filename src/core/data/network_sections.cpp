@@ -1,10 +1,10 @@
-#include "core/data/far_sections.hpp"
+#include "core/data/network_sections.hpp"
 
 #include <algorithm>
 
 #include "core/data/copy.hpp"
 #include "core/data/copy_box.hpp"
-#include "core/data/far_rows.hpp"
+#include "core/data/network_rows.hpp"
 #include "network/endpoint.hpp"
 #include "node/node.hpp"
 #include "node/wait.hpp"

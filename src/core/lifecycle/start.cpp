@@ -1,4 +1,4 @@
-#include "core/job/job.hpp"
+#include "core/lifecycle/start.hpp"
 
 #include <unistd.h>
 
@@ -6,17 +6,18 @@
 #include <numeric>
 #include <utility>
 
-#include "core/coordination/sync.hpp"
+#include "core/coordination/sync_images.hpp"
 #include "core/coordination/team.hpp"
 #include "core/data/coarray.hpp"
 #include "core/job/deadlock.hpp"
-#include "core/job/debugger.hpp"
 #include "core/job/departures.hpp"
-#include "core/job/error_tagging.hpp"
 #include "core/job/observer.hpp"
-#include "core/job/output_forwarding.hpp"
 #include "core/job/remote.hpp"
-#include "core/job/termination.hpp"
+#include "core/lifecycle/debugger.hpp"
+#include "core/lifecycle/error_tagging.hpp"
+#include "core/lifecycle/error_termination.hpp"
+#include "core/lifecycle/output_forwarding.hpp"
+#include "core/lifecycle/termination.hpp"
 #include "network/endpoint.hpp"
 #include "network/helper_thread.hpp"
 #include "network/placement.hpp"
@@ -32,8 +33,6 @@
 #include "support/settings.hpp"
 
 namespace cafetto::core {
-
-constinit Job job;
 
 namespace {
 

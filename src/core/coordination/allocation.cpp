@@ -1,0 +1,83 @@
+#include "core/coordination/allocation.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "core/coordination/collectives.hpp"
+#include "core/job/observer.hpp"
+
+namespace cafetto::core {
+namespace {
+
+struct Agreement {
+  std::size_t smallest;
+  std::size_t largest;
+  std::uint64_t cobounds_hash;
+  bool same_cobounds;
+  bool all_succeeded;
+  Condition obstacle;
+};
+
+void combine_agreements(const Reduction& /*self*/, std::byte* result, const std::byte* left,
+                        const std::byte* right, std::size_t /*count*/) {
+  const Agreement a = *reinterpret_cast<const Agreement*>(left);
+  const Agreement b = *reinterpret_cast<const Agreement*>(right);
+  new (result) Agreement{std::min(a.smallest, b.smallest),
+                         std::max(a.largest, b.largest),
+                         a.cobounds_hash,
+                         a.same_cobounds && b.same_cobounds && a.cobounds_hash == b.cobounds_hash,
+                         a.all_succeeded && b.all_succeeded,
+                         std::max(a.obstacle, b.obstacle)};
+}
+
+struct Release {
+  void operator()(std::byte* block) const { release_symmetric(block); }
+};
+
+}  // namespace
+
+void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
+                      const Proposal& proposal) {
+  const std::size_t storage = storage_bytes(bytes, contents) + proposal.header_bytes;
+  std::unique_ptr<std::byte, Release> block(
+      proposal.obstacle == Condition::ok ? allocate_symmetric(storage) : nullptr);
+  if (block && proposal.initialize) proposal.initialize(block.get());
+  if (block && contents != Contents::data) std::memset(block.get(), 0, storage);
+
+  if (observer != nullptr) observer->describe(text("of ", bytes, " bytes"), nullptr);
+  Agreement agreed{bytes, bytes, proposal.cobounds_hash, true, block != nullptr, proposal.obstacle};
+  const ElementType type{.bytes = sizeof agreed};
+  reduce(current_team(), Section(&agreed, type), {combine_agreements, type}, every_image,
+         Purpose::allocate);
+  if (agreed.obstacle == Condition::other)
+    raise(Condition::other, "the coarray is already allocated");
+  if (agreed.obstacle != Condition::ok)
+    raise(agreed.obstacle, "there is not enough memory for the coarray");
+  if (agreed.smallest != agreed.largest) {
+    fault("a coarray must have the same size on all images, but they ask for ", agreed.smallest,
+          " and ", agreed.largest, " bytes");
+  }
+  if (!agreed.same_cobounds) fault("a coarray must have the same cobounds on all images");
+  if (!agreed.all_succeeded) raise_no_memory(bytes);
+  coarray = {.offset = offset_on(job.rank, address_of(block.release())),
+             .size = proposal.header_bytes + bytes,
+             .team = &current_team()};
+  current_team().coarrays.insert(&coarray);
+}
+
+void require_current_team(const Coarray& coarray) {
+  if (coarray.team != &current_team()) {
+    fault("the coarray was allocated in another team, and only that one may deallocate it");
+  }
+}
+
+void release_coarray(Coarray& coarray) {
+  require_current_team(coarray);
+  if (observer != nullptr) observer->forget({coarray.offset, coarray.size});
+  current_team().coarrays.erase(&coarray);
+  release_symmetric(coarray.address_on(job.rank));
+  coarray = {};
+}
+
+}  // namespace cafetto::core

@@ -1,0 +1,18 @@
+// Error termination, which ends the whole job with one report.
+#pragma once
+
+#include <string_view>
+
+namespace cafetto::core {
+
+[[noreturn]] void error_stop(int status, std::string_view report);
+
+// Ends the job with one message that names this image, the operation, the cause and the line.
+[[noreturn]] void end_job_with_fault(std::string_view operation, std::string_view cause);
+
+// Under an MPI launcher the images must tell each other of errors.
+void start_unsupervised_termination();
+void end_job_for_transport(const char* cause);
+void end_job_for_silence(int rank, long seconds);
+
+}  // namespace cafetto::core
