@@ -19,12 +19,19 @@ endfunction()
 # What the launcher shares with the runtime.
 add_library(cafetto_launch STATIC
   support/settings.cpp
-  os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp os/object_files.cpp
+  os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp
   os/process.cpp   os/signals.cpp os/source_lines.cpp os/topology.cpp
   node/control_block.cpp node/line_merger.cpp node/output_relay.cpp node/supervisor.cpp
   network/catalog.cpp network/mpi_families.cpp)
 target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE cafetto_mpi_defaults)
+
+find_library(CAFETTO_LIBELF elf REQUIRED)
+find_path(CAFETTO_LIBELF_INCLUDE gelf.h REQUIRED)
+add_library(cafetto_object_files STATIC os/object_files.cpp)
+target_include_directories(cafetto_object_files SYSTEM PRIVATE "${CAFETTO_LIBELF_INCLUDE}")
+target_link_libraries(cafetto_object_files PUBLIC cafetto_flags PRIVATE "${CAFETTO_LIBELF}")
+target_link_options(cafetto_object_files INTERFACE LINKER:--as-needed)
 
 # GCC ships libbacktrace among its own files.
 find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})

@@ -14,7 +14,8 @@ add_library(cafetto_tool_support STATIC arguments.cpp compiler.cpp host_list.cpp
   instrumentation.cpp linking.cpp mpi_launch.cpp mpi_watch.cpp scratch.cpp)
 set_target_properties(cafetto_tool_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cafetto_tool_support PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(cafetto_tool_support PUBLIC cafetto_launch)
+target_link_libraries(cafetto_tool_support PUBLIC cafetto_launch PRIVATE cafetto_object_files)
+set_property(SOURCE linking.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)  # spares cafrun libelf
 
 foreach(tool caf cafrun cafetto)
   add_executable(${tool} ${tool}.cpp)

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build_info.hpp"
+#include "frontend/gfortran/signatures.hpp"
 #include "os/files.hpp"
 #include "os/object_files.hpp"
 #include "support/gfortran_generation.hpp"
@@ -119,7 +120,7 @@ void CoarrayObjects::require_direct(const Compiler& compiler) const {
                                   "direct route; compile it again with --direct, or link without"));
   }
   for (const std::string& path : direct) {
-    for (const int major : os::gcc_versions_of_coarray_code(path)) {
+    for (const int major : gfortran::gcc_versions_of_coarray_code(path)) {
       if (!compiler.is_flang() && direct_library(major) == direct_library(compiler.major()))
         continue;
       throw std::runtime_error(text(path, " was compiled by gfortran ", major,

@@ -1,145 +1,103 @@
 #include "os/object_files.hpp"
 
-#include <ar.h>
-#include <elf.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
-
-#include "support/arithmetic.hpp"
+#include <memory>
+#include <string_view>
 
 namespace cafetto::os {
 namespace {
 
-constexpr std::size_t largest_table = 64 * mib;
+using ElfHandle = std::unique_ptr<Elf, decltype(&elf_end)>;
 
-std::string read_at(int file, std::size_t offset, std::size_t size) {
-  std::string bytes(std::min(size, largest_table), '\0');
-  const ssize_t got = pread(file, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-  bytes.resize(got < 0 ? 0 : static_cast<std::size_t>(got));
-  return bytes;
+std::string_view contents_of(Elf_Scn* section) {
+  const Elf_Data* data = elf_getdata(section, nullptr);
+  if (data == nullptr || data->d_buf == nullptr) return {};
+  return {static_cast<const char*>(data->d_buf), data->d_size};
 }
 
-template <class Header>
-bool read_header(int file, std::size_t offset, Header& header) {
-  return pread(file, &header, sizeof header, static_cast<off_t>(offset)) == sizeof header;
+// Removes it from `bytes`, with the null that ends it.
+std::string_view take_string(std::string_view& bytes) {
+  const std::string_view string = bytes.substr(0, bytes.find('\0'));
+  bytes.remove_prefix(std::min(string.size() + 1, bytes.size()));
+  return string;
 }
 
-// GCC signs each object with "GCC: (PACKAGE) MAJOR.MINOR.PATCH".
-void add_signatures(const std::string& comments, std::vector<int>& versions) {
-  for (std::size_t at = 0; at < comments.size(); at += std::strlen(&comments[at]) + 1) {
-    const std::string_view comment(&comments[at]);
-    const std::size_t package_end = comment.rfind(") ");
-    if (!comment.starts_with("GCC: (") || package_end == std::string_view::npos) continue;
-    versions.push_back(static_cast<int>(std::strtol(&comments[at + package_end + 2], nullptr, 10)));
+void add_from_symbol_table(Elf* elf, Elf_Scn* table, std::size_t names, ObjectFile& object) {
+  Elf_Data* data = elf_getdata(table, nullptr);
+  GElf_Sym symbol{};
+  for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
+    if (symbol.st_shndx != SHN_UNDEF) continue;
+    if (const char* name = elf_strptr(elf, names, symbol.st_name)) {
+      object.undefined_symbols.emplace_back(name);
+    }
   }
 }
 
-// An ELF file, or a member of an archive. Anything else has no sections.
-class ElfObject {
- public:
-  ElfObject(int file, std::size_t start) : file_(file), start_(start) {
-    Elf64_Ehdr elf{};
-    if (!read_header(file, start, elf) || std::memcmp(elf.e_ident, ELFMAG, SELFMAG) != 0 ||
-        elf.e_ident[EI_CLASS] != ELFCLASS64) {
-      return;
-    }
-    sections_.resize(elf.e_shnum);
-    for (std::size_t index = 0; index < sections_.size(); ++index) {
-      read_header(file, start + elf.e_shoff + index * sizeof(Elf64_Shdr), sections_[index]);
-    }
-    names_ = contents(elf.e_shstrndx);
-    symbol_table_ = elf.e_type == ET_REL ? SHT_SYMTAB : SHT_DYNSYM;
+// Code for GNU link-time optimization has a table of its own. An entry is a name, a group's name,
+// and a record that begins with the symbol's kind.
+void add_from_lto_table(std::string_view table, ObjectFile& object) {
+  constexpr std::size_t record_bytes = 14;
+  constexpr char undefined = 2;
+  while (!table.empty()) {
+    const std::string_view name = take_string(table);
+    take_string(table);
+    if (table.starts_with(undefined)) object.undefined_symbols.emplace_back(name);
+    table.remove_prefix(std::min(record_bytes, table.size()));
   }
+}
 
-  [[nodiscard]] std::string comments() const {
-    for (std::size_t index = 0; index < sections_.size(); ++index) {
-      if (name(index) == ".comment") return contents(index);
-    }
-    return {};
-  }
-
-  void add_undefined_symbols(std::vector<std::string>& symbols) const {
-    for (std::size_t index = 0; index < sections_.size(); ++index) {
-      if (name(index).starts_with(".gnu.lto_.symtab")) add_from_lto_table(contents(index), symbols);
-      if (sections_[index].sh_type != symbol_table_) continue;
-      const std::string table = contents(index);
-      const std::string names = contents(sections_[index].sh_link);
-      Elf64_Sym symbol{};
-      for (std::size_t at = 0; at + sizeof symbol <= table.size(); at += sizeof symbol) {
-        std::memcpy(&symbol, &table[at], sizeof symbol);
-        if (symbol.st_shndx == SHN_UNDEF && symbol.st_name < names.size())
-          symbols.emplace_back(&names[symbol.st_name]);
+void add_object(Elf* elf, std::vector<ObjectFile>& objects) {
+  GElf_Ehdr file{};
+  std::size_t section_names = 0;
+  if (gelf_getehdr(elf, &file) == nullptr || elf_getshdrstrndx(elf, &section_names) != 0) return;
+  ObjectFile& object = objects.emplace_back();
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header{};
+    if (gelf_getshdr(section, &header) == nullptr) continue;
+    const char* found = elf_strptr(elf, section_names, header.sh_name);
+    const std::string_view name = found == nullptr ? "" : found;
+    if (header.sh_type == (file.e_type == ET_REL ? SHT_SYMTAB : SHT_DYNSYM)) {
+      add_from_symbol_table(elf, section, header.sh_link, object);
+    } else if (name.starts_with(".gnu.lto_.symtab")) {
+      add_from_lto_table(contents_of(section), object);
+    } else if (name == ".comment") {
+      for (auto rest = contents_of(section); !rest.empty();) {
+        object.comments.emplace_back(take_string(rest));
       }
     }
   }
-
- private:
-  // An entry is a name, a group's name, and a record that begins with the symbol's kind.
-  static void add_from_lto_table(const std::string& table, std::vector<std::string>& symbols) {
-    constexpr std::size_t record_bytes = 14;
-    constexpr char undefined = 2;
-    for (std::size_t at = 0; at < table.size(); at += record_bytes) {
-      const char* symbol = &table[at];
-      for (int skipped = 0; skipped < 2 && at < table.size(); ++skipped)
-        at += std::strlen(&table[at]) + 1;
-      if (at < table.size() && table[at] == undefined) symbols.emplace_back(symbol);
-    }
-  }
-
-  [[nodiscard]] std::string_view name(std::size_t index) const {
-    return sections_[index].sh_name < names_.size() ? &names_[sections_[index].sh_name] : "";
-  }
-
-  [[nodiscard]] std::string contents(std::size_t index) const {
-    if (index >= sections_.size()) return {};
-    return read_at(file_, start_ + sections_[index].sh_offset, sections_[index].sh_size);
-  }
-
-  int file_;
-  std::size_t start_;
-  std::vector<Elf64_Shdr> sections_;
-  std::string names_;
-  Elf64_Word symbol_table_ = SHT_SYMTAB;
-};
-
-template <class Visit>
-void for_each_object(const std::string& path, const Visit& visit) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return;
-  if (read_at(file, 0, SARMAG) != ARMAG) {
-    visit(ElfObject(file, 0));
-  } else {
-    ar_hdr member{};
-    for (std::size_t at = SARMAG; read_header(file, at, member);) {
-      at += sizeof member;
-      visit(ElfObject(file, at));
-      const std::string size(member.ar_size, sizeof member.ar_size);
-      at += round_up(std::strtoul(size.c_str(), nullptr, 10) % (gib * kib), 2);
-    }
-  }
-  close(file);
 }
 
 }  // namespace
 
-std::vector<int> gcc_versions_of_coarray_code(const std::string& path) {
-  std::vector<int> versions;
-  for_each_object(path, [&](const ElfObject& object) {
-    std::vector<std::string> symbols;
-    object.add_undefined_symbols(symbols);
-    if (std::ranges::any_of(symbols, [](auto& name) { return name.starts_with("_gfortran_caf_"); }))
-      add_signatures(object.comments(), versions);
-  });
-  return versions;
+std::vector<ObjectFile> read_object_files(const std::string& path) {
+  std::vector<ObjectFile> objects;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return objects;
+  elf_version(EV_CURRENT);
+  const ElfHandle whole(elf_begin(file, ELF_C_READ, nullptr), elf_end);
+  if (elf_kind(whole.get()) != ELF_K_AR) {
+    add_object(whole.get(), objects);
+  } else {
+    for (Elf_Cmd next = ELF_C_READ; next != ELF_C_NULL;) {
+      const ElfHandle member(elf_begin(file, next, whole.get()), elf_end);
+      add_object(member.get(), objects);
+      next = elf_next(member.get());
+    }
+  }
+  close(file);
+  return objects;
 }
 
 std::vector<std::string> undefined_symbols(const std::string& path) {
   std::vector<std::string> symbols;
-  for_each_object(path, [&](const ElfObject& object) { object.add_undefined_symbols(symbols); });
+  for (const ObjectFile& object : read_object_files(path)) {
+    symbols.insert(symbols.end(), object.undefined_symbols.begin(), object.undefined_symbols.end());
+  }
   return symbols;
 }
 

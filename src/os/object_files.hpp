@@ -1,4 +1,5 @@
-// What made an object file, and what it needs.
+// What made an object file, and what it needs. The target cafetto_object_files holds this alone,
+// so that the runtime does not load libelf.
 #pragma once
 
 #include <string>
@@ -6,11 +7,15 @@
 
 namespace cafetto::os {
 
-// The major versions of GCC that went into an ELF file, or into the members of an archive, as far
-// as they call gfortran's coarray interface. Empty for any other file.
-std::vector<int> gcc_versions_of_coarray_code(const std::string& path);
+struct ObjectFile {
+  std::vector<std::string> undefined_symbols;
+  std::vector<std::string> comments;  // with which compilers and linkers sign their work
+};
 
-// The symbols that an ELF file, or the members of an archive, use without defining them.
+// An ELF file, or those in an archive. Any other file holds none.
+std::vector<ObjectFile> read_object_files(const std::string& path);
+
+// Of all of them.
 std::vector<std::string> undefined_symbols(const std::string& path);
 
 }  // namespace cafetto::os

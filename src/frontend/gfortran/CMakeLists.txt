@@ -23,6 +23,7 @@ foreach(generation 12 15 16)
   endif()
   add_library(cafetto-gfortran${generation} SHARED)
   cafetto_make_front_end(cafetto-gfortran${generation} ${own} ${transfers} cafetto_gfortran_common)
+  target_link_libraries(cafetto-gfortran${generation} PRIVATE cafetto_object_files)
   install(TARGETS cafetto-gfortran${generation})
 endforeach()
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "core/job/error.hpp"
-#include "os/object_files.hpp"
+#include "frontend/gfortran/signatures.hpp"
 #include "support/gfortran_generation.hpp"
 
 namespace cafetto::gfortran {
 
 void check_generation() {
-  const std::vector<int> versions = os::gcc_versions_of_coarray_code("/proc/self/exe");
+  const std::vector<int> versions = gcc_versions_of_coarray_code("/proc/self/exe");
   const auto fits = [](int major) { return gfortran_generation(major) == CAFETTO_GFORTRAN; };
   if (versions.empty() || std::ranges::any_of(versions, fits)) return;
   const int major = std::ranges::max(versions);
