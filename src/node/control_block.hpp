@@ -17,7 +17,7 @@ namespace cafetto::node {
 
 enum class ImageState : std::uint32_t { running, stopped, failed };
 
-struct Letter;
+struct Message;
 
 struct ImageRecord {
   // Read by everyone, written rarely.
@@ -28,7 +28,7 @@ struct ImageRecord {
   WaitQueue group_waiters;  // members of a group led by this image wait at its barrier
   WaitQueue lock_waiters;   // images wait for a lock that lives on this one
 
-  alignas(cache_line) std::atomic<Letter*> mailbox;
+  alignas(cache_line) std::atomic<Message*> mailbox;
   WaitQueue service_waiters;
   std::atomic<std::uint64_t> stall_mark;  // see wait.hpp
 

@@ -11,16 +11,16 @@
 
 namespace cafetto::node {
 
-// Lives in its writer's heap, followed by its bytes. Only the writer can free it.
-struct alignas(16) Letter {
-  enum class Stage : std::uint32_t { posted, taken, answered, spent };
+// Lives in its sender's heap, followed by its bytes. Only the sender can free it.
+struct alignas(16) Message {
+  enum class Stage : std::uint32_t { posted, taken, answered, consumed };
 
-  Letter* next = nullptr;
-  int writer = 0;
+  Message* next = nullptr;
+  int sender = 0;
   std::atomic<Stage> stage{Stage::posted};
   std::size_t size = 0;
   std::size_t capacity = 0;
-  Letter* long_reply = nullptr;  // for a reply that does not fit in place of the request
+  Message* long_reply = nullptr;  // for a reply that does not fit in place of the request
 
   std::byte* data() { return reinterpret_cast<std::byte*>(this + 1); }
 };
@@ -28,39 +28,39 @@ struct alignas(16) Letter {
 namespace {
 
 using namespace std::chrono_literals;
-using Stage = Letter::Stage;
+using Stage = Message::Stage;
 
 constexpr std::size_t smallest_capacity = 256;
 constexpr int spins_before_waking = 200;  // a few microseconds
-constexpr auto chore_interval = 250ms;
+constexpr auto housekeeping_interval = 250ms;
 
 RequestHandler handle_request = nullptr;
 
-Letter* write_letter(Bytes contents) {
+Message* new_message(Bytes contents) {
   const std::size_t capacity = std::max(contents.size(), smallest_capacity);
-  auto* letter = new (allocate_shared(sizeof(Letter) + capacity))
-      Letter{.writer = here.index, .size = contents.size(), .capacity = capacity};
-  std::ranges::copy(contents, letter->data());
-  return letter;
+  auto* message = new (allocate_shared(sizeof(Message) + capacity))
+      Message{.sender = here.index, .size = contents.size(), .capacity = capacity};
+  std::ranges::copy(contents, message->data());
+  return message;
 }
 
-void post(Letter* letter, ImageRecord& target) {
-  letter->next = target.mailbox.load(std::memory_order_relaxed);
-  while (!target.mailbox.compare_exchange_weak(letter->next, letter)) continue;
+void post(Message* message, ImageRecord& target) {
+  message->next = target.mailbox.load(std::memory_order_relaxed);
+  while (!target.mailbox.compare_exchange_weak(message->next, message)) continue;
 }
 
-void answer(Letter& letter) {
-  letter.stage.store(Stage::taken, std::memory_order_relaxed);
+void answer(Message& message) {
+  message.stage.store(Stage::taken, std::memory_order_relaxed);
   Buffer reply;
-  handle_request({letter.data(), letter.size}, reply);
-  if (reply.size() <= letter.capacity) {
-    letter.size = reply.size();
-    std::ranges::copy(reply.bytes(), letter.data());
+  handle_request({message.data(), message.size}, reply);
+  if (reply.size() <= message.capacity) {
+    message.size = reply.size();
+    std::ranges::copy(reply.bytes(), message.data());
   } else {
-    letter.long_reply = write_letter(reply.bytes());
+    message.long_reply = new_message(reply.bytes());
   }
-  WaitQueue& queue = here.record(letter.writer).own_waiters;
-  letter.stage.store(Stage::answered);  // the writer may free the letter from here on
+  WaitQueue& queue = here.record(message.sender).own_waiters;
+  message.stage.store(Stage::answered);  // the sender may free the message from here on
   queue.wake_after_seq_cst_write();
 }
 
@@ -70,9 +70,9 @@ bool is_gone(const ImageRecord& image) {
 }
 
 // Waking the service thread costs far more than a request, so first see if the target is waiting.
-void summon_server(const Letter& letter, ImageRecord& target) {
+void wake_server(const Message& message, ImageRecord& target) {
   for (int spins = wait_policy.tight_spins == 0 ? 0 : spins_before_waking; spins > 0; --spins) {
-    if (letter.stage.load(std::memory_order_relaxed) != Stage::posted) return;
+    if (message.stage.load(std::memory_order_relaxed) != Stage::posted) return;
     if (!serve_mailbox()) os::relax();
   }
   target.service_waiters.wake_after_seq_cst_write();
@@ -80,34 +80,34 @@ void summon_server(const Letter& letter, ImageRecord& target) {
 
 }  // namespace
 
-void start_service(RequestHandler handler, bool (*chore)()) {
+void start_service(RequestHandler handler, bool (*housekeeping)()) {
   handle_request = handler;
-  os::start_background_thread([chore] {
+  os::start_background_thread([housekeeping] {
     WaitQueue& queue = here.own_record().service_waiters;
-    auto chore_due = os::Clock::now() + chore_interval;
+    auto housekeeping_due = os::Clock::now() + housekeeping_interval;
     while (true) {
       const std::uint32_t ticket = queue.prepare_to_wait();
       if (serve_mailbox()) continue;
-      if (os::Clock::now() >= chore_due) {
-        if (chore()) continue;
-        chore_due = os::Clock::now() + chore_interval;
+      if (os::Clock::now() >= housekeeping_due) {
+        if (housekeeping()) continue;
+        housekeeping_due = os::Clock::now() + housekeeping_interval;
       }
-      queue.sleep(ticket, chore_interval);
+      queue.sleep(ticket, housekeeping_interval);
     }
   });
 }
 
 bool serve_mailbox() {
-  std::atomic<Letter*>& mailbox = here.own_record().mailbox;
+  std::atomic<Message*>& mailbox = here.own_record().mailbox;
   if (mailbox.load(std::memory_order_relaxed) == nullptr) return false;
-  for (Letter* letter = mailbox.exchange(nullptr); letter != nullptr;) {
-    Letter* next = letter->next;
-    if (letter->stage.load(std::memory_order_relaxed) == Stage::spent) {
-      release_local(letter);
+  for (Message* message = mailbox.exchange(nullptr); message != nullptr;) {
+    Message* next = message->next;
+    if (message->stage.load(std::memory_order_relaxed) == Stage::consumed) {
+      release_local(message);
     } else {
-      answer(*letter);
+      answer(*message);
     }
-    letter = next;
+    message = next;
   }
   return true;
 }
@@ -115,25 +115,25 @@ bool serve_mailbox() {
 bool call(int target, Bytes request, Buffer& reply) {
   ImageRecord& server = here.record(target);
   if (is_gone(server)) return false;
-  Letter* letter = write_letter(request);
-  post(letter, server);
-  summon_server(*letter, server);
+  Message* message = new_message(request);
+  post(message, server);
+  wake_server(*message, server);
   const auto answered = [&] {
-    return letter->stage.load(std::memory_order_acquire) == Stage::answered;
+    return message->stage.load(std::memory_order_acquire) == Stage::answered;
   };
   wait_until(
       here.own_record().own_waiters, [&] { return answered() || is_gone(server); },
       Awaiting::reply);
-  if (!answered()) return false;  // the letter stays, linked into a mailbox that nobody reads
+  if (!answered()) return false;  // the message stays, linked into a mailbox that nobody reads
 
-  Letter* contents = letter->long_reply != nullptr ? letter->long_reply : letter;
+  Message* contents = message->long_reply != nullptr ? message->long_reply : message;
   reply.write_bytes(contents->data(), contents->size);
-  if (contents != letter) {
-    contents->stage.store(Stage::spent, std::memory_order_relaxed);
+  if (contents != message) {
+    contents->stage.store(Stage::consumed, std::memory_order_relaxed);
     post(contents, server);
     server.service_waiters.wake_after_seq_cst_write();
   }
-  release_local(letter);
+  release_local(message);
   return true;
 }
 

@@ -9,8 +9,9 @@ namespace cafetto::node {
 // Runs at the target, possibly on several threads at once. It must not throw.
 using RequestHandler = void (*)(Bytes request, Buffer& reply);
 
-// `chore` runs on the service thread a few times a second, and again at once if it returns true.
-void start_service(RequestHandler handler, bool (*chore)());
+// `housekeeping` runs on the service thread a few times a second, and again at once if it returns
+// true.
+void start_service(RequestHandler handler, bool (*housekeeping)());
 
 // Answers the requests that have come in. Returns true if there were any.
 bool serve_mailbox();

@@ -13,7 +13,7 @@ namespace cafetto::core {
 namespace {
 
 // All zeros for an image that has failed.
-struct Application {
+struct Contribution {
   TeamRequest request;
   node::BarrierState* barrier_state;
 };
@@ -22,29 +22,30 @@ struct ReleaseLocal {
   void operator()(void* block) const { node::release_local(block); }
 };
 
-Application own_application{};  // of the latest FORM TEAM
+Contribution own_contribution{};  // of the latest FORM TEAM
 
-void tell_application(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
-  results.write(own_application);
+void tell_contribution(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
+  results.write(own_contribution);
 }
 
 // Collectives do not outlive a failure, so each survivor asks the others.
-void collect_from_survivors(Team& parent, std::vector<Application>& all) {
+void collect_from_survivors(Team& parent, std::vector<Contribution>& all) {
   for (std::size_t position = 0; position < all.size(); ++position) {
     const int rank = parent.ranks[position];
     all[position] = state_of(rank) == ImageState::failed
-                        ? Application{}
-                        : RemoteCall(tell_application).call(rank).read<Application>();
+                        ? Contribution{}
+                        : RemoteCall(tell_contribution).call(rank).read<Contribution>();
   }
 }
 
 // Returns false if an image has failed.
-bool exchange_applications(Team& parent, std::vector<Application>& all) {
+bool exchange_contributions(Team& parent, std::vector<Contribution>& all) {
   // Each member fills in its own entry of a table of zeros, so a sum gathers them.
-  all[static_cast<std::size_t>(parent.own_image - 1)] = own_application;
+  all[static_cast<std::size_t>(parent.own_image - 1)] = own_contribution;
   const ElementType word{Category::integer, 8, 8};
   try {
-    reduce(parent, Section::packed(all.data(), word, all.size() * sizeof(Application) / word.bytes),
+    reduce(parent,
+           Section::packed(all.data(), word, all.size() * sizeof(Contribution) / word.bytes),
            built_in_reduction(BuiltIn::sum, word), every_image, Purpose::form_team);
     return true;
   } catch (const Error& error) {
@@ -84,8 +85,8 @@ void check_new_indices(const std::vector<TeamRequest>& requests) {
 }
 
 Team& add_child(Team& parent, std::vector<TeamRequest> requests,
-                const std::vector<Application>& all) {
-  const std::int64_t number = own_application.request.number;
+                const std::vector<Contribution>& all) {
+  const std::int64_t number = own_contribution.request.number;
   std::vector<int> ranks;
   std::vector<node::BarrierState*> barrier_states;
   for (const std::size_t position : members_of(number, requests)) {
@@ -111,19 +112,19 @@ void form_team(std::int64_t number, const int* new_index, void*& variable) {
   auto* barrier_state =
       new (pointer_to(round_up(address_of(memory.get()), cache_line))) node::BarrierState{};
   const int index = new_index == nullptr ? 0 : *new_index < 1 ? -1 : *new_index;
-  own_application = {{number, index}, barrier_state};
-  std::vector<Application> all(parent.ranks.size());
-  const bool all_present = exchange_applications(parent, all);
+  own_contribution = {{number, index}, barrier_state};
+  std::vector<Contribution> all(parent.ranks.size());
+  const bool all_present = exchange_contributions(parent, all);
 
   std::vector<TeamRequest> requests;
   requests.reserve(all.size());
-  for (const Application& application : all) requests.push_back(application.request);
+  for (const Contribution& contribution : all) requests.push_back(contribution.request);
   const auto known = parent.children.find(requests);
   const bool is_new = known == parent.children.end();
   if (is_new) check_new_indices(requests);
   variable = is_new ? &add_child(parent, std::move(requests), all) : known->second.get();
   if (is_new) std::ignore = memory.release();  // the new team's from here on
-  // Before any message can name the new teams, or an application be replaced. Reports a failure.
+  // Before any message can name the new teams, or a contribution be replaced. Reports a failure.
   if (!all_present || (is_new && parent.link)) synchronize(parent);
 }
 
