@@ -4,12 +4,12 @@ module cafetto_grid
   use cafetto_grid_decomposition, only: box, grid
   use cafetto_grid_fields_real32, only: field_set_real32 => field_set
   use cafetto_grid_fields_real64, only: field_set
+  use cafetto_grid_options, only: comm, comm_buffered, comm_mpi, comm_mpi_rma, comm_options, &
+                                  comm_sections, comm_shmem, comm_shmem_sections, strategy_names
   use cafetto_grid_plans, only: halo_plan
   use cafetto_grid_reductions, only: global_max, global_min, global_sum
-  use cafetto_grid_strategy, only: barrier, comm, comm_buffered, comm_mpi, comm_mpi_rma, &
-                                   comm_options, comm_sections, comm_shmem, comm_shmem_sections, &
-                                   start_communication, stop_communication, strategy_built, &
-                                   strategy_named, strategy_names
+  use cafetto_grid_strategy, only: barrier, start_communication, stop_communication, &
+                                   strategy_built, strategy_named
   use cafetto_grid_timers, only: communication_timer, stopwatch
   use cafetto_grid_vtk, only: vtk_snapshot
   implicit none (type, external)

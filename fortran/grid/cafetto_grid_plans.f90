@@ -2,8 +2,10 @@
 module cafetto_grid_plans
   use cafetto_grid_channels, only: channel
   use cafetto_grid_decomposition, only: grid
+  use cafetto_grid_options, only: comm
   use cafetto_grid_routes, only: find_routes, halo_part, halo_shape, routes
-  use cafetto_grid_strategy, only: comm, in_place
+  use cafetto_grid_strategy, only: strategy_in_force
+  use cafetto_grid_strategy_base, only: halo_strategy
   implicit none (type, external)
   private
   public :: build_plan
@@ -59,11 +61,14 @@ contains
   subroutine connect(stage, element_bytes)
     type(halo_stage), intent(inout) :: stage
     integer, intent(in) :: element_bytes
+    class(halo_strategy), pointer :: strategy
     integer :: most_peers
+    strategy => strategy_in_force()
     most_peers = size(stage%paths%peers)
     call co_max(most_peers)
     stage%remote = most_peers > 0
-    if (in_place() .or. .not. stage%remote) return
+    if (.not. stage%remote) return
+    if (strategy%works_in_place()) return
     call stage%link%create(stage%paths%peers, stage%paths%sends%length * element_bytes, &
                            stage%paths%receives%length * element_bytes)
   end subroutine connect

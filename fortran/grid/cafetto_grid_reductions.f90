@@ -1,15 +1,12 @@
 !> Reductions over all images, in place, by the strategy's own library.
 module cafetto_grid_reductions
   use, intrinsic :: iso_fortran_env, only: real64
-  use cafetto_grid_mpi, only: grid_mpi_reduce
-  use cafetto_grid_shmem, only: grid_shmem_reduce
-  use cafetto_grid_strategy, only: uses_mpi, uses_shmem
+  use cafetto_grid_strategy, only: strategy_in_force
+  use cafetto_grid_strategy_base, only: add, halo_strategy, maximum, minimum
   use cafetto_grid_timers, only: communication_timer
   implicit none (type, external)
   private
   public :: global_sum, global_min, global_max
-
-  integer, parameter :: add = 1, minimum = 2, maximum = 3
 
 contains
 
@@ -33,20 +30,12 @@ contains
     real(real64), contiguous, target, intent(inout) :: values(..)
     integer, intent(in) :: operation
     real(real64), pointer, contiguous :: flat(:)
+    class(halo_strategy), pointer :: strategy
     if (size(values) == 0) return
     call c_f_pointer(c_loc(values), flat, [size(values)])
     call communication_timer%start()
-    if (uses_mpi()) then
-      call grid_mpi_reduce(flat, size(flat), operation)
-    else if (uses_shmem()) then
-      call grid_shmem_reduce(flat, size(flat), operation)
-    else if (operation == add) then
-      call co_sum(flat)
-    else if (operation == minimum) then
-      call co_min(flat)
-    else
-      call co_max(flat)
-    end if
+    strategy => strategy_in_force()
+    call strategy%reduce(flat, operation)
     call communication_timer%stop()
   end subroutine reduce_any_rank
 

@@ -1,7 +1,7 @@
-! Part of field_set.inc: the strategies that pack one message for each peer.
+! Part of field_set.inc: the steps of the strategies that pack one message for each peer.
 
 subroutine pack_and_send(self, stage)
-  type(field_set), intent(in) :: self
+  type(field_set), target, intent(inout) :: self
   type(halo_stage), intent(inout) :: stage
   real(wp), pointer, contiguous :: packed(:)
   integer(int64) :: at
@@ -22,7 +22,7 @@ subroutine pack_and_send(self, stage)
 end subroutine pack_and_send
 
 subroutine receive_and_unpack(self, stage)
-  type(field_set), intent(inout) :: self
+  type(field_set), target, intent(inout) :: self
   type(halo_stage), intent(inout) :: stage
   real(wp), pointer, contiguous :: packed(:)
   integer(int64) :: at

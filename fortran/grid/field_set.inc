@@ -2,11 +2,12 @@
 use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_f_pointer, c_loc, c_null_ptr, c_ptr
 use, intrinsic :: iso_fortran_env, only: int64
 use cafetto_grid_decomposition, only: grid
+use cafetto_grid_options, only: comm
 use cafetto_grid_plans, only: build_plan, halo_plan, halo_stage
-use cafetto_grid_routes, only: elements, halo_part, halo_shape, patch
+use cafetto_grid_routes, only: elements, halo_part, halo_shape, message, patch
 use cafetto_grid_shmem, only: grid_shmem_allocate, grid_shmem_copy_patch, grid_shmem_free
-use cafetto_grid_strategy, only: barrier, comm, comm_buffered, comm_sections, comm_shmem_sections, &
-                                 in_place, meet
+use cafetto_grid_strategy, only: barrier, strategy_in_force
+use cafetto_grid_strategy_base, only: halo_strategy, in_coarray, in_component, in_symmetric_heap
 use cafetto_grid_timers, only: communication_timer
 implicit none (type, external)
 private
@@ -31,6 +32,11 @@ type, public :: field_set
   type(chunk), allocatable, private :: whole[:]
   real(wp), allocatable, private :: local(:, :, :, :)
   type(c_ptr), private :: symmetric = c_null_ptr
+  ! `create` chooses how to exchange. A step that is null has nothing to do.
+  class(halo_strategy), pointer, private :: strategy => null()
+  procedure(plan_step), pointer, nopass, private :: before => null(), after => null()
+  procedure(stage_step), pointer, nopass, private :: open => null(), close => null()
+  procedure(patch_move), pointer, nopass, private :: move => null()
 contains
   procedure :: create
   procedure :: destroy
@@ -39,6 +45,30 @@ contains
   procedure :: start
   procedure :: finish
 end type field_set
+
+abstract interface
+  subroutine plan_step(self, plan)
+    import :: field_set, halo_plan
+    implicit none (type, external)
+    type(field_set), intent(in) :: self
+    type(halo_plan), intent(in) :: plan
+  end subroutine plan_step
+
+  subroutine stage_step(self, stage)
+    import :: field_set, halo_stage
+    implicit none (type, external)
+    type(field_set), target, intent(inout) :: self
+    type(halo_stage), intent(inout) :: stage
+  end subroutine stage_step
+
+  subroutine patch_move(self, piece, image)
+    import :: field_set, patch
+    implicit none (type, external)
+    type(field_set), target, intent(inout) :: self
+    type(patch), intent(in) :: piece
+    integer, intent(in) :: image
+  end subroutine patch_move
+end interface
 
 contains
 
@@ -70,34 +100,43 @@ subroutine create(self, mesh, components, halo, staggered, padding)
   self%lower(:d) = 1 - halo
   self%upper = mesh%largest_block() + maxval(self%stagger, dim=2) + (1 - self%lower)
   if (present(padding)) self%upper(:size(padding)) = self%upper(:size(padding)) + padding
-  call allocate_values(self, self%lower, self%upper, components)
+  self%strategy => strategy_in_force()
+  call allocate_values(self, [self%lower, 1], [self%upper, components])
+  call choose_steps(self)
   call clear(self%values)
   call barrier()
 end subroutine create
 
-subroutine allocate_values(self, lo, hi, components)
+subroutine allocate_values(self, lo, hi)
   type(field_set), target, intent(inout) :: self
-  integer, intent(in) :: lo(3), hi(3), components
-  real(wp), pointer, contiguous :: flat(:)
-  integer(int64) :: total
-
-  if (comm%derived_type .and. any(comm%strategy == [comm_sections, comm_buffered])) then
-    allocate (self%whole[*])
-    allocate (self%whole%fields(lo(1):hi(1), lo(2):hi(2), lo(3):hi(3), components))
-    self%values => self%whole%fields
-  else if (comm%strategy == comm_sections) then
-    allocate (self%fields(lo(1):hi(1), lo(2):hi(2), lo(3):hi(3), components)[*])
-    self%values => self%fields
-  else if (comm%strategy == comm_shmem_sections) then
-    total = product(int(hi - lo + 1, int64)) * components
-    self%symmetric = grid_shmem_allocate(total * element_bytes)
-    call c_f_pointer(self%symmetric, flat, [total])
-    self%values(lo(1):hi(1), lo(2):hi(2), lo(3):hi(3), 1:components) => flat
-  else
-    allocate (self%local(lo(1):hi(1), lo(2):hi(2), lo(3):hi(3), components))
-    self%values => self%local
-  end if
+  integer, intent(in) :: lo(4), hi(4)
+  select case (self%strategy%fields_home())
+  case (in_coarray)
+    call keep_in_coarray(self, lo, hi)
+  case (in_component)
+    call keep_in_component(self, lo, hi)
+  case (in_symmetric_heap)
+    call keep_in_symmetric_heap(self, lo, hi)
+  case default
+    call keep_in_private_memory(self, lo, hi)
+  end select
 end subroutine allocate_values
+
+subroutine choose_steps(self)
+  type(field_set), intent(inout) :: self
+  nullify (self%before, self%close, self%after)
+  if (.not. self%strategy%works_in_place()) then
+    self%open => pack_and_send
+    self%close => receive_and_unpack
+  else if (comm%get) then
+    self%open => get_stage
+    self%after => meet_all_peers
+  else
+    self%before => meet_all_peers
+    self%open => put_stage
+    self%close => await_puts
+  end if
+end subroutine choose_steps
 
 pure subroutine clear(values)
   real(wp), contiguous, intent(out) :: values(:, :, :, :)
@@ -203,8 +242,7 @@ subroutine start(self, plan)
   if (plan%started) error stop "field_set: the exchange has already been started"
   call communication_timer%start()
   plan%started = .true.
-  ! The peers must have done with their old halos.
-  if (in_place() .and. .not. (comm%get .or. plan%alternating)) call meet(plan%peers)
+  if (associated(self%before)) call self%before(self, plan)
   do s = 1, plan%first_remote
     call open_stage(self, plan%stages(s))
   end do
@@ -220,10 +258,9 @@ subroutine finish(self, plan)
   call communication_timer%start()
   do s = plan%first_remote, size(plan%stages)
     if (s > plan%first_remote) call open_stage(self, plan%stages(s))
-    call close_stage(self, plan%stages(s))
+    if (plan%stages(s)%remote .and. associated(self%close)) call self%close(self, plan%stages(s))
   end do
-  ! The peers must have fetched this image's cells before they change.
-  if (in_place() .and. comm%get .and. .not. plan%alternating) call meet(plan%peers)
+  if (associated(self%after)) call self%after(self, plan)
   plan%started = .false.
   call communication_timer%stop()
 end subroutine finish
@@ -232,27 +269,13 @@ subroutine open_stage(self, stage)
   type(field_set), target, intent(inout) :: self
   type(halo_stage), intent(inout) :: stage
   integer :: w
-  if (stage%remote .and. in_place()) then
-    call open_in_place(self, stage)
-  else if (stage%remote) then
-    call pack_and_send(self, stage)
-  end if
+  if (stage%remote) call self%open(self, stage)
   do w = 1, size(stage%paths%wrapped)
     call copy_within(self%values, self%lower, self%upper, stage%paths%wrapped(w))
   end do
 end subroutine open_stage
 
-subroutine close_stage(self, stage)
-  type(field_set), target, intent(inout) :: self
-  type(halo_stage), intent(inout) :: stage
-  if (.not. stage%remote) return
-  if (.not. in_place()) then
-    call receive_and_unpack(self, stage)
-  else if (.not. comm%get) then
-    call meet(stage%paths%peers)
-  end if
-end subroutine close_stage
-
 include "exchange_in_place.inc"
 include "exchange_packed.inc"
+include "field_homes.inc"
 include "patch_copies.inc"

@@ -4,7 +4,8 @@ module cafetto_box_mover
   use cafetto_box_mpi, only: move_by_mpi
   use cafetto_box_plans, only: box_plan, build_box_plan
   use cafetto_box_routes, only: box_move, box_routes, copy_locally, pack_message, unpack_message
-  use cafetto_grid_strategy, only: comm, comm_buffered, comm_sections, meet
+  use cafetto_grid_options, only: comm, comm_buffered, comm_sections
+  use cafetto_grid_strategy, only: meet
   use cafetto_grid_timers, only: communication_timer
   implicit none (type, external)
   private

@@ -9,7 +9,7 @@ module cafetto_box_mpi
   use cafetto_grid_mpi, only: grid_mpi_receive, grid_mpi_send, grid_mpi_wait, grid_window_close, &
                               grid_window_get, grid_window_open, grid_window_put, &
                               grid_window_release
-  use cafetto_grid_strategy, only: comm, comm_mpi_rma
+  use cafetto_grid_options, only: comm, comm_mpi_rma
   implicit none (type, external)
   private
   public :: move_by_mpi

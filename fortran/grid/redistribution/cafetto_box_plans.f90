@@ -5,7 +5,8 @@ module cafetto_box_plans
   use cafetto_box_routes, only: address_in_place, box_move, box_routes, sort_moves
   use cafetto_grid_mpi, only: grid_mpi_allocate, grid_mpi_free, grid_window_create, &
                               grid_window_free, grid_window_memory
-  use cafetto_grid_strategy, only: comm, comm_buffered, comm_mpi, comm_mpi_rma, uses_shmem
+  use cafetto_grid_options, only: comm, comm_buffered, comm_mpi, comm_mpi_rma, comm_shmem, &
+                                  comm_shmem_sections
   implicit none (type, external)
   private
   public :: build_box_plan
@@ -40,7 +41,9 @@ contains
     logical, intent(in) :: all_to_all
     integer(int64), intent(inout) :: coarray_elements
 
-    if (uses_shmem()) error stop "box_mover: the OpenSHMEM strategies are for halos only"
+    if (any(comm%strategy == [comm_shmem, comm_shmem_sections])) then
+      error stop "box_mover: the OpenSHMEM strategies are for halos only"
+    end if
     plan%routes = sort_moves(moves, source_shape, target_shape)
     plan%all_to_all = all_to_all
     ! MPI needs no buffer for contiguous boxes, except in a window.

@@ -1,9 +1,8 @@
 !> One coarray that holds the buffers of all channels, so that a channel is an ordinary object that
 !> can live in an array. Positions count 64-bit words from 0.
 module cafetto_grid_buffer_pool
-  use, intrinsic :: iso_c_binding, only: c_loc, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use cafetto_grid_strategy, only: comm
+  use cafetto_grid_options, only: comm
   implicit none (type, external)
   private
 
@@ -15,14 +14,14 @@ module cafetto_grid_buffer_pool
     private
     integer(int64), allocatable :: words(:)[:]
     type(chunk), allocatable :: whole[:]  !< instead of `words`, with the derived-type option
-    integer(int64), pointer, contiguous :: local(:) => null()
+    integer(int64), pointer, contiguous, public :: local(:) => null()
     integer(int64) :: reserved = 0
     integer :: users = 0
   contains
     procedure, non_overridable :: reserve
     procedure, non_overridable :: release
-    procedure, non_overridable :: address
-    procedure, non_overridable :: move
+    procedure, non_overridable :: put
+    procedure, non_overridable :: get
   end type buffer_pool
 
 contains
@@ -65,26 +64,26 @@ contains
     self%local => null()
   end subroutine free_storage
 
-  type(c_ptr) function address(self, position)
-    class(buffer_pool), intent(in) :: self
-    integer(int64), intent(in) :: position
-    address = c_loc(self%local(position + 1))
-  end function address
-
-  !> Puts or gets, as the options say.
-  subroutine move(self, to, from, words, image)
+  subroutine put(self, to, from, words, image)
     class(buffer_pool), target, intent(inout) :: self
     integer(int64), intent(in) :: to, from, words
     integer, intent(in) :: image
-    if (comm%derived_type .and. comm%get) then
-      self%local(to + 1:to + words) = self%whole[image]%words(from + 1:from + words)
-    else if (comm%derived_type) then
+    if (comm%derived_type) then
       self%whole[image]%words(to + 1:to + words) = self%local(from + 1:from + words)
-    else if (comm%get) then
-      self%local(to + 1:to + words) = self%words(from + 1:from + words)[image]
     else
       self%words(to + 1:to + words)[image] = self%local(from + 1:from + words)
     end if
-  end subroutine move
+  end subroutine put
+
+  subroutine get(self, to, from, words, image)
+    class(buffer_pool), target, intent(inout) :: self
+    integer(int64), intent(in) :: to, from, words
+    integer, intent(in) :: image
+    if (comm%derived_type) then
+      self%local(to + 1:to + words) = self%whole[image]%words(from + 1:from + words)
+    else
+      self%local(to + 1:to + words) = self%words(from + 1:from + words)[image]
+    end if
+  end subroutine get
 
 end module cafetto_grid_buffer_pool
