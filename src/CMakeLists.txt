@@ -72,6 +72,9 @@ add_library(cafetto_runtime STATIC
   diagnostics/profile/profile.cpp diagnostics/profile/profile_file.cpp
   diagnostics/profile/profiler.cpp)
 target_link_libraries(cafetto_runtime PUBLIC cafetto_launch)
+find_package(nlohmann_json 3.10 REQUIRED)
+target_link_libraries(cafetto_runtime PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(cafetto_runtime PRIVATE JSON_NO_IO)
 file(RELATIVE_PATH lib_to_bin "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
 target_compile_definitions(cafetto_runtime PRIVATE "CAFETTO_LIB_TO_BIN=\"${lib_to_bin}\"")
 cafetto_compile_by_layer(cafetto_runtime)

@@ -1,6 +1,7 @@
 """What cafrun --profile records."""
 
 import json
+import os
 
 import pytest
 from harness import line_marked
@@ -65,6 +66,15 @@ def test_it_survives_error_stop(cafetto, tmp_path, nodes):
     assert [(image["ending"], site(image, GETS)["count"]) for image in images] == [
         ("error", 1000)
     ] * 3
+
+
+def test_a_name_that_is_not_utf_8_costs_only_its_letter(cafetto, tmp_path):
+    program = tmp_path / os.fsdecode(b'"caf\xe9"\t\xc3\xa9')
+    program.symlink_to(cafetto.program("profiled", flags=("-g", "-O2"), env=using_compiler(12)))
+    assert cafetto.cafrun(2, "--profile", tmp_path, program).returncode == 0
+    content = (tmp_path / "image-1.json").read_bytes()
+    assert content.startswith(b'{"format":"cafetto-profile","version":1,"run":"')
+    assert json.loads(content)["program"].endswith('/"caf\ufffd"\té')
 
 
 def test_it_replaces_only_an_earlier_profile(cafetto, tmp_path):

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "diagnostics/check/access_log.hpp"
-#include "support/json.hpp"
 
 namespace history_test {
 
@@ -100,11 +99,6 @@ TEST_CASE("the history does not grow with the number of steps") {
   }
   CHECK(races.empty());
   CHECK(history.mark_count() == 6);
-}
-
-TEST_CASE("JSON text escapes all but printable ASCII and well-formed UTF-8") {
-  CHECK(json::quoted("a\"\\\n\xC3\xA9\xE9\xED\xA0\x80\xF0\x9F") ==
-        "\"a\\u0022\\u005c\\u000a\xC3\xA9\\u00e9\\u00ed\\u00a0\\u0080\\u00f0\\u009f\"");
 }
 
 }  // namespace history_test

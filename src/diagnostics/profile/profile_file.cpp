@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
-#include <ranges>
+#include <nlohmann/json.hpp>
+#include <span>
 
 #include "core/job/job.hpp"
 #include "diagnostics/site.hpp"
@@ -13,18 +14,26 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/source_lines.hpp"
-#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace cafetto::diagnostics {
 namespace {
 
 namespace fs = std::filesystem;
 using core::job;
+using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 constexpr std::size_t longest_source_text = 200;
 
-std::string seconds(std::int64_t nanoseconds) { return text(nanoseconds, "e-9"); }
+double seconds(std::int64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
+
+template <class Items, class ToJson>
+Json list_of(const Items& items, ToJson to_json) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(to_json(item));
+  return list;
+}
 
 std::string operation_name(std::string_view operation) {
   if (operation == "copy between images") return "copy";
@@ -53,52 +62,46 @@ class SourceFiles {
   std::map<std::string, std::string> contents_;
 };
 
-std::string site_json(const SiteTotals& site, SourceFiles& sources) {
+Json site_json(const SiteTotals& site, SourceFiles& sources) {
   const os::SourcePlace place = os::fortran_source_place(site.call_site);
-  json::Object sizes;
+  Json sizes = Json::object();
   for (std::size_t power = 0; power + 1 < site.sizes.size(); ++power) {
-    if (site.sizes[power] != 0) sizes.add(text(std::uint64_t{1} << power), site.sizes[power]);
+    if (site.sizes[power] != 0) sizes[text(std::uint64_t{1} << power)] = site.sizes[power];
   }
-  return json::Object()
-      .add("file", json::quoted(place.file))
-      .add("line", place.line)
-      .add("function", json::quoted(place.function))
-      .add("address", json::quoted(address_text(site_of(site.call_site))))
-      .add("source", json::quoted(sources.line_at(place)))
-      .add("operation", json::quoted(operation_name(site.operation)))
-      .add("category", json::quoted(site.is_waiting() ? "waiting" : "transfer"))
-      .add("count", site.count)
-      .add("bytes", site.bytes)
-      .add("seconds", seconds(site.time))
-      .add("remote_count", site.remote_count)
-      .add("network_count", site.network_count)
-      .add("sizes", sizes.text())
-      .add("first_targets", json::list(site.first_targets, [](int rank) { return rank + 1; }))
-      .text();
+  return {{"file", place.file},
+          {"line", place.line},
+          {"function", place.function},
+          {"address", address_text(site_of(site.call_site))},
+          {"source", sources.line_at(place)},
+          {"operation", operation_name(site.operation)},
+          {"category", site.is_waiting() ? "waiting" : "transfer"},
+          {"count", site.count},
+          {"bytes", site.bytes},
+          {"seconds", seconds(site.time)},
+          {"remote_count", site.remote_count},
+          {"network_count", site.network_count},
+          {"sizes", sizes},
+          {"first_targets", list_of(site.first_targets, [](int rank) { return rank + 1; })}};
 }
 
-std::string traffic_json(const std::pair<const int, Traffic>& entry) {
+Json traffic_json(const std::pair<const int, Traffic>& entry) {
   const auto& [rank, traffic] = entry;
-  return json::Object()
-      .add("image", rank + 1)
-      .add("put_count", traffic.counts[1])
-      .add("put_bytes", traffic.bytes[1])
-      .add("get_count", traffic.counts[0])
-      .add("get_bytes", traffic.bytes[0])
-      .text();
+  return {{"image", rank + 1},
+          {"put_count", traffic.counts[1]},
+          {"put_bytes", traffic.bytes[1]},
+          {"get_count", traffic.counts[0]},
+          {"get_bytes", traffic.bytes[0]}};
 }
 
-std::string timeline_json(const Profile& profile) {
+Json timeline_json(const Profile& profile) {
   const Timeline& timeline = profile.timeline;
   const auto used = static_cast<std::size_t>(profile.duration / timeline.bin_width() + 1);
-  return json::Object()
-      .add("bin_seconds", seconds(timeline.bin_width()))
-      .add("transfer", json::list(std::span(timeline.bins(false)).first(used), seconds))
-      .add("waiting", json::list(std::span(timeline.bins(true)).first(used), seconds))
-      .text();
+  return {{"bin_seconds", seconds(timeline.bin_width())},
+          {"transfer", list_of(std::span(timeline.bins(false)).first(used), seconds)},
+          {"waiting", list_of(std::span(timeline.bins(true)).first(used), seconds)}};
 }
 
-std::string profile_json(const Profile& profile) {
+Json profile_json(const Profile& profile) {
   std::vector<const SiteTotals*> sites;
   std::unordered_map<const SiteTotals*, std::size_t> indices;
   for (const SiteTotals& site : profile.sites) {
@@ -107,29 +110,26 @@ std::string profile_json(const Profile& profile) {
     sites.push_back(&site);
   }
   const auto span_json = [&](const Span& span) {
-    return text("[", seconds(span.start), ",", seconds(span.duration), ",", indices[span.site],
-                "]");
+    return Json::array({seconds(span.start), seconds(span.duration), indices[span.site]});
   };
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   SourceFiles sources;
-  return json::Object()
-      .add("format", json::quoted("cafetto-profile"))
-      .add("version", format_version)
-      .add("run", json::quoted(text(job.seed)))
-      .add("image", job.rank + 1)
-      .add("images", job.size)
-      .add("program", json::quoted(os::own_command().arguments.front()))
-      .add("host", json::quoted(host.data()))
-      .add("node", job.node_leaders[job.rank] + 1)
-      .add("ending", json::quoted(profile.ended_normally ? "normal" : "error"))
-      .add("start_unix", seconds(profile.start_unix))
-      .add("seconds", seconds(profile.duration))
-      .add("sites", json::list(sites, [&](auto* site) { return site_json(*site, sources) + "\n"; }))
-      .add("traffic", json::list(profile.traffic, traffic_json))
-      .add("timeline", timeline_json(profile))
-      .add("spans", json::list(profile.spans, span_json))
-      .text();
+  return {{"format", "cafetto-profile"},
+          {"version", format_version},
+          {"run", text(job.seed)},
+          {"image", job.rank + 1},
+          {"images", job.size},
+          {"program", os::own_command().arguments.front()},
+          {"host", host.data()},
+          {"node", job.node_leaders[job.rank] + 1},
+          {"ending", profile.ended_normally ? "normal" : "error"},
+          {"start_unix", seconds(profile.start_unix)},
+          {"seconds", seconds(profile.duration)},
+          {"sites", list_of(sites, [&](auto* site) { return site_json(*site, sources); })},
+          {"traffic", list_of(profile.traffic, traffic_json)},
+          {"timeline", timeline_json(profile)},
+          {"spans", list_of(profile.spans, span_json)}};
 }
 
 // Only the name and the first bytes together mark a file as ours.
@@ -156,7 +156,10 @@ void prepare_profile_folder(const fs::path& folder) {
 }
 
 void write_profile(const fs::path& folder, const Profile& profile) {
-  os::replace_file(folder / text("image-", job.rank + 1, ".json"), profile_json(profile) + "\n");
+  // Source text and names are only shown, so a byte that is not UTF-8 must not cost the profile.
+  const std::string content =
+      profile_json(profile).dump(-1, ' ', false, Json::error_handler_t::replace);
+  os::replace_file(folder / text("image-", job.rank + 1, ".json"), content + "\n");
 }
 
 }  // namespace cafetto::diagnostics
