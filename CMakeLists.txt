@@ -6,6 +6,7 @@ option(CAFETTO_BUILD_APPS "Build the applications and the grid library" ON)
 option(CAFETTO_BUILD_TESTS "Build the unit tests, which need doctest and RapidCheck" OFF)
 option(CAFETTO_WERROR "Treat warnings as errors" OFF)
 option(CAFETTO_ASSERTIONS "Check the runtime's invariants, as sanitized builds do" OFF)
+set(CAFETTO_PYTHON python3 CACHE STRING "The Python that the command cafetto runs")
 set(CAFETTO_SANITIZE "" CACHE STRING "Sanitizers for the runtime, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,17 +1,22 @@
-"""What `cafetto COMMAND` runs. An old Python must be able to parse this and find a newer one."""
+"""What `cafetto COMMAND` runs. Python 3.6 must be able to parse this, to say that it is old."""
 
 import importlib
 import os
 import signal
 import sys
 
-from cafetto.errors import Error, UsageError
-from cafetto.interpreter import require
+from cafetto.errors import Error, UsageError, missing_module
+
+OLDEST = (3, 10)
 
 
 def run(command: str) -> int:
     try:
-        require(*(["numpy"] if command == "model" else []))
+        if sys.version_info < OLDEST:
+            raise Error(
+                "{} is Python {}.{}. ".format(sys.executable, *sys.version_info)
+                + "Set CAFETTO_PYTHON to one of {}.{} or later".format(*OLDEST)
+            )
         status: int = importlib.import_module("cafetto." + command).main(sys.argv[2:])
         sys.stdout.flush()
         return status
@@ -20,6 +25,9 @@ def run(command: str) -> int:
         return 2
     except Error as error:
         print(f"cafetto {command}: {error}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(f"cafetto {command}: {missing_module(error)}", file=sys.stderr)
         return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

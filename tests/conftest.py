@@ -1,4 +1,6 @@
+import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure():
+    # So that `python3` is the one with the tests' packages.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     # A shell's background job ignores SIGINT, and so would the programs that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 

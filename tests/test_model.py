@@ -5,7 +5,6 @@ import json
 import math
 import random
 import re
-import sys
 from dataclasses import replace
 
 import pytest
@@ -206,8 +205,7 @@ def test_check_sets_the_application_beside_the_prediction(cafetto, tmp_path):
     if not cafetto.tool("cafetto-lbm").exists():
         pytest.skip("the applications are not installed")
     check = "model check --size 16 --steps 1 --rounds 1 -o m.json"
-    python = {"CAFETTO_PYTHON": sys.executable}
-    done = run([cafetto.tool("cafetto"), *check.split()], cwd=tmp_path, env=python)
+    done = run([cafetto.tool("cafetto"), *check.split()], cwd=tmp_path)
     if "a core for each image" in done.stderr:
         pytest.skip("the check needs two cores")
     points = read(tmp_path / "m.json").series[0].points

@@ -45,6 +45,7 @@ void print_info() {
   print_row("type", build::type);
   print_row("C++ compiler", build::cxx_compiler);
   print_row("Fortran compiler", quoted(fortran_compiler()));
+  print_row("Python", build::python);
   print_row("libraries", library_folder().string());
   print_row("source lines in faults", build::source_lines);
   print_row("sanitizers", *build::sanitizers == '\0' ? "none" : build::sanitizers);
@@ -59,23 +60,15 @@ void print_info() {
   print_settings();
 }
 
-// Any Python will do: launch.py moves to another if this one lacks what the command needs.
-std::string find_python() {
-  if (const std::string chosen = text_setting(Setting::python); !chosen.empty()) {
-    if (!find_program(chosen).empty()) return chosen;
-    throw std::runtime_error(text("CAFETTO_PYTHON names '", chosen, "', which is not a program"));
-  }
-  for (const char* name : {"python3", "/usr/bin/python3", "/usr/local/bin/python3"}) {
-    if (std::string path = find_program(name); !path.empty()) return path;
-  }
-  throw std::runtime_error(
-      "this command needs Python, and none was found. Run `apt install python3 python3-numpy "
-      "python3-matplotlib`, or set CAFETTO_PYTHON");
-}
-
 [[noreturn]] void run_in_python(const Arguments& arguments) {
+  const std::string chosen = text_setting(Setting::python);
+  const std::string python = chosen.empty() ? build::python : chosen;
+  if (find_program(python).empty()) {
+    throw std::runtime_error(text("there is no program '", python,
+                                  "'. Install Python 3.10 or later, or name it in CAFETTO_PYTHON"));
+  }
   // -B: an installation is not ours to write to.
-  Arguments command{find_python(), "-B", data_folder() / "python/launch.py"};
+  Arguments command{python, "-B", data_folder() / "python/launch.py"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   os::execute({command[0], command});
 }

@@ -9,11 +9,12 @@ module app_input
 
   integer, parameter :: largest_file = 16 * 2**20
   character, parameter :: tab = achar(9), line_feed = achar(10), carriage_return = achar(13)
+  character(*), parameter :: byte_order_mark = char(239) // char(187) // char(191)
 
 contains
 
   !> Collective. lines(n) is line n of the file, blank or not, without its line end (LF, CRLF or CR)
-  !> and byte-order mark, and with blanks for tabs. UTF-16 is reduced to ASCII.
+  !> and UTF-8's byte-order mark, and with blanks for tabs.
   subroutine read_lines(path, lines)
     character(*), intent(in) :: path
     type(string), allocatable, intent(out) :: lines(:)
@@ -27,8 +28,10 @@ contains
     call co_broadcast(length, 1)
     if (this_image() /= 1) content = repeat(" ", length)
     if (length > 0) call co_broadcast(content, 1)
-    content = decoded(content)
-    if (index(content, achar(0)) > 0) call fail(path // " is not a text file")
+    if (index(content, achar(0)) > 0) then
+      call fail(path // " has NUL bytes, as binary and UTF-16 files do: save it as UTF-8 text")
+    end if
+    if (index(content, byte_order_mark) == 1) content = content(len(byte_order_mark) + 1:)
     call split_lines(content, lines)
   end subroutine read_lines
 
@@ -66,32 +69,6 @@ contains
     end if
     content = content(:length)
   end subroutine read_file
-
-  pure function decoded(bytes) result(content)
-    character(*), intent(in) :: bytes
-    character(:), allocatable :: content
-    if (index(bytes, char(239) // char(187) // char(191)) == 1) then
-      content = bytes(4:)
-    else if (index(bytes, char(255) // char(254)) == 1) then
-      content = from_utf16(bytes(3:), low_byte=1)
-    else if (index(bytes, char(254) // char(255)) == 1) then
-      content = from_utf16(bytes(3:), low_byte=2)
-    else
-      content = bytes
-    end if
-  end function decoded
-
-  pure function from_utf16(bytes, low_byte) result(content)
-    character(*), intent(in) :: bytes
-    integer, intent(in) :: low_byte
-    character(len(bytes) / 2) :: content
-    integer :: i, low, high
-    do i = 1, len(content)
-      low = 2 * i - 2 + low_byte
-      high = 2 * i + 1 - low_byte
-      content(i:i) = merge(bytes(low:low), "?", bytes(high:high) == achar(0))
-    end do
-  end function from_utf16
 
   pure subroutine split_lines(content, lines)
     character(*), intent(in) :: content

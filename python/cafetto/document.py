@@ -151,9 +151,7 @@ class Field:
         return self.value if isinstance(self.value, int) else int(value)
 
 
-def parse(content: bytes | str, name: str) -> Field:
-    """Any JSON, in UTF-8, 16 or 32, with or without a byte order mark."""
-
+def parse(content: bytes, name: str) -> Field:
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         members = dict(pairs)
         if len(members) != len(pairs):
@@ -161,14 +159,18 @@ def parse(content: bytes | str, name: str) -> Field:
             raise Error(f"{name}: the field {json.dumps(repeated)} appears twice in one object")
         return members
 
-    if isinstance(content, bytes):
-        content = content.decode(json.detect_encoding(content), "replace")
     if not content.strip():
         raise Error(f"{name}: the file is empty")
     try:
         return Field(json.loads(content, object_pairs_hook=without_repeats), name)
     except json.JSONDecodeError as error:
         raise Error(f"{name}:{error.lineno}:{error.colno}: {_describe(error)}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Error(
+            f"{name}:{line}: not valid {error.encoding.upper()}: {error.reason}. "
+            "Save the file as UTF-8"
+        ) from None
     except (RecursionError, ValueError):
         raise Error(f"{name}: not valid JSON: nested too deeply, or a number is too long") from None
 

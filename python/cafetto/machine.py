@@ -7,7 +7,7 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from cafetto import installation, interpreter
+from cafetto import installation
 from cafetto.document import Field
 
 _CPUS = Path("/sys/devices/system/cpu")
@@ -87,6 +87,6 @@ def this_machine() -> Machine:
         settings={
             k: v
             for k, v in sorted(os.environ.items())
-            if k.startswith("CAFETTO_") and k != interpreter.SETTING
+            if k.startswith("CAFETTO_") and k != "CAFETTO_PYTHON"
         },
     )

@@ -24,7 +24,7 @@ constexpr std::array table{
     SettingInfo{Setting::fc, "CAFETTO_FC", SettingType::text, "",
                 "The compiler that caf runs (default: the one Cafetto was built with)"},
     SettingInfo{Setting::python, "CAFETTO_PYTHON", SettingType::text, "",
-                "The Python that cafetto runs (default: the first with the modules it needs)"},
+                "The Python that cafetto runs (default: the build's, usually python3)"},
     SettingInfo{Setting::pin, "CAFETTO_PIN", flag, "on",
                 "Give each image its own cores when there are enough"},
     SettingInfo{Setting::spin_us, "CAFETTO_SPIN_US", number, "2000",

@@ -156,7 +156,7 @@ def swap_states(text):
     ("text", "encoding"),
     [
         (DECK.replace("\n", "\r\n"), "utf-8-sig"),
-        (DECK.upper().rstrip(), "utf-16"),
+        ("! 20 °C\n" + DECK.upper().rstrip(), "latin-1"),
         (DECK.replace("=", "\t").replace("\n", ", ! x_cells=5\n\n"), "utf-8"),
         (f"x_cells=5\n{DECK}x_cells=5\n".replace("ymax=4.0", "ymax=4 ; ymax=5"), "utf-8"),
         (DECK.replace("23\n", "\n23 ").replace(" geometry", " \\\n geometry"), "utf-8"),
@@ -170,6 +170,10 @@ def swap_states(text):
 )
 def test_loosely_typed_decks(apps, deck, text, encoding):
     assert_totals(apps.results("cloverleaf", deck(text, encoding), images=2))
+
+
+def test_utf_16_is_refused_with_the_cure(apps, deck):
+    assert "UTF-16 files do: save it as UTF-8" in apps.refusal("cloverleaf", deck(DECK, "utf-16"))
 
 
 def test_an_unknown_keyword_gets_one_warning(apps, deck):

@@ -120,7 +120,7 @@ def test_printed_and_saved_flux(apps, input_file, tmp_path):
     ("text", "encoding"),
     [
         (INPUT.replace("\n", "\r\n"), "utf-8-sig"),
-        (INPUT.replace(" ", "\t").rstrip(), "utf-16"),
+        (INPUT.replace(" ", "\t").rstrip(), "utf-8"),
         (INPUT.replace(" ", ", ").replace("\n", "\n\n"), "utf-8"),
         ("# 1 2 3\nMy run\n" + INPUT.replace("\n", "  values of line 1 ! 2\n"), "utf-8"),
         (INPUT.replace("2 2 3", "2*2 3").replace("8 7", "8\n7.0").replace("1e", "1.D"), "utf-8"),

@@ -51,12 +51,10 @@ def test_profile_pages(cafetto, tmp_path):
     assert few["headings"][1:] == many["headings"][1:] == sections
     assert few["text"].count(AWKWARD) == 2 * 2 + 3  # each line's source and function, and the hosts
     assert few["waiting"] == pytest.approx(0.3, abs=0.005)
-    assert "3 to 1: 400 KiB" in few["tips"]
-    assert [height > 100 for height in few["charts"] + many["charts"]] == [True] * 6
-    assert many["elements"] < 10_000
-    assert any(
-        tip.startswith("image 1, the busiest of 1-8: computing 800 ms") for tip in many["tips"]
-    )
+    assert "3\t1\t400 KiB" in few["text"]
+    assert [width > 400 for width in few["pictures"] + many["pictures"]] == [True] * 6
+    assert "A bar shows the busiest of 8 images" in many["text"]
+    assert (folders[1] / "report.html").stat().st_size < 500_000
 
 
 def test_page_of_results(cafetto, tmp_path):
@@ -65,10 +63,8 @@ def test_page_of_results(cafetto, tmp_path):
     files = [tmp_path / f"{result['format']}.json" for result in results]
     for file, result in zip(files, results, strict=True):
         file.write_text(json.dumps(result))
-    # The system's own Python, where it has matplotlib, as a user's plain shell would find it.
-    path = f"/usr/bin:{os.environ['PATH']}"
     command = [cafetto.tool("cafetto"), "report", *files, "-o", tmp_path / "all.html"]
-    done = succeed(command, env={"PATH": path})
+    done = succeed(command)
     assert "Median time over that of MPI: halo 0.25, sync 0.25\n0 of 1 targets met" in done.stdout
     [view] = look_at([tmp_path / "all.html"], tmp_path)
 

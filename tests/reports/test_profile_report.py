@@ -9,7 +9,8 @@ from harness import run, succeed
 from samples import halo_profile, image_profile, ring, site, traffic, write_profile
 
 from cafetto.errors import Error
-from cafetto.report import advice, perfetto, profile, profile_page
+from cafetto.report import advice, perfetto, profile, profile_charts, profile_page
+from cafetto.report.profile_page import Charts
 from cafetto.report.timeline import resampled
 
 
@@ -21,9 +22,10 @@ def test_summary_needs_only_the_standard_library(cafetto, tmp_path):
     write_profile(tmp_path / "p", [halo_profile(image, 3) for image in (1, 2, 3)])
     launcher = cafetto.prefix / "share/cafetto/python/launch.py"
     command = [sys.executable, "-BS", launcher, "report", "p"]
-    lines = succeed(command, cwd=tmp_path, env={"CAFETTO_PYTHON": sys.executable}).stdout.split(
-        "\n"
-    )
+    done = succeed(command, cwd=tmp_path)
+    assert "the page has no charts" in done.stderr and "no module matplotlib" in done.stderr
+    assert "Costliest lines" in (tmp_path / "p/report.html").read_text()
+    lines = done.stdout.split("\n")
     assert lines[0] == "Profile of solver: 3 images on 1 node, 1.00 s"
     assert lines[1].startswith("Time: 60% computing, 10% transfer, 30% waiting.")
     assert lines[1].endswith("Image 1 computes longest: 800 ms, which is 33% above the mean.")
@@ -38,7 +40,7 @@ def test_missing_and_failed_images_are_named(tmp_path):
     folder = write_profile(tmp_path / "p", records)
     for killed in (1, 2, 5):
         (folder / f"image-{killed}.json").unlink()
-    summary = profile_page.build(profile.read(folder), "trace").summary
+    summary = profile_page.build(profile.read(folder), "trace", Charts()).summary
     assert "There is no profile of images 1-2, 5" in summary
     assert "ended in an error, on image 4" in summary
     assert "50% computing" in summary
@@ -52,6 +54,33 @@ def test_traffic_follows_the_data(tmp_path):
     merged = read(tmp_path, records)
     assert merged.flows == {(1, 2): 5 * 4096, (3, 1): 2 * 4096}
     assert merged.pooled_bytes == 8 * 4096
+
+
+def test_charts_show_the_traffic_and_the_times(tmp_path):
+    merged = read(tmp_path, [halo_profile(image, 3) for image in (1, 2, 3)])
+    matrix = profile_charts.traffic(merged).axes[0]
+    assert {label.get_position(): label.get_text() for label in matrix.texts} == {
+        (target, source): "400 KiB" for source, target in merged.flows
+    }
+    computing, transfer, waiting = profile_charts.balance(merged).axes[0].containers
+    assert [bar.get_height() for bar in computing] == pytest.approx([0.8, 0.5, 0.5])
+    assert (transfer[0].get_y(), waiting[0].get_y()) == pytest.approx((0.8, 0.9))
+
+
+def test_charts_of_many_images_keep_the_totals_and_the_busiest(tmp_path):
+    records = [image_profile(image, 1000, [site("sync all", 1, 1, 0.5)]) for image in (1, 3, 1000)]
+    records[0]["traffic"] = [traffic(999, puts=1), traffic(1000, puts=2)]
+    records[1]["sites"][0]["seconds"] = 0
+    for record in records:
+        (tmp_path / f"image-{record['image']}.json").write_text(json.dumps(record))
+    merged = profile.read(tmp_path)
+    cells = profile_charts.traffic(merged).axes[0].images[0].get_array()
+    assert (cells.shape, cells[0, -1], cells.sum()) == ((125, 125), 3 * 4096, 3 * 4096)
+    computing = profile_charts.balance(merged).axes[0].containers[0]
+    assert [(bar.get_x(), bar.get_height()) for bar in computing] == [(0.5, 1), (992.5, 0.5)]
+    rows = profile_charts.timeline(merged).axes[0]
+    assert rows.get_yticklabels()[-1].get_text() == "993-1000"
+    assert [label.get_text() for label in rows.texts] == [" no profile"] * 30
 
 
 def test_sites_merge_by_line_or_without_lines_by_address(tmp_path):
@@ -117,7 +146,6 @@ def test_two_runs_are_not_mixed(tmp_path):
         ("nowhere", 1, "nowhere: No such file"),
         ("p/image-1.json", 2, "give its folder, p"),
         ("p -o p/image-1.json", 1, "will not write a page over results"),
-        ("p --png plots", 2, "are for the results"),
     ],
 )
 def test_misuse(cafetto, tmp_path, words, status, cause):
@@ -130,7 +158,9 @@ def test_misuse(cafetto, tmp_path, words, status, cause):
 
 def test_one_piece_of_advice_names_all_its_lines(tmp_path):
     sites = [site("get", line, 10**5, line / 10, 8, [2]) for line in (1, 2, 3)]
-    summary = profile_page.build(read(tmp_path, [image_profile(1, 2, sites)]), "trace").summary
+    summary = profile_page.build(
+        read(tmp_path, [image_profile(1, 2, sites)]), "trace", Charts()
+    ).summary
     assert summary.count("solver.f90:3: Element-wise") == summary.count("Element-wise") == 1
     assert "goes for solver.f90:2 (20%), solver.f90:1 (10%)." in " ".join(summary.split())
 

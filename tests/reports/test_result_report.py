@@ -151,7 +151,7 @@ def test_any_edit_is_read_or_refused(tmp_path, kind):
             refused += 1
             continue
         if kind == "profile":
-            page.render({"p": profile_page.build(result, "trace")}).encode()
+            page.render({"p": profile_page.build(result, "trace", profile_page.Charts())}).encode()
             json.loads(perfetto.trace(result), parse_constant=pytest.fail)
         elif kind == "study":
             scaling.summary(result).encode()
@@ -182,18 +182,27 @@ def test_damage_is_described(tmp_path, old, new, message):
         load("study", tmp_path, json.dumps(SAMPLES["study"]).replace(old, new).encode())
 
 
-def test_a_python_with_the_modules_is_found_or_named(cafetto, tmp_path):
-    (tmp_path / "s.json").write_text("{}")
+def test_what_is_not_utf_8_is_refused_with_its_line(tmp_path):
+    content = json.dumps(SAMPLES["study"]).replace('"steps"', '\n"é": 0, "steps"', 1)
+    with pytest.raises(Error, match=r"json:2: not valid UTF-8: .* Save the file as UTF-8"):
+        load("study", tmp_path, content.encode("latin-1"))
+
+
+def test_a_python_that_does_not_suit_is_named(cafetto, tmp_path):
+    (tmp_path / "s.json").write_text(json.dumps(SAMPLES["study"]))
     bare = tmp_path / "python3"
     bare.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')
     bare.chmod(0o755)
 
-    def complaint(**env):
-        return run([cafetto.tool("cafetto"), "report", "s.json"], cwd=tmp_path, env=env).stderr
+    def complaint(python, *words):
+        done = run([cafetto.tool("cafetto"), *words], cwd=tmp_path, env={"CAFETTO_PYTHON": python})
+        assert (done.returncode, done.stdout) == (1, "")
+        return done.stderr
 
-    assert "format is missing" in complaint(PATH=f"{tmp_path}:{Path(sys.executable).parent}")
-    assert "apt install python3-numpy python3-matplotlib" in complaint(CAFETTO_PYTHON=str(bare))
-    assert "CAFETTO_PYTHON names 'cobra'" in complaint(CAFETTO_PYTHON="cobra")
+    lacking = f"{sys.executable} has no module "
+    assert lacking + "matplotlib. Install" in complaint(str(bare), "report", "s.json")
+    assert lacking + "numpy. Install" in complaint(str(bare), "model", "machines")
+    assert "there is no program 'cobra'" in complaint("cobra", "report", "s.json")
 
 
 @pytest.mark.parametrize("command", ["bench", "study", "report"])

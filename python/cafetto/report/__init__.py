@@ -4,11 +4,12 @@ import argparse
 import importlib
 import shlex
 import stat
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cafetto import document, files, interpreter, text
-from cafetto.errors import Error, UsageError
+from cafetto import document, files, text
+from cafetto.errors import Error, UsageError, missing_module
 from cafetto.options import Parser
 from cafetto.report import page, perfetto, profile, profile_page
 
@@ -28,14 +29,12 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         metavar="FILE",
         help="default: DIR/report.html, or the first file's name with .html",
     )
-    add("--svg", type=Path, metavar="DIR", help="also save each plot of a result file as SVG")
+    add("--svg", type=Path, metavar="DIR", help="also save each plot as SVG")
     add("--png", type=Path, metavar="DIR", help="the same as PNG")
     options = parser.parse_intermixed_args(argv)
     first = options.inputs[0]
     if options.output is None:
         options.output = first / "report.html" if first.is_dir() else first.with_suffix(".html")
-    if (options.svg or options.png) and all(path.is_dir() for path in options.inputs):
-        raise UsageError("--svg and --png are for the results of bench, model and study")
     return options
 
 
@@ -58,15 +57,28 @@ def _check_output(output: Path, inputs: Sequence[Path]) -> None:
         raise Error(f"will not write a page over results: give -o another name than {output}")
 
 
+def _profile_charts(
+    run: profile.Profile, folders: Mapping[str, Path | None], prefix: str
+) -> profile_page.Charts:
+    """A cluster may lack matplotlib, and the tables and the advice are of use without it."""
+    try:
+        from cafetto.report import plots, profile_charts
+    except ModuleNotFoundError as error:
+        if any(folders.values()):
+            raise
+        print(f"cafetto report: the page has no charts: {missing_module(error)}", file=sys.stderr)
+        return profile_page.Charts()
+    return profile_charts.draw(run, plots.Plots(folders, prefix))
+
+
 def main(argv: Sequence[str]) -> int:
     options = _parse(argv)
     output: Path = options.output
     result_files = [path for path in options.inputs if not stat.S_ISDIR(path.stat().st_mode)]
-    if result_files:
-        interpreter.require("numpy", "matplotlib")
     results = {path: read_results(path) for path in result_files}
     _check_output(output, options.inputs)
     profiles = {path: profile.read(path) for path in options.inputs if path.is_dir()}
+    folders = {"svg": options.svg, "png": options.png}
     parts, written = {}, [output]
     for number, path in enumerate(dict.fromkeys(options.inputs), 1):
         prefix = f"{number}-" if len(options.inputs) > 1 else ""
@@ -76,16 +88,16 @@ def main(argv: Sequence[str]) -> int:
             trace = beside.with_name(f"{beside.stem}.{prefix}perfetto.json")
             files.write_atomically(trace, perfetto.trace(profiles[path]))
             written.append(trace)
-            parts[str(path)] = profile_page.build(profiles[path], trace.name)
+            charts = _profile_charts(profiles[path], folders, prefix)
+            parts[str(path)] = profile_page.build(profiles[path], trace.name, charts)
         else:
-            from cafetto.report.plots import Plots  # only these need matplotlib
+            from cafetto.report.plots import Plots
 
-            plots = Plots({"svg": options.svg, "png": options.png}, prefix)
             name, result = results[path]
             builder = importlib.import_module(f"cafetto.report.{name}_page")
-            parts[str(path)] = builder.build(result, plots)
+            parts[str(path)] = builder.build(result, Plots(folders, prefix))
     files.write_atomically(output, page.render(parts))
     print(*(part.summary for part in parts.values()), sep="\n\n")
-    written += dict.fromkeys(filter(None, (options.svg, options.png)))
+    written += dict.fromkeys(filter(None, folders.values()))
     print("\nWrote", ", ".join(text.printable(shlex.quote(str(path))) for path in written))
     return 0

@@ -1,4 +1,4 @@
-"""HTML and SVG in which every plain string is text, so that users' text cannot become markup."""
+"""HTML in which every plain string is text, so that users' text cannot become markup."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -25,13 +25,12 @@ def _flat(content: Content) -> str:
     return "".join(map(_flat, content or ()))
 
 
-def tag(name: str, /, *content: Content, **attributes: str | float | None) -> Markup:
+def tag(name: str, /, *content: Content, **attributes: str | None) -> Markup:
     """In the names of attributes, _ stands for -, or at the end for nothing."""
     opening = name
     for key, value in attributes.items():
         if value is not None:
-            shown = _escaped(value) if isinstance(value, str) else f"{round(value, 2):g}"
-            opening += f' {key.rstrip("_").replace("_", "-")}="{shown}"'
+            opening += f' {key.rstrip("_").replace("_", "-")}="{_escaped(value)}"'
     return Markup(f"<{opening}>" if name in _VOID else f"<{opening}>{_flat(content)}</{name}>")
 
 

@@ -1,214 +1,160 @@
-"""A profile's charts, as SVG. Images are grouped so that a chart's size is bounded."""
+"""A profile's charts. Images are grouped so that a chart's size is bounded."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
 from statistics import fmean
 
+import numpy as np
+from matplotlib import colors, ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+
 from cafetto import text
-from cafetto.report.markup import Content, Markup, tag
+from cafetto.report.markup import Content, remark
+from cafetto.report.plots import GREY, Plots
 from cafetto.report.profile import Image, Profile
+from cafetto.report.profile_page import Charts
 from cafetto.report.timeline import resampled
 
-_MOST_CELLS, _LONGEST_SIDE, MOST_BARS, _MOST_ROWS, _COLUMNS = 4096, 256, 128, 32, 240
-_LEFT = 62
-_PALE, _DARK = (214, 230, 244), (8, 58, 110)
+_MOST_GROUPS, _MOST_LABELLED, _MOST_ROWS, _COLUMNS = 128, 6, 32, 240
+_COLOURS = {"computing": "#b9d4c3", "transfer": "#1f6fb5", "waiting": "#e8892b"}  # as in page.css
+_SHADES = colors.LinearSegmentedColormap.from_list("traffic", ["#d6e6f4", "#083a6e"])
 
 
-def _svg(width: float, height: float, label: str, *content: Content) -> Markup:
-    box = f"0 0 {width:g} {height:g}"
-    return tag(
-        "svg", content, viewBox=box, width=width, height=height, role="img", aria_label=label
-    )
+def _panel(width: float, height: float) -> tuple[Figure, Axes]:
+    figure = Figure((width, height), layout="constrained")
+    return figure, figure.add_subplot()
 
 
-def _label(words: str, x: float, y: float, anchor: str = "middle") -> Markup:
-    return tag("text", words, x=x, y=y, text_anchor=anchor)
+def _group_size(profile: Profile, most: int) -> int:
+    return math.ceil(profile.image_count / most)
 
 
-def _group_name(group: int, size: int, count: int) -> str:
-    first, last = group * size + 1, min((group + 1) * size, count)
-    return str(first) if first == last else f"{first}-{last}"
-
-
-def _grouped(profile: Profile, most: int) -> list[tuple[str, list[Image]]]:
-    count = profile.image_count
-    size = math.ceil(count / most)
+def _grouped(profile: Profile, most: int) -> dict[range, list[Image]]:
+    """Each run of image numbers, and those of its images that have a profile."""
+    count, size = profile.image_count, _group_size(profile, most)
     members = defaultdict(list)
     for image in profile.images:
         members[(image.number - 1) // size].append(image)
-    return [(_group_name(g, size, count), members[g]) for g in range(math.ceil(count / size))]
+    return {
+        range(first + 1, min(first + size, count) + 1): members[first // size]
+        for first in range(0, count, size)
+    }
 
 
-def _image_ticks(count: int) -> list[int]:
-    step = 1 << max((count - 1).bit_length() - 3, 0)
-    return sorted({1, *range(step, count + 1, step)})
+def _mark_images(axis: Axis, count: int) -> None:
+    step = 1 << max((count - 1).bit_length() - (3 if count < 10_000 else 2), 0)
+    axis.set_ticks(sorted({1, *range(step, count + 1, step)}))
+    axis.set_major_formatter(ticker.StrMethodFormatter("{x:.0f}"))
+    axis.grid(False)
 
 
-def _time_ticks(end: float) -> Iterator[tuple[float, str]]:
-    power = 10.0 ** math.floor(math.log10(end / 6))
-    step = next(power * factor for factor in (1, 2, 5, 10) if end / (power * factor) <= 7)
-    for index in range(int(end / step) + 1):
-        yield index * step / end, text.short_duration(index * step)
+def _mark_times(axis: Axis) -> None:
+    axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: text.short_duration(value)))
 
 
-def _shade(level: float) -> str:
-    return "#" + "".join(
-        f"{round(a + (b - a) * level):02x}" for a, b in zip(_PALE, _DARK, strict=True)
-    )
-
-
-def _blocks(profile: Profile) -> tuple[int, Counter[tuple[int, int]]]:
-    size = math.ceil(profile.image_count / _LONGEST_SIDE)
-    cells: Counter[tuple[int, int]] = Counter()
+def traffic(profile: Profile) -> Figure:
+    """The profile must have flows."""
+    count, size = profile.image_count, _group_size(profile, _MOST_GROUPS)
+    side = math.ceil(count / size)
+    cells = np.zeros((side, side))
     for (source, target), amount in profile.flows.items():
         cells[(source - 1) // size, (target - 1) // size] += amount
-    while len(cells) > _MOST_CELLS:
-        size, finer, cells = 2 * size, cells, Counter()
-        for (row, column), amount in finer.items():
-            cells[row // 2, column // 2] += amount
-    return size, cells
-
-
-def traffic_matrix(profile: Profile) -> tuple[Markup, int]:
-    """The chart, and how many images share a row. The profile must have flows."""
-    count, side, top = profile.image_count, 300, 36
-    size, cells = _blocks(profile)
-    each = side / count
-    least, most = min(cells.values()), max(cells.values())
+    most = cells.max()
     # Small differences must not look large, so the scale covers at least a factor of 16.
-    least = min(least, max(most // 16, 1))
-    span = math.log(most / least)
-    gap = 1 if each * size >= 8 else 0
-    names = [_group_name(group, size, count) for group in range(math.ceil(count / size))]
-    shapes: list[Content] = [
-        tag(
-            "rect",
-            tag(
-                "title",
-                f"{names[row]} to {names[column]}: {text.size(amount)}",
-            ),
-            x=_LEFT + column * size * each + gap / 2,
-            y=top + row * size * each + gap / 2,
-            width=min(size, count - column * size) * each - gap,
-            height=min(size, count - row * size) * each - gap,
-            fill=_shade(math.log(amount / least) / span if span else 1),
-        )
-        for (row, column), amount in cells.items()
-    ]
-    shapes.append(tag("rect", x=_LEFT, y=top, width=side, height=side, class_="frame"))
-    for image in _image_ticks(count):
-        middle = (image - 0.5) * each
-        shapes += [
-            _label(str(image), _LEFT + middle, top - 6),
-            _label(str(image), _LEFT - 6, top + middle + 4, "end"),
-        ]
-    shapes.append(_label("to image", _LEFT + side / 2, 12))
-    shapes.append(
-        tag(
-            "g", _label("from image", 0, 0), transform=f"translate(14 {top + side / 2}) rotate(-90)"
-        )
+    scale = colors.LogNorm(min(cells[cells > 0].min(), most / 16), most)
+    figure, axes = _panel(5, 4.1)
+    end = side * size + 0.5
+    picture = axes.imshow(
+        cells, _SHADES, scale, interpolation="nearest", extent=(0.5, end, end, 0.5)
     )
-    key = _LEFT + side + 16
-    shapes += [
-        tag("rect", x=key, y=top + 5 * i, width=12, height=5.5, fill=_shade(1 - i / 23))
-        for i in range(24)
-    ]
-    shapes += [
-        _label(text.size(most), key + 17, top + 9, "start"),
-        _label(text.size(least), key + 17, top + 120, "start"),
-    ]
-    return _svg(key + 90, top + side + 4, "Bytes sent between images", shapes), size
-
-
-def balance(profile: Profile) -> Markup:
-    width, height, top = 400, 290, 10
-    end = max(*(image.seconds for image in profile.images), 1e-9)
-    shapes: list[Content] = []
-    for position, name in _time_ticks(end):
-        y = top + height * (1 - position)
-        shapes += [
-            tag("line", x1=_LEFT, x2=_LEFT + width, y1=y, y2=y, class_="rule"),
-            _label(name, _LEFT - 6, y + 4, "end"),
-        ]
-    groups = _grouped(profile, MOST_BARS)
-    pitch = width / len(groups)
-    gap = 0.2 * pitch if pitch >= 6 else 0
-    for index, (name, members) in enumerate(groups):
-        if not members:
-            continue
-        # A mean would hide the one image that all others wait for.
-        busiest = max(members, key=lambda image: image.spent["computing"])
-        y, bars = float(top + height), []
-        for category, seconds in busiest.spent.items():
-            y -= (tall := height * seconds / end)
-            bars.append(
-                tag(
-                    "rect",
-                    x=_LEFT + index * pitch + gap / 2,
-                    y=y,
-                    width=pitch - gap,
-                    height=tall,
-                    class_=category,
-                )
+    axes.set(
+        xlim=(0.5, count + 0.5), ylim=(count + 0.5, 0.5), xlabel="to image", ylabel="from image"
+    )
+    axes.spines[:].set_visible(True)
+    for axis in (axes.xaxis, axes.yaxis):
+        _mark_images(axis, count)
+    if count <= _MOST_LABELLED:
+        for (source, target), amount in profile.flows.items():
+            ink = "white" if scale(float(amount)) > 0.45 else "black"
+            axes.text(
+                target, source, text.size(amount), color=ink, size=8, ha="center", va="center"
             )
-        times = ", ".join(f"{c} {text.duration(seconds)}" for c, seconds in busiest.spent.items())
-        among = f", the busiest of {name}" if len(members) > 1 else ""
-        shapes.append(tag("g", tag("title", f"image {busiest.number}{among}: {times}"), bars))
-    y = top + height * (1 - fmean(image.spent["computing"] for image in profile.images) / end)
-    shapes.append(tag("line", x1=_LEFT, x2=_LEFT + width, y1=y, y2=y, class_="mean"))
-    for image in _image_ticks(profile.image_count):
-        shapes.append(
-            _label(
-                str(image), _LEFT + width * (image - 0.5) / profile.image_count, top + height + 15
-            )
-        )
-    shapes.append(_label("image", _LEFT + width / 2, top + height + 31))
-    return _svg(_LEFT + width + 18, top + height + 36, "Each image's time", shapes)
+    key = figure.colorbar(picture, shrink=0.6)
+    marks = [scale.inverse(level) for level in (0.0, 0.5, 1.0)]
+    key.set_ticks(marks, labels=[text.size(mark) for mark in marks])
+    key.minorticks_off()
+    return figure
 
 
-def _steps(shares: Sequence[float], category: str) -> Markup:
-    """An area over a row of 100 units' height, with a unit for each column."""
-    path, before = "M0 100", None
-    for column, share in enumerate(shares):
-        if (y := round(100 * (1 - share))) != before:
-            path += f"H{column}V{y}"
-            before = y
-    return tag("path", d=f"{path}H{len(shares)}V100Z", class_=category)
+def balance(profile: Profile) -> Figure:
+    # A mean would hide the one image that all others wait for.
+    busiest = {
+        numbers: max(members, key=lambda image: image.spent["computing"])
+        for numbers, members in _grouped(profile, _MOST_GROUPS).items()
+        if members
+    }
+    middles = [(numbers[0] + numbers[-1]) / 2 for numbers in busiest]
+    widths = [len(numbers) * (0.8 if profile.image_count <= 64 else 1) for numbers in busiest]
+    figure, axes = _panel(5, 4.1)
+    below = np.zeros(len(busiest))
+    for category, colour in _COLOURS.items():
+        seconds = [image.spent[category] for image in busiest.values()]
+        axes.bar(middles, seconds, widths, below, color=colour, rasterized=True)
+        below += seconds
+    mean = fmean(image.spent["computing"] for image in profile.images)
+    axes.axhline(mean, color="black", linestyle="--", linewidth=1)
+    axes.set(
+        xlim=(0.5, profile.image_count + 0.5), ylim=(0, max(below.max(), 1e-9)), xlabel="image"
+    )
+    _mark_images(axes.xaxis, profile.image_count)
+    _mark_times(axes.yaxis)
+    return figure
 
 
-def timeline(profile: Profile) -> Markup:
-    width, end = 940, max(profile.seconds, 1e-9)
-    groups = _grouped(profile, _MOST_ROWS)
-    pitch = min(max(200 // len(groups), 15), 44)
-    left = 22 + 7 * len(groups[-1][0])
-    shapes: list[Content] = []
-    for index, (name, members) in enumerate(groups):
-        middle = (index + 0.5) * pitch + 3
-        shapes.append(_label(name, left - 6, middle, "end"))
+def timeline(profile: Profile) -> Figure:
+    groups, end = _grouped(profile, _MOST_ROWS), max(profile.seconds, 1e-9)
+    figure, axes = _panel(10.6, 0.4 + len(groups) * min(max(2 / len(groups), 0.16), 0.45))
+    edges = np.linspace(0, end, _COLUMNS + 1)
+    for row, members in enumerate(groups.values()):
         if not members:
-            shapes.append(_label("no profile", left + 4, middle, "start"))
+            axes.text(0, row, " no profile", color=GREY, va="center")
             continue
         each = [resampled(image, end / _COLUMNS, _COLUMNS) for image in members]
-        mean = {
-            key: [sum(c) / len(each) for c in zip(*(shares[key] for shares in each), strict=True)]
-            for key in each[0]
+        mean = {key: np.mean([shares[key] for shares in each], axis=0) for key in each[0]}
+        areas = {
+            "computing": mean["running"],
+            "waiting": mean["transfer"] + mean["waiting"],
+            "transfer": mean["transfer"],
         }
-        both = [a + b for a, b in zip(mean["transfer"], mean["waiting"], strict=True)]
-        areas = (
-            _steps(mean["running"], "computing"),
-            _steps(both, "waiting"),
-            _steps(mean["transfer"], "transfer"),
-        )
-        place = (
-            f"translate({left} {index * pitch}) scale({width / _COLUMNS:.4f} {(pitch - 2) / 100})"
-        )
-        shapes.append(tag("g", tag("title", f"image {name}"), areas, transform=place))
-    bottom = len(groups) * pitch
-    for position, name in _time_ticks(end):
-        x = left + width * position
-        shapes += [
-            tag("line", x1=x, x2=x, y1=bottom, y2=bottom + 4, class_="frame"),
-            _label(name, x, bottom + 17),
+        floor = row + 0.46
+        for category, shares in areas.items():
+            tops, colour = floor - 0.92 * shares, _COLOURS[category]
+            axes.stairs(tops, edges, baseline=floor, fill=True, color=colour, rasterized=True)
+    axes.set_yticks(range(len(groups)), [text.ranges(numbers) for numbers in groups])
+    axes.set(xlim=(0, end), ylim=(len(groups) - 0.5, -0.5), ylabel="image")
+    axes.grid(False)
+    _mark_times(axes.xaxis)
+    return figure
+
+
+def draw(profile: Profile, plots: Plots) -> Charts:
+    size = _group_size(profile, _MOST_GROUPS)
+    matrix: Content = None
+    if profile.flows:
+        matrix = [
+            plots.show("traffic", "Bytes sent between images", traffic(profile)),
+            remark(
+                f"A cell sums {size} by {size} images. " * (size > 1), "The shades are logarithmic."
+            ),
         ]
-    return _svg(left + width + 26, bottom + 22, "What the images did over time", shapes)
+    bars = [
+        plots.show("balance", "Each image's time", balance(profile)),
+        remark(
+            "The dashed line is the mean computing time. ",
+            f"A bar shows the busiest of {size} images." * (size > 1),
+        ),
+    ]
+    rows = plots.show("timeline", "What the images did over time", timeline(profile))
+    return Charts(matrix, bars, rows)

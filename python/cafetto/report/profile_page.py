@@ -5,16 +5,24 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
+from typing import NamedTuple
 from urllib.parse import quote
 
 from cafetto import text
-from cafetto.report import profile_charts
 from cafetto.report.advice import Advice, advise
 from cafetto.report.markup import Content, Markup, folded, notice, remark, section, table, tag
 from cafetto.report.page import Part
 from cafetto.report.profile import Line, Profile
 
 _SUMMARY_LINES, _OPEN_LINES, _MOST_LINES, _TOP = 5, 10, 300, 10
+
+
+class Charts(NamedTuple):
+    """What profile_charts draws. The rest of the page needs no matplotlib."""
+
+    traffic: Content = None
+    balance: Content = None
+    timeline: Content = None
 
 
 def _split(profile: Profile) -> dict[str, float]:
@@ -165,14 +173,13 @@ def _lines_section(profile: Profile) -> Markup:
     )
 
 
-def _traffic_section(profile: Profile) -> Markup:
+def _traffic_section(profile: Profile, chart: Content) -> Markup:
     pooled = (
         profile.pooled_bytes
         and f" Another {text.size(profile.pooled_bytes)} has no recorded partner."
     )
     if not profile.flows:
         return section("Traffic", remark(pooled or "No put or get moved data between images."))
-    chart, group = profile_charts.traffic_matrix(profile)
     pairs = [
         [str(source), str(target), text.size(amount)]
         for (source, target), amount in profile.flows.most_common(_TOP)
@@ -185,15 +192,11 @@ def _traffic_section(profile: Profile) -> Markup:
             pooled or None,
         ),
         chart,
-        remark(
-            f"A cell sums {group} by {group} images. " * (group > 1),
-            "The shades are logarithmic. Point at a cell for its value.",
-        ),
         folded("The heaviest pairs", table([["From", "To", "Bytes"], *pairs], ">>>")),
     )
 
 
-def _balance_section(profile: Profile) -> Markup:
+def _balance_section(profile: Profile, chart: Content) -> Markup:
     busiest = sorted(profile.images, key=lambda image: -image.spent["computing"])[:_TOP]
     rows = [
         [str(image.number), image.host, *map(text.duration, image.spent.values())]
@@ -202,12 +205,7 @@ def _balance_section(profile: Profile) -> Markup:
     return section(
         "Load balance",
         tag("p", _imbalance(profile)),
-        profile_charts.balance(profile),
-        remark(
-            "The dashed line is the mean computing time. ",
-            "A bar shows the busiest of its images."
-            * (profile.image_count > profile_charts.MOST_BARS),
-        ),
+        chart,
         folded(
             "The busiest images",
             table([["Image", "Host", "Computing", "Transfer", "Waiting"], *rows], "><>>>"),
@@ -215,13 +213,14 @@ def _balance_section(profile: Profile) -> Markup:
     )
 
 
-def _timeline_section(profile: Profile, trace_name: str) -> Markup:
+def _timeline_section(profile: Profile, chart: Content, trace_name: str) -> Markup:
+    legend = (tag("span", tag("i", class_=c), c) for c in _split(profile))
     return section(
         "Timeline",
-        profile_charts.timeline(profile),
-        tag("div", (tag("span", tag("i", class_=c), c) for c in _split(profile)), class_="legend"),
+        chart and [chart, tag("div", legend, class_="legend")],
         remark(
-            "A row shows how its images divide each moment. To zoom in on single operations, open ",
+            chart and "A row shows how its images divide each moment. ",
+            "To zoom in on single operations, open ",
             tag("a", trace_name, href=quote(os.fsencode(trace_name))),
             " in Perfetto.",
         ),
@@ -256,7 +255,7 @@ def _summary(profile: Profile, heading: str, advice: Sequence[Advice]) -> str:
     return "\n".join(lines)
 
 
-def build(profile: Profile, trace_name: str) -> Part:
+def build(profile: Profile, trace_name: str, charts: Charts) -> Part:
     advice = advise(profile)
     nodes = text.counted(len({image.node for image in profile.images}), "node")
     run = (
@@ -267,8 +266,13 @@ def build(profile: Profile, trace_name: str) -> Part:
         _time_section(profile),
         _advice_section(advice),
         _lines_section(profile),
-        tag("div", _traffic_section(profile), _balance_section(profile), class_="pair"),
-        _timeline_section(profile, trace_name),
+        tag(
+            "div",
+            _traffic_section(profile, charts.traffic),
+            _balance_section(profile, charts.balance),
+            class_="pair",
+        ),
+        _timeline_section(profile, charts.timeline, trace_name),
     ]
     title = f"Profile of {os.path.basename(profile.program)}"
     return Part(title, run, body, _summary(profile, f"{title}: {run}", advice))
