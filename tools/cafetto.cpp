@@ -67,8 +67,8 @@ void print_info() {
     throw std::runtime_error(text("there is no program '", python,
                                   "'. Install Python 3.10 or later, or name it in CAFETTO_PYTHON"));
   }
-  // -B: an installation is not ours to write to.
-  Arguments command{python, "-B", data_folder() / "python/launch.py"};
+  // -B: an installation is not ours to write to. -X utf8: summaries have µ, whatever the locale.
+  Arguments command{python, "-B", "-X", "utf8", data_folder() / "python/launch.py"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   os::execute({command[0], command});
 }
