@@ -55,7 +55,7 @@ add_library(cafetto_runtime STATIC
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
   core/job/deadlock.cpp core/job/departures.cpp core/job/random_seed.cpp core/job/remote.cpp
   core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/network_rows.cpp
-  core/data/network_sections.cpp core/data/section.cpp core/data/transfer.cpp
+  core/data/network_sections.cpp core/data/leases.cpp core/data/section.cpp core/data/transfer.cpp
   core/coordination/allocation.cpp core/coordination/atomics.cpp core/coordination/collectives.cpp
   core/coordination/events.cpp core/coordination/locks.cpp core/coordination/network_collectives.cpp
   core/coordination/node_collectives.cpp core/coordination/node_group.cpp

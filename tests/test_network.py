@@ -57,11 +57,10 @@ def test_stress(cafetto, nodes, primitive):
     assert_passed(nodes(5, 2, cafetto.program("stress"), primitive, 100, env=leaky_mpi))
 
 
-@pytest.mark.parametrize(("flags", "counts"), [((), "1 5 3 1\n"), (("--direct",), "1 1 1 1\n")])
-def test_messages_of_a_small_halo_and_a_component_chain(cafetto, nodes, flags, counts):
-    """Translated code fetches each of the chain's two structures, once in a segment."""
+@pytest.mark.parametrize("flags", [(), ("--direct",)])
+def test_messages_of_a_small_halo_and_a_component_chain(cafetto, nodes, flags):
     program = cafetto.program("network", flags=("-O2", *flags))
-    assert nodes(2, 1, program, "batching").stdout == counts
+    assert nodes(2, 1, program, "batching").stdout == "1 1 1 1\n"
 
 
 @pytest.mark.parametrize(("images", "per_node"), [(4, 1), (11, 1), (32, 1), (16, 4)])

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/coordination/segment.hpp"
-#include "core/data/transfer.hpp"
+#include "core/data/leases.hpp"
 #include "core/job/observer.hpp"
 
 namespace cafetto::api {
@@ -12,18 +12,25 @@ namespace {
 
 class ViewCache {
  public:
-  const std::byte* find(int rank, AddressRange structure) {
+  const std::byte* find(int rank, AddressRange structure, Freshness freshness) {
     const std::uint64_t epoch = core::join_cache_epoch();
-    if (std::exchange(epoch_, epoch) != epoch) clear();
     const Key key{rank, structure.start};
-    const auto known = copies_.find(key);
-    if (known != copies_.end() && known->second.valid_bytes >= structure.size) {
-      return known->second.bytes.data();
+    if (const auto known = copies_.find(key); known != copies_.end()) {
+      const Copy& copy = known->second;
+      const bool is_leased =
+          freshness == Freshness::for_access && copy.lease && copy.lease->holds();
+      if (copy.valid_bytes >= structure.size && (copy.epoch == epoch || is_leased))
+        return copy.bytes.data();
     }
     if (copies_.size() >= most_copies || bytes_ > most_bytes) clear();
     Copy& copy = copies_[key];
     bytes_ -= copy.bytes.size();
-    copy = {fetched(rank, structure), structure.size};
+    copy = {};
+    // The checker does not hear of it, for the program reads only the descriptors.
+    if (core::observer != nullptr) core::observer->transfer(rank, core::Use::read, structure.size);
+    copy.lease = core::fetch_with_lease(copy.bytes, rank, structure);
+    copy.valid_bytes = structure.size;
+    copy.epoch = epoch;
     bytes_ += copy.bytes.size();
     largest_ = std::max(largest_, structure.size);
     return copy.bytes.data();
@@ -45,20 +52,12 @@ class ViewCache {
   struct Copy {
     Buffer bytes;
     std::size_t valid_bytes = 0;
+    std::uint64_t epoch = 0;
+    std::optional<core::Lease> lease;
   };
 
   static constexpr std::size_t most_copies = 16 * kib;
   static constexpr std::size_t most_bytes = 32 * mib;
-
-  // The checker does not hear of it, for the program reads only the descriptors.
-  static Buffer fetched(int rank, AddressRange structure) {
-    Buffer bytes(structure.size);
-    const core::ElementType byte{.bytes = 1};
-    if (core::observer != nullptr) core::observer->transfer(rank, core::Use::read, structure.size);
-    core::fetch(core::Section::packed(bytes.data(), byte, structure.size), rank,
-                core::Section::packed(pointer_to(structure.start), byte, structure.size));
-    return bytes;
-  }
 
   void clear() {
     copies_.clear();
@@ -66,7 +65,7 @@ class ViewCache {
   }
 
   std::map<Key, Copy> copies_;
-  std::uint64_t epoch_ = 0;
+
   std::size_t bytes_ = 0;
   std::size_t largest_ = 0;
 };
@@ -75,8 +74,8 @@ thread_local ViewCache view_cache;
 
 }  // namespace
 
-const std::byte* cached_structure(int rank, AddressRange structure) {
-  return view_cache.find(rank, structure);
+const std::byte* cached_structure(int rank, AddressRange structure, Freshness freshness) {
+  return view_cache.find(rank, structure, freshness);
 }
 
 void outdate_structures(int rank, AddressRange written) { view_cache.outdate(rank, written); }

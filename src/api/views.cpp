@@ -19,6 +19,7 @@ thread_local std::vector<std::byte> empty_structure;
 
 // A failed image's structures seem to have nothing allocated.
 const std::byte* structure_of(const Place& place, AddressRange structure, std::byte* storage) {
+  const Freshness freshness = storage == nullptr ? Freshness::for_access : Freshness::for_inquiry;
   const std::byte* copy = nullptr;
   if (place.has_failed) {
     empty_structure.resize(std::max(empty_structure.size(), structure.size));
@@ -27,7 +28,7 @@ const std::byte* structure_of(const Place& place, AddressRange structure, std::b
     structure.start = place.resolve(structure);
     if (core::is_within_reach(place.rank, pointer_to(structure.start)))
       return pointer_to(structure.start);
-    copy = cached_structure(place.rank, structure);
+    copy = cached_structure(place.rank, structure, freshness);
   }
   return storage == nullptr ? copy
                             : static_cast<std::byte*>(std::memcpy(storage, copy, structure.size));
@@ -81,7 +82,7 @@ CAFETTO_EXPORT void cafetto_view_polymorphic(Place* place, std::uintptr_t addres
                                              std::size_t bytes, const void** view,
                                              std::byte* storage) {
   statement(place->operation(), {}, [&] {
-    *view = std::memmove(storage, structure_of(*place, {address, bytes}, nullptr), bytes);
+    *view = std::memmove(storage, structure_of(*place, {address, bytes}, storage), bytes);
     place->enter_view();
     replacements.clear();
     if (!place->has_failed && place->rank != job.rank)

@@ -8,6 +8,8 @@
 // wherever it went, and ordering is transitive with no further bookkeeping.
 #pragma once
 
+#include "core/data/leases.hpp"
+#include "core/job/job.hpp"
 #include "network/endpoint.hpp"
 #include "node/output_order.hpp"
 
@@ -19,6 +21,9 @@ using network::Effect;
 // do so for, if there is just one.
 inline void end_segment(int signalled = network::no_rank, Effect least = Effect::count) {
   node::order_output();
+  if (job.spans_nodes) [[unlikely]] {
+    revoke_outdated_leases();
+  }
   if (network::may_have_unconfirmed.load(std::memory_order_relaxed)) [[unlikely]] {
     network::confirm(least, signalled);
   }
