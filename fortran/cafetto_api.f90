@@ -235,6 +235,30 @@ module cafetto_api
       integer(c_int64_t), value :: bytes, image, coarray_bytes
     end function cafetto_value
 
+    ! For an input item whose place depends on earlier ones, as the subscript of its stand-in.
+    ! Puts the item before it, gets this one into `value`, and returns 1.
+    integer(c_int) function cafetto_next_input(value, element, bytes, image, coarray, &
+        coarray_bytes) bind(c)
+      import
+      implicit none (type, external)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: value
+      !DIR$ IGNORE_TKR value
+      type(*), intent(inout), target :: value
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
+      !DIR$ IGNORE_TKR element
+      type(*), intent(in), target :: element
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
+      !DIR$ IGNORE_TKR coarray
+      type(*), intent(in), target :: coarray
+      integer(c_int64_t), value :: bytes, image, coarray_bytes
+    end function cafetto_next_input
+
+    ! Puts the last such item.
+    subroutine cafetto_end_input() bind(c)
+      import
+      implicit none (type, external)
+    end subroutine cafetto_end_input
+
     ! ---- Places. One is selected, followed through any number of views, located, and then used.
     ! Before its first view, addresses are those of this image's counterpart. After it they are
     ! those of the other image, as its descriptors give them.
@@ -570,14 +594,14 @@ module cafetto_api
       integer(c_intptr_t), value :: coarray
     end function cafetto_belongs_to_team
 
-    ! These enclose an intrinsic assignment to those bytes, and may nest. In between, each coarray
+    ! These enclose an intrinsic assignment to an own place, and may nest. In between, each coarray
     ! whose descriptor lies there is an ordinary allocatable. An array's descriptor has `head_bytes`
     ! before its dimensions.
-    subroutine cafetto_begin_assignment(address, bytes, head_bytes) bind(c)
+    subroutine cafetto_begin_assignment(place, head_bytes) bind(c)
       import
       implicit none (type, external)
-      integer(c_intptr_t), value :: address
-      integer(c_int64_t), value :: bytes, head_bytes
+      type(cafetto_place), intent(in) :: place
+      integer(c_int64_t), value :: head_bytes
     end subroutine cafetto_begin_assignment
 
     subroutine cafetto_end_assignment() bind(c)

@@ -2,7 +2,7 @@
 
 import pytest
 from harness import assert_passed
-from toolchains import using_mpi
+from toolchains import using_gfortran, using_mpi
 
 
 def test_structures_are_copied_once_a_segment(cafetto):
@@ -16,3 +16,7 @@ def test_large_user_reduction(cafetto, departure, nodes):
     program = cafetto.program("reduction_tree")
     env = using_mpi("mpich") if nodes else {}
     assert_passed(cafetto.cafrun(5, *nodes, program, departure, env=env))
+
+
+def test_conditional_expressions(cafetto):
+    assert_passed(cafetto.cafrun(2, cafetto.program("conditional", env=using_gfortran(16))))

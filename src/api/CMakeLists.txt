@@ -1,8 +1,8 @@
 # The library that translated programs call, and what they are linked with.
 add_library(cafetto_api_objects OBJECT
   addresses.cpp allocatables.cpp allocator_hooks.cpp assignment.cpp cobounds.cpp collectives.cpp
-  endings.cpp entry.cpp image_control.cpp images.cpp module_map.cpp objects.cpp parcel.cpp
-  place.cpp scalars.cpp startup.cpp sync_variables.cpp transfers.cpp user_reduction.cpp
+  endings.cpp entry.cpp image_control.cpp images.cpp module_map.cpp objects.cpp serialization.cpp
+  place.cpp scalars.cpp startup.cpp sync_variables.cpp transfers.cpp type_tables.cpp user_reduction.cpp
   view_cache.cpp views.cpp ../frontend/gfortran/libgfortran_hooks.cpp ../frontend/prif/endings.cpp)
 target_link_libraries(cafetto_api_objects PRIVATE cafetto_frontend_flags)
 

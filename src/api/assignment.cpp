@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "api/allocatables.hpp"
+#include "api/place.hpp"
 #include "node/shared_malloc.hpp"
 
 namespace cafetto::api {
@@ -57,11 +57,10 @@ void restore(const Substitution& substitution) {
 
 }  // namespace
 
-CAFETTO_EXPORT void cafetto_begin_assignment(std::uintptr_t address, std::size_t bytes,
-                                             std::size_t head_bytes) {
+CAFETTO_EXPORT void cafetto_begin_assignment(const Place* place, std::size_t head_bytes) {
   inquiry("assignment", [&] {
     std::vector<Substitution>& substitutions = assignments.emplace_back();
-    for (const Allocatable* coarray : components_in({address, bytes})) {
+    for (const Allocatable* coarray : components_in(place->section.span())) {
       // An enclosing assignment may have done it.
       if (coarray->descriptor != nullptr && *coarray->descriptor != address_of(coarray->data()))
         continue;

@@ -1,7 +1,7 @@
 #include "api/collectives.hpp"
 
-#include "api/parcel.hpp"
 #include "api/place.hpp"
+#include "api/serialization.hpp"
 #include "core/coordination/collectives.hpp"
 
 namespace cafetto::api {
@@ -10,7 +10,7 @@ namespace {
 void broadcast_objects(const core::Section& values, const TypeDescription& type, int source_image) {
   const bool is_source = core::current_team().rank_of(source_image) == job.rank;
   Buffer message;
-  if (is_source) write_parcel(message, values, type);
+  if (is_source) serialize(message, values, type);
   broadcast_message(message, source_image);
   if (core::observer != nullptr) {
     core::observer->access(job.rank, is_source ? core::Use::read : core::Use::write, values);
@@ -37,13 +37,13 @@ void broadcast_message(Buffer& message, int source_image) {
 void replace_values(const core::Section& values, const TypeDescription& type,
                     const Buffer& message) {
   Reader reader(message.bytes());
-  const Parcel parcel(reader);
-  if (parcel.value_bytes() != values.bytes()) {
+  const SerializedValues received(reader);
+  if (received.value_bytes() != values.bytes()) {
     core::fault("the argument has ", values.bytes(), " bytes on this image, but ",
-                parcel.value_bytes(), " on another");
+                received.value_bytes(), " on another");
   }
   for (std::size_t i = 0, count = values.count(); i < count; ++i) type.destroy(values.element(i));
-  parcel.unpack(values);
+  received.unpack(values);
 }
 
 // The operations have the same numbers in Fortran.

@@ -13,7 +13,7 @@ int result_image_of(const Int* image);
 // Gives the members of the current team that image's message, of any size.
 void broadcast_message(Buffer& message, int source_image);
 
-// Destroys the values, and gives them those of the parcel in the message.
+// Destroys the values, and gives them the serialized ones in the message.
 void replace_values(const core::Section& values, const TypeDescription& type,
                     const Buffer& message);
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "api/parcel.hpp"
 #include "api/place.hpp"
+#include "api/serialization.hpp"
 #include "core/data/network_sections.hpp"
 #include "core/data/transfer.hpp"
 #include "core/job/remote.hpp"
@@ -44,7 +44,7 @@ TypeDescription read_description(Reader& message) {
 
 void pack_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
   const core::Section values = core::read_shape(arguments);
-  write_parcel(results, values, read_description(arguments));
+  serialize(results, values, read_description(arguments));
 }
 
 class FetchedObjects {
@@ -54,18 +54,18 @@ class FetchedObjects {
     core::write_shape(call_.arguments(), values);
     write_description(call_.arguments(), type);
     Reader results = call_.call(place.rank);
-    parcel_.emplace(results);
+    serialized_.emplace(results);
     if (core::observer == nullptr) return;
-    core::observer->transfer(place.rank, core::Use::read, parcel_->storage_bytes());
+    core::observer->transfer(place.rank, core::Use::read, serialized_->storage_bytes());
     core::observer->access(place.rank, core::Use::read, values);
-    parcel_->observe_reading(place.rank);
+    serialized_->observe_reading(place.rank);
   }
 
-  [[nodiscard]] const Parcel& parcel() const { return *parcel_; }
+  [[nodiscard]] const SerializedValues& serialized() const { return *serialized_; }
 
  private:
   core::RemoteCall call_{pack_for_caller};
-  std::optional<Parcel> parcel_;
+  std::optional<SerializedValues> serialized_;
 };
 
 // Zeros are values with no component allocated, for a place on a failed image.
@@ -92,7 +92,7 @@ CAFETTO_EXPORT void cafetto_get_objects(const Place* place, const TypeDescriptio
                                         void* address) {
   if (place->has_failed || place->usable(type) == nullptr) return;
   statement("get", {}, [&] {
-    FetchedObjects(*place, *type).parcel().unpack(place->section.packed_at(address));
+    FetchedObjects(*place, *type).serialized().unpack(place->section.packed_at(address));
   });
 }
 
@@ -102,7 +102,7 @@ CAFETTO_EXPORT void cafetto_fetch(Place* place, std::size_t* bytes, const TypeDe
   if (place->has_failed || place->usable(type) == nullptr) return;
   statement("get", {}, [&] {
     auto* objects = new FetchedObjects(*place, *type);
-    *bytes = objects->parcel().storage_bytes();
+    *bytes = objects->serialized().storage_bytes();
     place->state = objects;
   });
 }
@@ -111,7 +111,7 @@ CAFETTO_EXPORT void cafetto_deliver(Place* place, std::byte* storage) {
   if (place->has_failed) return fill_with_zeros(*place, storage);
   statement("get", {}, [&] {
     const std::unique_ptr<FetchedObjects> objects(static_cast<FetchedObjects*>(place->state));
-    if (objects) return objects->parcel().unpack_within(storage);
+    if (objects) return objects->serialized().unpack_within(storage);
     core::get(place->section.packed_at(storage), place->rank, place->resolved());
   });
 }

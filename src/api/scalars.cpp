@@ -1,5 +1,7 @@
 // Gets and puts of scalars that lie in the coarray itself, in one call each.
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "api/place.hpp"
 #include "core/data/copy.hpp"
@@ -45,6 +47,17 @@ template <Purpose purpose>
   select_quickly(image, address_of(anchor), coarray_bytes, use, otherwise);
 }
 
+// The input item that is being read.
+struct Input {
+  void* element;
+  const void* value;
+  std::size_t bytes;
+  Int image;
+  const void* coarray;
+  Int coarray_bytes;
+};
+thread_local std::optional<Input> input;
+
 }  // namespace
 
 CAFETTO_EXPORT void cafetto_get_scalar(void* value, const void* element, std::size_t bytes,
@@ -55,6 +68,22 @@ CAFETTO_EXPORT void cafetto_get_scalar(void* value, const void* element, std::si
 CAFETTO_EXPORT void cafetto_put_scalar(void* element, const void* value, std::size_t bytes,
                                        Int image, const void* coarray, Int coarray_bytes) {
   transfer_scalar<Purpose::put>(element, value, bytes, image, coarray, coarray_bytes);
+}
+
+CAFETTO_EXPORT void cafetto_end_input() {
+  if (const std::optional<Input> item = std::exchange(input, {})) {
+    transfer_slowly<Purpose::put>(item->element, item->value, item->bytes, item->image,
+                                  item->coarray, item->coarray_bytes);
+  }
+}
+
+// The get is for a null value, which leaves an item as it was.
+CAFETTO_EXPORT int cafetto_next_input(void* value, void* element, std::size_t bytes, Int image,
+                                      const void* coarray, Int coarray_bytes) {
+  cafetto_end_input();
+  transfer_slowly<Purpose::get>(value, element, bytes, image, coarray, coarray_bytes);
+  input = {element, value, bytes, image, coarray, coarray_bytes};
+  return 1;
 }
 
 struct SmallValue {

@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "api/collectives.hpp"
-#include "api/parcel.hpp"
 #include "api/place.hpp"
+#include "api/serialization.hpp"
 #include "core/coordination/collectives.hpp"
 #include "core/data/copy.hpp"
 #include "core/job/remote.hpp"
@@ -105,9 +105,9 @@ class UserReduction {
     left_ = Buffer(bytes_);
     if (type_ == nullptr) return core::pack(left_.data(), values_, 0, values_.count());
     Buffer message;
-    write_parcel(message, values_, *type_);
+    serialize(message, values_, *type_);
     Reader reader(message.bytes());
-    Parcel(reader).unpack(values_.packed_at(left_.data()));
+    SerializedValues(reader).unpack(values_.packed_at(left_.data()));
   }
 
   void combine_words(void* words, std::size_t count, core::BuiltIn operation) {
@@ -152,7 +152,7 @@ class UserReduction {
     }
     if (type_ != nullptr) {
       Buffer message;
-      write_parcel(message, values_.packed_at(left_.data()), *type_, Components::free);
+      serialize(message, values_.packed_at(left_.data()), *type_, Components::free);
       left_ = std::move(message);
     }
     if (own != 0) send_partial_result(team_.ranks[own - distance_], left_);
@@ -168,9 +168,9 @@ class UserReduction {
       return true;
     }
     Reader reader(message->bytes());
-    const Parcel parcel(reader);
-    right_ = Buffer(parcel.storage_bytes());
-    parcel.unpack_within(right_.data());
+    const SerializedValues received(reader);
+    right_ = Buffer(received.storage_bytes());
+    received.unpack_within(right_.data());
     return true;
   }
 

@@ -16,11 +16,7 @@ bool is_replaced(Form form) {
 
 class Checker {
  public:
-  explicit Checker(Program& program) : program_(program) {
-    for (const Node& node : program.nodes) {
-      if (node.label != 0) labels_[{&node.scope->unit(), node.label}] = &node;
-    }
-  }
+  explicit Checker(Program& program) : program_(program) {}
 
   void run() {
     for (const Scope& scope : program_.scopes) {
@@ -39,7 +35,7 @@ class Checker {
     const Statement& syntax = site.syntax;
     if (!syntax.complaint.empty()) {
       if (is_replaced(syntax.form) || looks_like_coarrays(syntax)) refuse(syntax.complaint);
-      return check_placement(site, labels_);
+      return check_placement(site, program_);
     }
     const bool is_allocation = syntax.form == Form::allocate || syntax.form == Form::deallocate;
     if (!is_executable(syntax.form)) check_specification(site);
@@ -51,7 +47,7 @@ class Checker {
     });
     check_image_control(site);
     check_definitions(site);
-    check_placement(site, labels_);
+    check_placement(site, program_);
     if (syntax.action) check_statement({site.node, *syntax.action});
   }
 
@@ -80,7 +76,6 @@ class Checker {
   }
 
   Program& program_;
-  Labels labels_;
 };
 
 }  // namespace

@@ -1,5 +1,4 @@
 // Where image control may stand, and how CRITICAL and CHANGE TEAM constructs are entered and left.
-#include <charconv>
 
 #include "translator/check/rules.hpp"
 #include "translator/source/characters.hpp"
@@ -33,35 +32,15 @@ const char* name_of(const Construct& closed) {
   return closed.form() == Form::critical ? "a CRITICAL construct" : "a CHANGE TEAM construct";
 }
 
-std::vector<int> branch_targets(const Site& site) {
-  const Statement& syntax = site.syntax;
-  std::vector<int> targets = syntax.targets;
-  const auto add = [&](std::string_view digits) {
-    digits = trimmed(digits);
-    std::from_chars(digits.begin(), digits.end(), targets.emplace_back());
-  };
-  if (syntax.form >= Form::read && syntax.form <= Form::file_operation) {
-    for (const Expr& item : syntax.head.items) {
-      if (is_one_of(item.keyword, {"err", "end", "eor"})) add(site.at(item));
-    }
-  }
-  if (syntax.form == Form::call && syntax.items[0].parts.back().arguments) {
-    for (const Expr& item : syntax.items[0].parts.back().arguments->items) {
-      if (item.is(Expr::Kind::star)) add(site.at(item).substr(1));
-    }
-  }
-  return targets;
-}
-
-void check_branches(const Site& site, const Labels& labels) {
-  for (const int label : branch_targets(site)) {
-    const auto target = labels.find({&site.node.scope->unit(), label});
-    if (target == labels.end()) continue;
+void check_branches(const Site& site, const Program& program) {
+  for (const Span label : branch_labels(site.syntax)) {
+    const Node* target = program.labelled(*site.node.scope, label_value(site.syntax.at(label)));
+    if (target == nullptr) continue;
     const Construct* from = innermost(site.node, is_closed);
-    const Construct* to = innermost(*target->second, is_closed);
+    const Construct* to = innermost(*target, is_closed);
     if (from == to) continue;
     const auto is_left = [&](const Construct& each) { return &each == from; };
-    if (from != nullptr && innermost(*target->second, is_left) == nullptr) {
+    if (from != nullptr && innermost(*target, is_left) == nullptr) {
       refuse("a branch must not leave ", name_of(*from));
     }
     refuse("a branch must not enter ", name_of(*to));
@@ -73,7 +52,7 @@ void check_leaving(const Site& site) {
   const auto is_its_own = [&](const Construct& each) {
     if (syntax.form == Form::return_statement) return false;
     if (!syntax.name.empty()) return each.first->syntax.name == syntax.name;
-    return each.form() >= Form::do_loop && each.form() <= Form::do_concurrent;
+    return is_loop(each.form());
   };
   const Construct* reached = innermost(
       site.node, [&](const Construct& each) { return is_its_own(each) || is_closed(each); });
@@ -118,10 +97,10 @@ void require_image_control_allowed(const Site& site, std::string_view what) {
     refuse(what, " must not appear in a CRITICAL construct");
 }
 
-void check_placement(const Site& site, const Labels& labels) {
+void check_placement(const Site& site, const Program& program) {
   const Form form = site.syntax.form;
   check_masked(site);
-  check_branches(site, labels);
+  check_branches(site, program);
   if (form == Form::return_statement || form == Form::exit || form == Form::cycle)
     check_leaving(site);
   const bool is_normal_stop =

@@ -33,8 +33,7 @@ Reference require_shared(const Site& site, const Expr& expr, std::string_view wh
 // placement.cpp
 void require_impure_allowed(const Site& site, std::string_view what);
 void require_image_control_allowed(const Site& site, std::string_view what);
-using Labels = std::map<std::pair<const Scope*, int>, const Node*>;  // by program unit
-void check_placement(const Site& site, const Labels& labels);
+void check_placement(const Site& site, const Program& program);
 
 // intrinsics.cpp
 void check_intrinsic(const Site& site, const Reference& call, bool is_called);

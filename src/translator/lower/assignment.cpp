@@ -23,15 +23,6 @@ void keep_allocation(Lowering& lowering, const Reference& variable) {
 
 // The compiler gives the components new memory, so the runtime lends it some and copies back.
 void keep_components(Lowering& lowering, const Reference& variable) {
-  const bool is_section =
-      variable.rank != 0 && !(variable.is_whole() && variable.steps.back().rank != 0);
-  if (is_section || (variable.rank != 0 && variable.steps.back().has("assumed-shape") &&
-                     !variable.steps.back().has("allocatable"))) {
-    refuse(
-        "Cafetto cannot translate an assignment to an array section of a type with coarray "
-        "components; "
-        "assign the elements in a loop");
-  }
   const std::string name = lowering(*variable.expr);
   const char* descriptor_head = lowering.file.modules.compiler == Compiler::flang ? "24_8" : "40_8";
   if (variable.is_whole() && variable.steps.back().has("allocatable")) {
@@ -39,8 +30,9 @@ void keep_components(Lowering& lowering, const Reference& variable) {
         "if (.not. @allocated(", name,
         ")) error stop \"an assignment must not allocate a variable with coarray components\"");
   }
-  lowering.block.call("#begin_assignment", address_of(variable.type, name),
-                      total_bytes(name, variable), descriptor_head);
+  Access access(lowering, variable);
+  access.locate("");
+  lowering.block.call("#begin_assignment", access.place, descriptor_head);
   lowering.block.add_after("call #end_assignment()");
 }
 

@@ -64,6 +64,7 @@ class Block {
   [[nodiscard]] bool in_loop() const { return levels_.size() > 1; }
   [[nodiscard]] bool is_empty() const;
   [[nodiscard]] bool has_after() const { return !levels_.back().after.empty(); }
+  [[nodiscard]] const Lines& after() const { return levels_.back().after; }
   // Runs now what was to run after the statement.
   void flush_after();
 

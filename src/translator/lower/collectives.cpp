@@ -22,19 +22,16 @@ class Collective {
         status_(lowering, arguments_["stat"], arguments_["errmsg"]) {}
 
   void lower() {
-    if (!data_.is_variable()) {
-      refuse(
-          "Cafetto cannot translate a collective on a function's result; point a pointer at it "
-          "first");
-    }
     if (name_ == "co_reduce") {
       reduce_by_operation();
     } else if (name_ == "co_broadcast") {
       broadcast();
     } else {
       block_.call("#reduce", described_data(), "#" + name_.substr(3), category_name(data_.type),
-                  text("@int(@kind(", type_probe(lowering_, data_), "), 8)"), result_image(),
-                  status_.arguments());
+                  text("@int(@kind(",
+                       data_.is_variable() ? type_probe(lowering_, data_) : lowering_(*data_.expr),
+                       "), 8)"),
+                  result_image(), status_.arguments());
     }
     status_.deliver();
   }
@@ -47,12 +44,13 @@ class Collective {
   // The data as an assumed-rank argument. A copy stands in where the compiler may misdescribe it.
   std::string described_data() {
     std::string variable = lowering_(*data_.expr);
+    if (!data_.is_variable()) return variable;
     const Step& last = data_.steps.back();
-    if (data_.rank <= 0 || (last.rank > 0 && data_.is_whole()) || has_exact_descriptor(data_) ||
-        (data_.type.category == Category::character && last.rank > 0 &&
-         !last.symbol->is_indirect() && !last.has("associate"))) {
-      return variable;
-    }
+    const bool is_exact = data_.rank <= 0 || (last.rank > 0 && data_.is_whole()) ||
+                          has_exact_descriptor(data_) ||
+                          (data_.type.category == Category::character && last.rank > 0 &&
+                           !last.symbol->is_indirect() && !last.has("associate"));
+    if (is_exact) return variable;
     Access access(lowering_, data_);
     access.locate("");
     std::string copy = allocate_temporary(lowering_, data_, access);
@@ -125,9 +123,37 @@ class Collective {
   Status status_;
 };
 
+// Where the data would be named several times, a function that returns it must be called only once.
+// ASSOCIATE would not do, since gfortran 12 copies the target.
+void lower_on_result(Lowering& lowering, const Expr& function) {
+  const Statement& syntax = lowering.syntax;
+  Scope association(Scope::Kind::association, &lowering.scope, lowering.file.modules);
+  Symbol& result = association.create("");
+  const Part call{lowering(function)};
+  Reference pointer{value_of(function, lowering.scope)};
+  result.type = pointer.type;
+  result.rank = pointer.rank;
+  result.attributes = {"pointer"};
+  pointer.steps.push_back({&call, &result});
+  result.name = lowering.block.declare(type_spec(lowering, pointer) + ", pointer", "target",
+                                       colons(pointer.rank));
+  association.names[result.name] = &result;
+  lowering.block.add(result.name, " => ", call.name);
+  const Node inside{lowering.node.index, 0, {}, &association, lowering.node.construct};
+  for (const std::string& line :
+       lower_made_up(lowering.file, inside,
+                     text(syntax.at({syntax.span.begin, function.span.begin}), result.name,
+                          syntax.at({function.span.end, syntax.span.end}))))
+    lowering.block.add(line);
+}
+
 }  // namespace
 
 void lower_collective(Lowering& lowering, const Reference& call) {
+  const Expr& data = *bind_arguments(call, lowering.scope)["a"];
+  const Reference reference = lowering.resolve(data);
+  if (!reference.is_variable() && (reference.type.is_derived() || call.intrinsic == "co_reduce"))
+    return lower_on_result(lowering, data);
   Collective(lowering, call).lower();
 }
 

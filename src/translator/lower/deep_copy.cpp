@@ -129,17 +129,14 @@ std::string address_of(Lowering& lowering, const Helper& helper) {
   return text(c_binding(lowering, "c_funloc"), "(", helper.name, ")");
 }
 
-// gfortran keeps a table's address with a polymorphic component, and Flang with any allocatable or
-// pointer one of a derived type. An extension may have such components too.
+// gfortran keeps a table's address with a polymorphic component, which an extension may have too.
 std::string type_tables(const Type& type, Compiler compiler) {
-  const auto has_table = [&](const Symbol& component) {
-    return compiler == Compiler::flang ? component.is_indirect() && component.type.is_derived()
-                                       : component.type.polymorphic;
-  };
-  if (!type.polymorphic &&
-      !any_component(type, has_table, [](const Symbol& c) { return !c.has("pointer"); }))
-    return "#no_tables";
-  return compiler == Compiler::flang ? "#flang_tables" : "#gfortran_tables";
+  if (compiler == Compiler::flang) return "#flang_tables";
+  const bool has_tables =
+      type.polymorphic || any_component(
+                              type, [](const Symbol& c) { return c.type.polymorphic; },
+                              [](const Symbol& c) { return !c.has("pointer"); });
+  return has_tables ? "#gfortran_tables" : "#no_tables";
 }
 
 // Of an unlimited polymorphic dummy argument.

@@ -86,6 +86,29 @@ void rewrite_designator(Lowering& lowering, const Expr& expr, Use use) {
   lowering.text.replace(expr.span, get_for_statement(lowering, reference, use));
 }
 
+// Only the chosen branch's data is got. The operands are a condition and a value, and so on, and
+// then the last value.
+void rewrite_conditional(Lowering& lowering, const Expr& expr, Use use) {
+  Block& block = lowering.block;
+  const std::vector<Expr>& operands = expr.operands;
+  const auto add_on_both_sides = [&](const std::string& line) {
+    block.add(line);
+    block.add_after(line);
+  };
+  const std::size_t conditions = lowering.conditions.size();
+  for (std::size_t i = 0; i + 1 < operands.size(); i += 2) {
+    const std::string holds = block.keep("logical", "holds");
+    block.add(holds, " = ", lowering(operands[i]));
+    lowering.text.replace(operands[i].span, holds);
+    add_on_both_sides(text("if (", holds, ") then"));
+    lowering(operands[i + 1], use);
+    add_on_both_sides("else");
+  }
+  lowering(operands.back(), use);
+  for (std::size_t i = 0; i < operands.size() / 2; ++i) add_on_both_sides("end if");
+  lowering.conditions.resize(conditions);
+}
+
 }  // namespace
 
 void begin_loop(Lowering& lowering, const Expr& range) {
@@ -144,16 +167,15 @@ void rewrite_expression(Lowering& lowering, const Expr& expr, Use use) {
     for (std::size_t i = 0; i + 1 < expr.operands.size(); ++i) lowering(expr.operands[i], use);
     return lowering.block.end_loop();
   }
-  const std::string_view outside = lowering.without_block;
-  for (const Expr& operand : expr.operands) {
-    lowering(operand);
-    if (expr.is(Kind::conditional)) lowering.without_block = "a branch of a conditional expression";
-  }
-  lowering.without_block = outside;
+  if (expr.is(Kind::conditional) && lowering.without_block.empty() &&
+      needs_block(expr, lowering.scope))
+    return rewrite_conditional(lowering, expr, use);
+  for (const Expr& operand : expr.operands) lowering(operand);
 }
 
 bool needs_block(const Expr& expr, const Scope& scope) {
   return any_within(expr, [&](const Expr& each) {
+    if (each.is(Kind::conditional)) return any_within(each, may_need_rewriting);
     if (!may_need_rewriting(each)) return false;
     const Reference reference = resolve(each, scope);
     return is_coindexed(each) ? !is_plain_scalar(reference)

@@ -3,18 +3,34 @@
 #include <ranges>
 
 #include "translator/lower/transfers.hpp"
+#include "translator/lower/types.hpp"
 
 namespace cafetto::translator {
 namespace {
 
 // An input item's subscripts may use what earlier items have read, and are then not known before
-// the statement. The whole array is got instead, and what the statement changes in it is put.
+// the statement. The whole array is got instead, and what the statement changes in it is put. If
+// even an image is not known, each scalar is put when the next one's subscripts are evaluated.
 class InputList {
  public:
-  explicit InputList(Lowering& lowering) : lowering_(lowering) {}
+  explicit InputList(Lowering& lowering) : lowering_(lowering) {
+    for (const Expr& item : lowering.syntax.items) {
+      note_defined(item);
+      any_within(item, [&](const Expr& each) {
+        for (const Part& part : each.parts)
+          puts_one_by_one_ = puts_one_by_one_ || uses_input(part.selector);
+        return false;
+      });
+    }
+    defined_.clear();
+    if (puts_one_by_one_) lowering.block.add_after("call #end_input()");
+  }
 
   void add(const Expr& item) {
-    if (any_within(item, is_coindexed) && is_late(item)) {
+    if (puts_one_by_one_ && (item.is(Expr::Kind::implied_do) ||
+                             (is_coindexed(item) && is_plain_scalar(lowering_.resolve(item))))) {
+      add_one_by_one(item);
+    } else if (any_within(item, is_coindexed) && is_late(item)) {
       add_late(item);
     } else {
       lowering_(item, Use::modified_argument);
@@ -56,9 +72,25 @@ class InputList {
     }
   }
 
+  void add_one_by_one(const Expr& item) {
+    if (item.is(Expr::Kind::implied_do)) return add_late(item);
+    const Reference reference = lowering_.resolve(item);
+    for_each_child(item, [&](const Expr& child) {
+      if (any_within(child, is_coindexed) && uses_input(child)) refuse_item();
+    });
+    Access access(lowering_, reference);
+    const std::string value = lowering_.block.keep(type_spec(lowering_, reference), "value", "(1)");
+    lowering_.text.replace(item.span,
+                           text(value, "(#next_input(", value, ", ", access.counterpart(), ", ",
+                                element_bytes(value), ", ", access.scalar_arguments(), "))"));
+  }
+
   void add_late(const Expr& item) {
     if (item.is(Expr::Kind::implied_do)) {
-      defined_.insert(item.operands.back().keyword);
+      const Expr& range = item.operands.back();
+      if (any_within(range, is_coindexed) && uses_input(range)) refuse_item();
+      lowering_(range);
+      defined_.insert(range.keyword);
       note_defined(item);
       for (std::size_t i = 0; i + 1 < item.operands.size(); ++i) add(item.operands[i]);
       return;
@@ -97,6 +129,7 @@ class InputList {
 
   Lowering& lowering_;
   Names defined_;
+  bool puts_one_by_one_ = false;
 };
 
 }  // namespace
@@ -111,13 +144,11 @@ void lower_input_output(Lowering& lowering) {
     const Expr* unit = find_item(syntax.head, "unit", 0);
     if (unit != nullptr) lowering.block.add_after("wait (", lowering(*unit), ")");
   }
-  InputList inputs(lowering);
-  for (const Expr& item : syntax.items) {
-    if (syntax.form == Form::read) {
-      inputs.add(item);
-    } else {
-      lowering(item);
-    }
+  if (syntax.form == Form::read) {
+    InputList inputs(lowering);
+    for (const Expr& item : syntax.items) inputs.add(item);
+  } else {
+    for (const Expr& item : syntax.items) lowering(item);
   }
 }
 

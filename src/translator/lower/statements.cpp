@@ -1,7 +1,9 @@
-// Takes each statement to the function that translates it, and fits the result into its constructs.
+// Takes each statement to the function that translates it.
 #include "translator/lower/allocation.hpp"
 #include "translator/lower/assignment.hpp"
+#include "translator/lower/branches.hpp"
 #include "translator/lower/collectives.hpp"
+#include "translator/lower/constructs.hpp"
 #include "translator/lower/coordination.hpp"
 #include "translator/lower/expressions.hpp"
 #include "translator/lower/imports.hpp"
@@ -13,9 +15,6 @@
 
 namespace cafetto::translator {
 namespace {
-
-// What replaces a statement; nothing if changing its text is enough.
-using Replacement = std::optional<Lines>;
 
 Replacement lower_action(Translation& file, const Node& node, const Statement& syntax,
                          EditedText& text);
@@ -34,55 +33,6 @@ bool lower_call(Lowering& lowering) {
                                                    : lower_random_init;
   lower(lowering, call);
   return true;
-}
-
-bool is_loop(const Construct& construct) {
-  return construct.form() >= Form::do_loop && construct.form() <= Form::do_concurrent;
-}
-
-bool has_label(const Program& program, const Construct& construct, int label) {
-  const auto first = program.nodes.begin() + static_cast<std::ptrdiff_t>(construct.first->index);
-  const auto last = program.nodes.begin() + static_cast<std::ptrdiff_t>(construct.last->index);
-  return std::any_of(first + 1, last + 1, [&](const Node& node) { return node.label == label; });
-}
-
-// Before RETURN, EXIT, CYCLE and GO TO.
-Lines leave_for_branch(Lowering& lowering) {
-  const Statement& syntax = lowering.syntax;
-  Lines all = leave_scopes(lowering.file, lowering.scope, lowering.scope.unit());
-  if (all.empty() || syntax.form == Form::return_statement) return all;
-  if (syntax.form == Form::go_to && syntax.label.end == 0) return {};
-  const Scope* outermost = nullptr;
-  for (const Construct* each = lowering.node.construct; each != nullptr; each = each->outer) {
-    if (syntax.form == Form::go_to &&
-        has_label(lowering.file.program, *each, std::stoi(std::string(syntax.at(syntax.label)))))
-      break;
-    if (each->form() == Form::block) outermost = each->scope;
-    if (syntax.form != Form::go_to &&
-        (syntax.name.empty() ? is_loop(*each) : each->first->syntax.name == syntax.name))
-      break;
-  }
-  return outermost == nullptr ? Lines{} : leave_scopes(lowering.file, lowering.scope, *outermost);
-}
-
-// What the expressions of a construct's header put back must not wait for the construct's end.
-void lower_header(Lowering& lowering) {
-  // Flang's TRANSFER is slow, but a variable of ours would be missing from a directive's clauses.
-  lowering.prefers_expression = lowering.file.modules.compiler == Compiler::gfortran ||
-                                follows_directive(lowering.file.source, lowering.node, "default");
-  std::vector<const Expr*> values;
-  for_each_expression(lowering.syntax, [&](const Expr& expr) {
-    const std::string before = lowering.text.at(expr.span);
-    if (lowering(expr) != before) values.push_back(&expr);
-  });
-  if (!lowering.block.has_after()) return;
-  for (const Expr* value : values) {
-    const std::string name = lowering.block.new_name("value");
-    lowering.block.open(text("associate (", name, " => (", lowering(*value), "))"),
-                        "end associate");
-    lowering.text.replace(value->span, name);
-  }
-  lowering.block.flush_after();
 }
 
 Replacement lower_if_statement(Lowering& lowering) {
@@ -126,9 +76,6 @@ bool lower_into_block(Lowering& lowering) {
     lowering(expr, expr.keyword == "stat" || expr.keyword == "errmsg" ? Use::modified_argument
                                                                       : Use::read);
   });
-  if (form >= Form::return_statement && form <= Form::cycle) {
-    for (const std::string& line : leave_for_branch(lowering)) lowering.block.add(line);
-  }
   return false;
 }
 
@@ -142,6 +89,7 @@ Replacement lower_action(Translation& file, const Node& node, const Statement& s
   if (captures(node.index) || (node.index > 0 && captures(node.index - 1)))
     lowering.without_block = "an atomic capture";
   if (lower_into_block(lowering)) return lowering.block.around({});
+  lower_branches(lowering);
   if (lowering.block.is_empty()) return std::nullopt;
   if (follows_directive(file.source, node, "atomic")) {
     extend(file.edits.of(node).opening, lowering.block.opening());
@@ -153,69 +101,6 @@ Replacement lower_action(Translation& file, const Node& node, const Statement& s
       lowering.block.open(cafetto::text("if (", condition, ") then"), "end if");
   }
   return lowering.block.around({text.at(syntax.span)});
-}
-
-// The rest of the IF construct becomes one of its own, inside an ELSE block.
-Replacement lower_else_if(Lowering& lowering) {
-  lower_header(lowering);
-  if (lowering.block.is_empty()) return std::nullopt;
-  const Construct& construct = *lowering.node.construct;
-  Lines closing = lowering.block.closing();
-  prepend(closing, {"end if"});
-  prepend(lowering.file.edits.of(*construct.last).unlabelled, closing);
-  lowering.file.nested_ifs.insert(&construct);
-  Lines lines = lowering.block.opening();
-  prepend(lines, {"else"});
-  lines.push_back(text("if ", lowering.text.at(lowering.syntax.head.span), " then"));
-  return lines;
-}
-
-Replacement lower_do_while(Lowering& lowering) {
-  const Statement& syntax = lowering.syntax;
-  lower_header(lowering);
-  if (lowering.block.is_empty()) return std::nullopt;
-  const Construct& loop = *lowering.node.construct;
-  lowering.file.edits.of(lowering.node).after =
-      lowering.block.around({text("if (.not. ", lowering.text.at(syntax.head.span), ") exit")});
-  lowering.text.replace(
-      {syntax.label.end != 0 ? syntax.label.end
-                             : lower(syntax.text).rfind("while", syntax.head.span.begin),
-       syntax.span.end},
-      "");
-  if (std::string start(trimmed(lowering.text.whole())); loop.label == 0 && start.ends_with(',')) {
-    start.pop_back();
-    return Lines{start};
-  }
-  return std::nullopt;
-}
-
-Replacement lower_construct_statement(Lowering& lowering) {
-  const Statement& syntax = lowering.syntax;
-  const Construct& construct = *lowering.node.construct;
-  const bool is_nested = lowering.file.nested_ifs.contains(&construct);
-  switch (syntax.form) {
-    case Form::critical: return lower_critical(lowering);
-    case Form::end_critical: return lower_end_critical(lowering);
-    case Form::change_team: return lower_change_team(lowering);
-    case Form::end_team: return lower_end_team(lowering);
-    case Form::do_while: return lower_do_while(lowering);
-    case Form::else_block: return is_nested ? Replacement{{"else"}} : std::nullopt;
-    case Form::else_if: {
-      Replacement lines = lower_else_if(lowering);
-      return lines || !is_nested
-                 ? lines
-                 : Lines{text("else if ", lowering.text.at(syntax.head.span), " then")};
-    }
-    case Form::do_concurrent:
-      lowering.prefers_expression = true;
-      for (int loops = begin_concurrent_loops(lowering, syntax.head); loops > 0; --loops)
-        lowering.block.end_loop();
-      break;
-    default: lower_header(lowering);
-  }
-  if (!lowering.block.is_empty())
-    lowering.file.enclose(construct, lowering.block.opening(), lowering.block.closing());
-  return std::nullopt;
 }
 
 bool is_in_masked_construct(const Node& node) {
@@ -247,20 +132,6 @@ void lower_node(Translation& file, const Node& node) {
   }
   if (replacement || text.is_changed())
     file.edits.of(node).instead = replacement.value_or(Lines{text.whole()});
-}
-
-// Their DO statements have been translated by now, but for the label.
-void remove_loop_labels(Translation& file) {
-  for (const Construct* loop : file.unlabelled_loops) {
-    EditedText& text = file.texts.at(loop->first->index);
-    const Statement& syntax = loop->first->syntax;
-    Cursor behind(syntax.text);
-    behind.at = syntax.label.end;
-    const bool is_cut = text.at({syntax.label.end, syntax.span.end}).empty();
-    text.replace({syntax.label.begin, !is_cut && behind.take(",") ? behind.at : syntax.label.end},
-                 " ");
-    file.edits.of(*loop->first).instead = {text.whole()};
-  }
 }
 
 void finish_scope(Translation& file, const Scope& scope) {

@@ -5,6 +5,13 @@
 
 namespace cafetto::translator {
 
+int Translation::new_label(Scope& scope) {
+  int& label = latest_labels.try_emplace(&scope.unit(), 100'000).first->second;
+  while (program.labelled(scope, --label) != nullptr) continue;
+  if (label <= 0) refuse("Cafetto needs a statement label here, and none is left");
+  return label;
+}
+
 void Translation::enclose(const Construct& construct, const Lines& opening, const Lines& closing) {
   if (construct.label != 0) end_with_end_do(construct);
   Edit& first = edits.of(*construct.first);

@@ -10,9 +10,15 @@
 
 namespace cafetto::translator {
 
+// What replaces a statement; nothing if changing its text is enough.
+using Replacement = std::optional<Lines>;
+
 struct Translation {
   // A name that no other statement's has.
   std::string new_name(std::string_view hint) { return text("cafetto_", hint, "_", ++name_count); }
+
+  // A statement label that nothing else in the scope's procedure has.
+  int new_label(Scope& scope);
 
   // Puts lines before a construct and behind it. Later ones go inside earlier ones.
   void enclose(const Construct& construct, const Lines& opening, const Lines& closing);
@@ -35,6 +41,7 @@ struct Translation {
   std::map<const Scope*, Names> late_variables;  // see late_declarations.hpp
   std::map<const Scope*, Lines> release_marks;   // of its local coarrays
   std::set<std::string> helpers;                 // those in the appendix
+  std::map<const Scope*, int> latest_labels;
   int name_count = 0;
 };
 

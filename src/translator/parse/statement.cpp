@@ -109,24 +109,22 @@ void take_action(Cursor& in, Statement& statement) {
   if (!is_executable(form) || form >= Form::if_then) refuse("IF cannot control this statement");
 }
 
-int label_value(std::string_view digits) {
-  constexpr std::size_t max_digits = 5;
-  if (digits.empty() || digits.size() > max_digits) refuse("a label has one to five digits");
-  return std::stoi(std::string(digits));
+Span label_span(Cursor& in) {
+  const std::size_t begin = in.next();
+  label_value(in.digits());
+  return {begin, in.at};
 }
 
 void take_targets(Cursor& in, Statement& statement) {
   do {
-    statement.targets.push_back(label_value(in.digits()));
+    statement.targets.push_back(label_span(in));
   } while (in.take(","));
 }
 
 void take_label(Cursor& in, Statement& statement) {
-  const std::size_t begin = in.next();
   if (!is_digit(in.peek())) return;
-  const int label = label_value(in.digits());
-  statement.label = {begin, in.at};
-  if (statement.form == Form::go_to) statement.targets = {label};
+  statement.label = label_span(in);
+  if (statement.form == Form::go_to) statement.targets = {statement.label};
 }
 
 void parse_go_to(Cursor& in, Statement& statement) {
@@ -301,6 +299,29 @@ void parse_any(Cursor& in, const ParseContext& context, Statement& statement) {
 }
 
 }  // namespace
+
+int label_value(std::string_view digits) {
+  constexpr std::size_t max_digits = 5;
+  digits = trimmed(digits);
+  if (digits.empty() || digits.size() > max_digits || !std::ranges::all_of(digits, is_digit))
+    refuse("a label has one to five digits");
+  return std::stoi(std::string(digits));
+}
+
+std::vector<Span> branch_labels(const Statement& statement) {
+  std::vector<Span> labels = statement.targets;
+  if (statement.form >= Form::read && statement.form <= Form::file_operation) {
+    for (const Expr& item : statement.head.items) {
+      if (is_one_of(item.keyword, {"err", "end", "eor"})) labels.push_back(item.span);
+    }
+  }
+  if (statement.form == Form::call && statement.items[0].parts.back().arguments) {
+    for (const Expr& item : statement.items[0].parts.back().arguments->items) {
+      if (item.is(Expr::Kind::star)) labels.push_back({item.span.begin + 1, item.span.end});
+    }
+  }
+  return labels;
+}
 
 Statement parse_statement(std::string_view text, const ParseContext& context) {
   Statement statement{.text = text, .span = {0, text.size()}};

@@ -126,6 +126,7 @@ constexpr bool is_executable(Form form) { return form >= Form::assignment; }
 constexpr bool opens_construct(Form form) {
   return form >= Form::if_then && form <= Form::change_team;
 }
+constexpr bool is_loop(Form form) { return form >= Form::do_loop && form <= Form::do_concurrent; }
 constexpr bool closes_construct(Form form) { return form >= Form::end_if; }
 
 struct Statement {
@@ -148,7 +149,7 @@ struct Statement {
   std::vector<Expr> items;  // what follows that; both sides of an assignment; a DO loop's range
   std::unique_ptr<Statement> action;  // of IF, WHERE and FORALL statements
   Span label;                         // that a DO statement or a GO TO refers to
-  std::vector<int> targets;           // the labels that a GO TO or an arithmetic IF may branch to
+  std::vector<Span> targets;          // the labels that a GO TO or an arithmetic IF may branch to
   TypeSpec type;
   std::vector<Attribute> attributes;  // also a procedure's prefix, and a USE statement's "only"
   std::vector<Entity> entities;       // also dummy arguments
@@ -163,6 +164,10 @@ struct ParseContext {
 };
 
 Statement parse_statement(std::string_view text, const ParseContext& context);
+
+// The labels that the statement, but not its action, may branch to.
+std::vector<Span> branch_labels(const Statement& statement);
+int label_value(std::string_view digits);
 
 // Calls `visit` with each expression that the statement holds directly, but not with its action's.
 template <class Visit>

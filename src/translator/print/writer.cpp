@@ -62,6 +62,9 @@ void Writer::comment(std::string_view text) {
 }
 
 void Writer::statement(std::string_view text, int label) {
+  if (const std::size_t blank = text.find(' ');
+      label == 0 && text.ends_with(" continue") && is_digit(text[0]))
+    return statement(text.substr(blank + 1), label_value(text.substr(0, blank)));
   const bool ends_level = text.starts_with("end ");
   if ((ends_level || text == "else") && indent_ >= step) indent_ -= step;
   const std::size_t indent = std::min(indent_, form_.fixed ? max_indent / 2 : max_indent);

@@ -1,5 +1,7 @@
 #include "translator/resolve/declarations.hpp"
 
+#include <utility>
+
 #include "translator/resolve/modules.hpp"
 #include "translator/source/characters.hpp"
 
@@ -90,25 +92,18 @@ void declare_entities(Node& node) {
 void use(const Node& node) {
   const Statement& syntax = node.syntax;
   Scope& scope = *node.scope;
-  if (std::ranges::find(scope.used_modules, syntax.name) == scope.used_modules.end()) {
-    scope.used_modules.push_back(syntax.name);
-  }
-  const auto same_module = [&](const Scope::Use& each) { return each.module == syntax.name; };
-  if (syntax.attribute("only") == nullptr && std::ranges::none_of(scope.uses, same_module)) {
-    scope.uses.push_back({syntax.name});
-    for (const auto& [local, import] : scope.imports) {
-      if (import.module == syntax.name && import.name != local) {
-        scope.uses.back().renamed.insert(import.name);
-      }
-    }
-  }
-  const auto whole = std::ranges::find_if(scope.uses, same_module);
+  const auto [record, is_new] = scope.use_records.try_emplace(syntax.name);
+  if (is_new) scope.used_modules.push_back(syntax.name);
+  Scope::Use& use = record->second;
+  use.module = syntax.name;
+  if (syntax.attribute("only") == nullptr && !std::exchange(use.is_whole, true))
+    scope.uses.push_back(&use);
   for (const Entity& entity : syntax.entities) {
     const std::string& remote = entity.target.empty() ? entity.name : entity.target;
     const bool is_redirected = syntax.name == "iso_fortran_env" && is_coarray_entity(remote);
     scope.imports.emplace(entity.name, is_redirected ? Scope::Import{redirected_module, remote}
                                                      : Scope::Import{syntax.name, remote});
-    if (whole != scope.uses.end() && remote != entity.name) whole->renamed.insert(remote);
+    if (remote != entity.name) use.renamed.insert(remote);
   }
 }
 

@@ -231,6 +231,15 @@ Program::Program(const Source& source, Modules& modules) {
   Builder builder(*this, modules);
   for (const StatementText& statement : source.statements) builder.add(statement);
   builder.finish();
+  for (const Node& node : nodes) {
+    if (node.label != 0 && node.scope != nullptr)
+      labels_[{&node.scope->unit(), node.label}] = &node;
+  }
+}
+
+const Node* Program::labelled(Scope& scope, int label) const {
+  const auto found = labels_.find({&scope.unit(), label});
+  return found == labels_.end() ? nullptr : found->second;
 }
 
 }  // namespace cafetto::translator

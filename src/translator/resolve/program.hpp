@@ -57,11 +57,17 @@ class Program {
     }
   }
 
+  // The statement with that label in the scope's procedure; null if there is none.
+  [[nodiscard]] const Node* labelled(Scope& scope, int label) const;
+
   std::deque<Node> nodes;
   std::deque<Scope> scopes;
   std::deque<Construct> constructs;
   std::unordered_map<std::string, const Symbol*> externals;  // the procedures outside all units
   std::vector<Diagnostic> diagnostics;
+
+ private:
+  std::map<std::pair<const Scope*, int>, const Node*> labels_;
 };
 
 }  // namespace cafetto::translator

@@ -1,6 +1,7 @@
 #include "translator/resolve/symbols.hpp"
 
 #include "translator/resolve/modules.hpp"
+#include "translator/resolve/use_index.hpp"
 #include "translator/source/characters.hpp"
 
 namespace cafetto::translator {
@@ -8,6 +9,9 @@ namespace {
 
 // Only an invalid program has a type that extends itself, or an interface that names itself.
 constexpr int max_chain = 100;
+
+// An index costs time for every name of the modules, wanted or not.
+constexpr std::size_t most_uses_without_index = 64;
 
 template <class Find>
 auto along_ancestors(const Symbol* type, Find find) -> decltype(find(*type)) {
@@ -92,9 +96,15 @@ void Scope::collect_used(const std::string& wanted, bool is_type, Found& found,
   for (auto [import, end] = imports.equal_range(wanted); import != end; ++import) {
     look_into(import->second.module, import->second.name);
   }
-  for (const Use& use : uses) {
-    if (!use.renamed.contains(wanted)) look_into(use.module, wanted);
+  const auto follow = [&](const Use* use) {
+    if (!use->renamed.contains(wanted)) look_into(use->module, wanted);
+  };
+  if (uses.size() <= most_uses_without_index) {
+    std::ranges::for_each(uses, follow);
+    return;
   }
+  if (use_index_ == nullptr) use_index_ = std::make_shared<UseIndex>(*this);
+  for (const std::size_t position : use_index_->positions(wanted)) follow(uses[position]);
 }
 
 Scope::Found Scope::search(const std::string& wanted, bool is_type) const {
@@ -150,8 +160,8 @@ Type Scope::implicit_type(std::string_view wanted) const {
 }
 
 std::string Scope::missing_module() const {
-  for (const std::string& module : used_modules) {
-    if (modules.find(module) == nullptr) return module;
+  for (; modules_found_ < used_modules.size(); ++modules_found_) {
+    if (modules.find(used_modules[modules_found_]) == nullptr) return used_modules[modules_found_];
   }
   return host == nullptr ? "" : host->missing_module();
 }

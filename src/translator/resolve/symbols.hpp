@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -15,6 +16,7 @@
 namespace cafetto::translator {
 
 class Modules;
+class UseIndex;
 struct Node;
 struct Scope;
 struct Symbol;
@@ -109,10 +111,11 @@ struct Scope {
     std::string module;
     std::string name;
   };
-  // A USE without ONLY.
+  // All the USE statements for one module.
   struct Use {
     std::string module;
     Names renamed;
+    bool is_whole = false;  // one has no ONLY
   };
 
   Scope(Kind kind, Scope* host, Modules& modules) : kind(kind), host(host), modules(modules) {}
@@ -151,7 +154,8 @@ struct Scope {
   std::unordered_map<std::string, Symbol*> names;
   std::unordered_map<std::string, Symbol*> types;
   std::unordered_multimap<std::string, Import> imports;
-  std::vector<Use> uses;
+  std::unordered_map<std::string, Use> use_records;
+  std::vector<const Use*> uses;                     // the whole ones, in order
   std::vector<std::string> used_modules;            // in order, each once
   std::map<std::string, bool, std::less<>> access;  // true if public
   bool private_by_default = false;
@@ -176,6 +180,8 @@ struct Scope {
 
   // What the USE statements have given so far, for other names and for types.
   mutable std::array<std::unordered_map<std::string, Found>, 2> used_names_;
+  mutable std::shared_ptr<const UseIndex> use_index_;
+  mutable std::size_t modules_found_ = 0;  // so many of used_modules are not missing
 };
 
 // Whether the test holds for a component at any depth. `through` says which ones to look into.

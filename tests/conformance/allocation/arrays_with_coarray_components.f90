@@ -45,6 +45,12 @@ contains
     other = own
     sync all
     call check(other(2)%cells(0)[right] == right, "assignment keeps each coarray and its bounds")
+    sync all
+    other(1)%cells = 0
+    other(2)%cells = 0
+    other(2:2) = own(1:1)
+    sync all
+    call check(other(1)%cells(0)[right] == 0 .and. other(2)%cells(0)[right] == right, "a section")
   end subroutine local_array
 
 end program arrays_with_coarray_components

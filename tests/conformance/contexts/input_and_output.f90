@@ -51,5 +51,12 @@ program input_and_output
   call check(all(a(4:) == [0, 55, 0]), "a subscript that the same statement read")
   call check(all(s%terms(:3) == [7, 8, 100*me + 3]), "a loop in an input list")
   call check(status > 0, "a coindexed IOSTAT=")
+  sync all
+  write (line, *) right, 41, 2, right, 42, right, ",,"
+  a(3) = 43
+  sync all
+  read (line, *) k, a(1)[k], n, (k, a(i + 1)[k], i=1, n)
+  sync all
+  call check(all(a(:3) == [41, 42, 43]), "an image that the same statement read, and a null value")
   call pass()
 end program input_and_output

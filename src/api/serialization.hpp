@@ -12,14 +12,14 @@ namespace cafetto::api {
 
 enum class Components : bool { keep, free };
 
-// Appends a parcel of this image's values. Freeing their components does not finalize them.
-void write_parcel(Buffer& message, const core::Section& values, const TypeDescription& type,
-                  Components components = Components::keep);
+// Appends this image's values. Freeing their components does not finalize them.
+void serialize(Buffer& message, const core::Section& values, const TypeDescription& type,
+               Components components = Components::keep);
 
 // Refers to the message.
-class Parcel {
+class SerializedValues {
  public:
-  explicit Parcel(Reader& message);
+  explicit SerializedValues(Reader& message);
 
   [[nodiscard]] std::size_t value_bytes() const { return header_.value_bytes; }
   [[nodiscard]] std::size_t storage_bytes() const { return header_.storage_bytes; }

@@ -1,13 +1,14 @@
 // No type's layout is known. The compiler clones each value while we record its allocations. A word
 // of the clone that differs from the original's, and is the address of such a block, is a
 // component.
-#include "api/parcel.hpp"
+#include "api/serialization.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <vector>
 
+#include "api/type_tables.hpp"
 #include "core/data/copy.hpp"
 #include "node/shared_malloc.hpp"
 
@@ -26,40 +27,9 @@ Word word_at(const std::byte* bytes) {
 
 void set_word(std::byte* bytes, Word word) { std::memcpy(bytes, &word, sizeof word); }
 
-// Whether the word at that offset ends a descriptor of Flang's that has room for a type: a header
-// of ISO_Fortran_binding.h, then three words for each dimension.
-bool ends_flang_descriptor(const std::byte* block, std::size_t offset) {
-  constexpr std::array versions{20180515, 20240719};
-  constexpr std::size_t flags_offset = 23;
-  for (int rank = 0; rank <= core::max_dims; ++rank) {
-    const std::size_t bytes =
-        sizeof(CDescriptor) + static_cast<std::size_t>(rank) * sizeof(CDescriptor::Dim);
-    if (bytes > offset) break;
-    CDescriptor header{};
-    std::memcpy(&header, block + offset - bytes, sizeof header);
-    const bool has_addendum = (block[offset - bytes + flags_offset] & std::byte{1}) != std::byte{0};
-    if (std::ranges::count(versions, header.version) != 0 && header.ndims == rank && has_addendum)
-      return true;
-  }
-  return false;
-}
-
-// gfortran's type table has a hash below 10^8, a size, and five addresses that may be null.
-[[gnu::no_sanitize_address]] bool is_gfortran_table(Word address, const ModuleMap& modules) {
-  constexpr std::size_t words = 7;
-  if (address % sizeof(Word) != 0 || !modules.is_initialized({address, words * sizeof(Word)}))
-    return false;
-  const auto* table = pointer_to<const volatile Word>(address);
-  if (table[0] == 0 || table[0] >= 100'000'000) return false;
-  for (std::size_t i = 2; i < words; ++i) {
-    if (table[i] != 0 && !modules.encode(table[i])) return false;
-  }
-  return true;
-}
-
-class ParcelWriter {
+class Serializer {
  public:
-  ParcelWriter(const TypeDescription& type, std::size_t value_bytes)
+  Serializer(const TypeDescription& type, std::size_t value_bytes)
       : type_(type), contents_(value_bytes) {}
 
   void add_value(std::size_t offset, const std::byte* original, std::size_t bytes) {
@@ -78,7 +48,8 @@ class ParcelWriter {
       highest_ = std::max(highest_, address_of(block));
     }
     // A list, not recursion, since a chain of components may be long.
-    for (pending_.push_back({clone, original, bytes, offset}); !pending_.empty();) {
+    for (pending_.push_back({clone, original, bytes, offset, single_value(type_)});
+         !pending_.empty();) {
       const Pending next = pending_.back();
       pending_.pop_back();
       std::memcpy(contents_.data() + next.offset, next.clone, next.bytes);
@@ -88,11 +59,12 @@ class ParcelWriter {
   }
 
   void free_originals() const {
-    for (const Parcel::Block& block : blocks_) std::free(block.original);
+    for (const SerializedValues::Block& block : blocks_) std::free(block.original);
   }
 
   void write(Buffer& message, std::size_t value_bytes) const {
-    message.write(Parcel::Header{value_bytes, contents_.size(), blocks_.size(), tables_.size()});
+    message.write(
+        SerializedValues::Header{value_bytes, contents_.size(), blocks_.size(), tables_.size()});
     message.write_bytes(blocks_.data(), std::span(blocks_).size_bytes());
     message.write_bytes(tables_.data(), std::span(tables_).size_bytes());
     message.write_bytes(contents_.data(), contents_.size());
@@ -104,20 +76,20 @@ class ParcelWriter {
     const std::byte* original;
     std::size_t bytes;
     std::size_t offset;
+    Elements elements;
   };
 
   void scan(const Pending& block) {
+    BlockLayout layout =
+        layout_of({block.clone, block.bytes}, block.elements, type_.tables, *modules_);
+    for (const std::size_t at : layout.addresses) {
+      if (const auto address = modules_->encode(word_at(block.clone + at)))
+        tables_.push_back({block.offset + at, *address});
+    }
     for (std::size_t at = 0; at + sizeof(Word) <= block.bytes; at += sizeof(Word)) {
       const Word word = word_at(block.clone + at);
-      if (word >= lowest_ && word <= highest_ && add_component(block, at, word)) continue;
-      // Plain data may look like an address, as does a real(10) with leftovers in its padding.
-      if (type_.tables == TypeDescription::Tables::none) continue;
-      const std::optional<PortableAddress> address = modules_->encode(word);
-      if (address &&
-          (type_.tables == TypeDescription::Tables::flang ? ends_flang_descriptor(block.clone, at)
-                                                          : is_gfortran_table(word, *modules_))) {
-        tables_.push_back({block.offset + at, *address});
-      }
+      if (word >= lowest_ && word <= highest_ && add_component(block, at, word))
+        pending_.back().elements = layout.components[at];
     }
   }
 
@@ -138,8 +110,8 @@ class ParcelWriter {
   const TypeDescription& type_;
   std::shared_ptr<const ModuleMap> modules_ = ModuleMap::own();
   Buffer contents_;
-  std::vector<Parcel::Block> blocks_;
-  std::vector<Parcel::TypeTable> tables_;
+  std::vector<SerializedValues::Block> blocks_;
+  std::vector<SerializedValues::TypeTable> tables_;
   std::vector<Pending> pending_;
   node::AllocationRecord::Sizes sizes_;  // of the current clone's blocks that are not yet found
   Word lowest_ = 0;
@@ -153,9 +125,9 @@ std::span<const Item> read_items(Reader& message, std::size_t count) {
 
 }  // namespace
 
-void write_parcel(Buffer& message, const core::Section& values, const TypeDescription& type,
-                  Components components) {
-  ParcelWriter writer(type, values.bytes());
+void serialize(Buffer& message, const core::Section& values, const TypeDescription& type,
+               Components components) {
+  Serializer writer(type, values.bytes());
   const std::size_t size = values.type.bytes;
   for (std::size_t i = 0, count = size == 0 ? 0 : values.count(); i < count; ++i) {
     writer.add_value(i * size, values.element(i), size);
@@ -164,13 +136,13 @@ void write_parcel(Buffer& message, const core::Section& values, const TypeDescri
   if (components == Components::free) writer.free_originals();
 }
 
-Parcel::Parcel(Reader& message)
+SerializedValues::SerializedValues(Reader& message)
     : header_(message.read<Header>()),
       blocks_(read_items<Block>(message, header_.block_count)),
       tables_(read_items<TypeTable>(message, header_.table_count)),
       contents_(message.read_bytes(header_.storage_bytes)) {}
 
-void Parcel::copy_contents(std::byte* storage) const {
+void SerializedValues::copy_contents(std::byte* storage) const {
   std::copy_n(contents_, header_.storage_bytes, storage);
   if (tables_.empty()) return;
   const auto modules = ModuleMap::own();
@@ -178,13 +150,13 @@ void Parcel::copy_contents(std::byte* storage) const {
     set_word(storage + table.pointer_offset, modules->decode(table.address));
 }
 
-void Parcel::unpack_within(std::byte* storage) const {
+void SerializedValues::unpack_within(std::byte* storage) const {
   copy_contents(storage);
   for (const Block& block : blocks_)
     set_word(storage + block.pointer_offset, address_of(storage + block.offset));
 }
 
-void Parcel::unpack(const core::Section& values) const {
+void SerializedValues::unpack(const core::Section& values) const {
   const Buffer staging(header_.storage_bytes);
   copy_contents(staging.data());
   // Backwards, so that a block has its components' addresses before it is copied.
@@ -198,7 +170,7 @@ void Parcel::unpack(const core::Section& values) const {
   core::unpack(values, 0, values.count(), staging.data());
 }
 
-void Parcel::observe_reading(int rank) const {
+void SerializedValues::observe_reading(int rank) const {
   if (!core::observer->wants_addresses) return;
   for (const Block& block : blocks_) {
     core::observer->access(rank, core::Use::read,
