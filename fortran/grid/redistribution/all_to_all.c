@@ -9,6 +9,8 @@ NEVER_CALLED(grid_mpi_all_to_all)
 #include <stdint.h>
 #include <stdio.h>
 
+MPI_Comm grid_mpi_communicator(void);  // in mpi_calls.c
+
 typedef struct {
   int64_t length, offset;
 } Span;
@@ -27,11 +29,11 @@ static void narrow(const Span* spans, int ranks, int* lengths, int* offsets) {
 void grid_mpi_all_to_all(const double* outgoing, const Span* sends, double* incoming,
                          const Span* receives) {
   int ranks;
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  MPI_Comm_size(grid_mpi_communicator(), &ranks);
   int send_lengths[ranks], send_offsets[ranks], receive_lengths[ranks], receive_offsets[ranks];
   narrow(sends, ranks, send_lengths, send_offsets);
   narrow(receives, ranks, receive_lengths, receive_offsets);
   MPI_Alltoallv(outgoing, send_lengths, send_offsets, MPI_DOUBLE, incoming, receive_lengths,
-                receive_offsets, MPI_DOUBLE, MPI_COMM_WORLD);
+                receive_offsets, MPI_DOUBLE, grid_mpi_communicator());
 }
 #endif

@@ -66,6 +66,8 @@ bool grid_mpi_start(int image, int images) {
   return rank == image - 1 && ranks == images;
 }
 
+MPI_Comm grid_mpi_communicator(void) { return world; }
+
 void grid_mpi_barrier(void) { MPI_Barrier(world); }
 
 void grid_mpi_reduce(double* values, int count, int operation) {
