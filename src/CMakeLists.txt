@@ -51,7 +51,9 @@ add_library(cafetto_runtime STATIC
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
   node/wait.cpp
-  network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/mailboxes.cpp
+  network/batching.cpp network/confirmation.cpp network/delivery.cpp network/losses.cpp
+  network/profiling_tool.cpp network/replies.cpp
+  network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/rings.cpp
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
   core/job/deadlock.cpp core/job/departures.cpp core/job/random_seed.cpp core/job/remote.cpp
   core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/network_rows.cpp
@@ -63,7 +65,7 @@ add_library(cafetto_runtime STATIC
   core/coordination/team_formation.cpp core/coordination/team_link.cpp
   core/coordination/version_buffer.cpp
   core/lifecycle/debugger.cpp core/lifecycle/error_tagging.cpp core/lifecycle/error_termination.cpp
-  core/lifecycle/output_forwarding.cpp core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp
+  core/lifecycle/output_forwarding.cpp core/lifecycle/killed_images.cpp core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp
   core/lifecycle/termination.cpp
   diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
@@ -78,6 +80,8 @@ target_compile_definitions(cafetto_runtime PRIVATE JSON_NO_IO)
 file(RELATIVE_PATH lib_to_bin "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
 target_compile_definitions(cafetto_runtime PRIVATE "CAFETTO_LIB_TO_BIN=\"${lib_to_bin}\"")
 cafetto_compile_by_layer(cafetto_runtime)
+# tests/hooks wraps a function of this file, which the linker can do only between objects.
+set_source_files_properties(network/messaging.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # For os::caller_of_library().
 add_library(cafetto_frontend_flags INTERFACE)

@@ -76,7 +76,7 @@ def test_library_is_the_one_that_runs(cafetto, network):
 
 
 @one_sided
-def test_more_partners_than_lanes(cafetto, network):
+def test_more_partners_than_private_rings(cafetto, network):
     env = using_network(cafetto, network) | {"CAFETTO_NETWORK_BUFFER_MIB": "1"}
     command = ["--images-per-node", 1, cafetto.program("network"), "all-to-all"]
     assert_passed(cafetto.cafrun(4, *command, env=env))
@@ -105,10 +105,24 @@ def test_program_that_calls_mpi(cafetto, network):
     assert_passed(cafetto.cafrun(4, "--images-per-node", 2, program, env=env))
 
 
-@pytest.mark.parametrize("network", ["shmem", "openmpi"])
-def test_program_that_calls_openshmem_keeps_its_heap(cafetto, network):
+@pytest.mark.parametrize("network", ["shmem", "shmem-5"])
+def test_heap_size_under_its_old_name(cafetto, network):
+    command = ["--images-per-node", 1, cafetto.program("console"), "count"]
+    env = using_network(cafetto, network)
+    done = cafetto.cafrun(2, *command, env=env | {"SMA_SYMMETRIC_SIZE": "64M"})
+    assert (done.returncode, done.stdout) == (0, "2\n"), done.stderr
+    done = cafetto.cafrun(2, *command, env=env | {"SMA_SYMMETRIC_SIZE": "much"})
+    assert done.returncode != 0
+    assert "SMA_SYMMETRIC_SIZE is 'much', not a size" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("network", "variable"),
+    [("shmem", "SMA_SYMMETRIC_SIZE"), ("openmpi", "SHMEM_SYMMETRIC_HEAP_SIZE")],
+)
+def test_program_that_calls_openshmem_keeps_its_heap(cafetto, network, variable):
     using_network(cafetto, "shmem")
-    heap = {"SHMEM_SYMMETRIC_HEAP_SIZE": "512M", "OMPI_MCA_memory": "^patcher"}
+    heap = {variable: "512M", "OMPI_MCA_memory": "^patcher"}
     env = using_network(cafetto, network) | heap
     program = cafetto.program("with_shmem", flags=("-loshmem", "-lmpi"))
     assert_passed(cafetto.cafrun(2, "--images-per-node", 1, program, env=env))

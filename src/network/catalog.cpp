@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <stdexcept>
 
+#include "support/settings.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::network {
@@ -82,6 +84,16 @@ const Plugin& require_plugin(std::string_view transport, const MpiFamily& family
   throw std::runtime_error(text(why_this_mpi, " ", family.title, ", for which this Cafetto has no ",
                                 transport, " transport", reasons_for_absence(transport, &family),
                                 ". `cafetto info` lists the MPI of each transport"));
+}
+
+bool fault_tolerance_is_free() {
+  const auto has_adapter = [](const char* folder) {
+    std::error_code absent;
+    return std::filesystem::directory_iterator(folder, absent) !=
+           std::filesystem::directory_iterator();
+  };
+  return text_setting(Setting::transport) == "mpi" && std::getenv("OMPI_MCA_pml") == nullptr &&
+         std::ranges::none_of(std::array{"/sys/class/infiniband", "/sys/class/cxi"}, has_adapter);
 }
 
 }  // namespace cafetto::network

@@ -31,4 +31,8 @@ const Plugin* find_plugin(std::string_view transport, const MpiFamily& family);
 const Plugin& require_plugin(std::string_view transport, const MpiFamily& family,
                              std::string_view why_this_mpi);
 
+// Whether Open MPI 5's fault tolerance can be turned on at no cost. It rules out UCX and the other
+// layers for RDMA adapters.
+bool fault_tolerance_is_free();
+
 }  // namespace cafetto::network

@@ -1,4 +1,4 @@
-// The state between this image and one other, and the layout of messages.
+// The state between this image and one other.
 #pragma once
 
 #include <array>
@@ -9,23 +9,9 @@
 
 namespace cafetto::network {
 
-// Messages that hold records are numbered from 1 in each direction.
-struct MessageHeader {
-  std::uint64_t confirms;  // all of the receiver's messages up to this one have run
-  bool asks_confirmation;
-  bool answers;  // to such a request
-  bool expects_answer;
-};
-
-// A payload too large for one message is cut into parts, of which the last has `more` false.
-struct RecordHeader {
-  std::int32_t handler;  // see support/code_address.hpp
-  std::uint32_t bytes : 31;
-  bool more : 1;
-};
-
 struct Channel {
   int rank = 0;
+  bool is_lost = false;  // nothing is sent or received any more, and all counts as confirmed
 
   std::byte* batch = nullptr;
   std::size_t batch_bytes = 0;
@@ -46,6 +32,7 @@ struct Channel {
   std::uint64_t received = 0;
   std::uint64_t completed = 0;
   Buffer parts;
+  int shutdown_stage = 0;  // as far as it has told after a loss
 };
 
 }  // namespace cafetto::network

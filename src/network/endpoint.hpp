@@ -3,6 +3,8 @@
 // The records from one image to another run in the order in which they were written. A record is
 // *confirmed* once its writer knows that it has run. Nothing else is ordered:
 // core/coordination/segment.hpp builds the language's rules from these two.
+//
+// batching.cpp writes records, delivery.cpp runs them, and confirmation.cpp tracks them.
 #pragma once
 
 #include <atomic>
@@ -15,7 +17,8 @@
 
 namespace cafetto::network {
 
-// Runs at the target, on any thread, while no other handler runs. It must not throw.
+// Runs at the target, on any thread, while no other handler runs. It throws MalformedMessage if it
+// cannot use the payload, and nothing else.
 using Handler = void (*)(int sender, Reader& payload);
 
 // What a record changes at its target, which decides who must wait for its confirmation.
@@ -27,8 +30,17 @@ enum class Effect : std::uint8_t {
 
 constexpr int no_rank = -1;
 
+// These run like handlers.
+struct Listeners {
+  // Must end the job. `sender` is no_rank if even that is unknown.
+  void (*malformed)(int sender, const char* flaw);
+  // Runs once for each image, before is_lost() is true. `cause` is null unless the transport of
+  // this image has found the loss.
+  void (*lost)(int rank, const char* cause);
+};
+
 // Collective.
-void start_endpoint(transport::Transport& transport);
+void start_endpoint(transport::Transport& transport, const Listeners& listeners);
 
 // Holds the endpoint while a record is written into the batch for one image. Waits first if too
 // much is under way, except inside a handler.
@@ -46,8 +58,8 @@ class Record {
   std::byte* reserve(Handler handler, std::size_t bytes);
   void write(Handler handler, Bytes payload);
 
-  // Sends the batch now. `expects_answer` keeps the target's helper thread alert.
-  void push(bool expects_answer = false);
+  // Sends the batch now. `expects_reply` keeps the target's helper thread alert.
+  void push(bool expects_reply = false);
 
   // Instead of all those, if reads_in_place(rows): a record of `head` and the rows leaves now.
   void push_rows(Handler handler, Bytes head, const transport::Rows& rows);

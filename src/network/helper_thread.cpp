@@ -46,7 +46,7 @@ void watch_library_calls(std::chrono::seconds limit, ReportSilence report_silenc
 
 }  // namespace
 
-void start_helper_thread(int neighbour, ReportSilence report_silence) {
+void start_helper_thread(int (*neighbour)(), ReportSilence report_silence) {
   const std::chrono::seconds limit(number_setting(Setting::network_timeout));
   if (library_may_wait() && limit != 0s) {
     os::start_background_thread([=] { watch_library_calls(limit, report_silence); });
@@ -59,7 +59,7 @@ void start_helper_thread(int neighbour, ReportSilence report_silence) {
       nap = poll_in_background() ? shortest_nap : std::min(nap + nap / 2, longest_nap);
       if (os::Clock::now() < watch_due) continue;
       watch_due = os::Clock::now() + watch_interval;
-      if (const int silent = watch(neighbour, limit); silent != no_rank) {
+      if (const int silent = watch(neighbour(), limit); silent != no_rank) {
         report_silence(silent, limit.count());
       }
     }

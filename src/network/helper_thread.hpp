@@ -3,12 +3,11 @@
 
 namespace cafetto::network {
 
-// `rank` is negative if it is not known which image is silent.
 using ReportSilence = void (*)(int rank, long seconds);
 
-// `neighbour` gets a message now and then, so that a cut is noticed even if nothing else crosses
-// it.
-void start_helper_thread(int neighbour, ReportSilence report_silence);
+// The image that `neighbour` returns, if any, gets a message now and then. So a cut or a death is
+// noticed even if nothing else is sent there.
+void start_helper_thread(int (*neighbour)(), ReportSilence report_silence);
 
 // After this the thread still answers, but sends nothing of its own accord.
 void stop_watching();

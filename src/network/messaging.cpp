@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "network/mailboxes.hpp"
+#include "network/rings.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::network {
@@ -38,13 +38,16 @@ class WatchedMemory final : public transport::RemoteMemory {
     const Call call(*this, to.rank);
     library_.put_rows(to, rows);
   }
-  void fence() override {
-    const Call call(*this, -1);
-    library_.fence();
+  void fence(int rank) override {
+    const Call call(*this, rank);
+    library_.fence(rank);
   }
   std::uint64_t fetch_add(Place word, int amount) override {
     const Call call(*this, word.rank);
     return library_.fetch_add(word, amount);
+  }
+  bool exceeds(Place own_word, std::uint64_t value) override {
+    return library_.exceeds(own_word, value);
   }
 
   std::optional<int> find_stuck_call(long limit) {
@@ -78,28 +81,26 @@ class WatchedMemory final : public transport::RemoteMemory {
 
 WatchedMemory* watched = nullptr;
 
-std::size_t lanes_per_pool(int size) {
+std::size_t rings_per_pool(int size) {
   return static_cast<std::size_t>(
       std::min<long>(size, number_setting(Setting::network_buffer_mib)));
 }
 
 }  // namespace
 
-std::size_t largest_segment(int size) {
-  return MailboxLayout{lanes_per_pool(size)}.segment_bytes();
-}
+std::size_t largest_segment(int size) { return RingLayout{rings_per_pool(size)}.segment_bytes(); }
 
 transport::Messages& open_messages(transport::Transport& transport) {
   if (transport::Messages* messages = transport.messages()) return *messages;
-  const std::size_t own_lanes = lanes_per_pool(transport.size());
-  std::vector<std::size_t> lanes(static_cast<std::size_t>(transport.size()));
-  const auto gather = [&] { transport.allgather(&own_lanes, lanes.data(), sizeof own_lanes); };
+  const std::size_t own_count = rings_per_pool(transport.size());
+  std::vector<std::size_t> counts(static_cast<std::size_t>(transport.size()));
+  const auto gather = [&] { transport.allgather(&own_count, counts.data(), sizeof own_count); };
   gather();
   watched = new WatchedMemory(*transport.remote_memory());
-  static auto* const mailboxes =
-      new Mailboxes(*watched, transport.rank(), transport.size(), {std::ranges::min(lanes)});
+  static auto* const rings =
+      new Rings(*watched, transport.rank(), transport.size(), {std::ranges::min(counts)});
   gather();  // as a barrier
-  return *mailboxes;
+  return *rings;
 }
 
 bool library_may_wait() { return watched != nullptr; }

@@ -18,7 +18,7 @@ transport::Messages& open_messages(transport::Transport& transport);
 bool library_may_wait();
 
 // The image that one and the same library call has waited for through `limit` calls of this in a
-// row; negative if the library does not say which. For a thread that never enters the library.
+// row. For a thread that never enters the library.
 std::optional<int> find_stuck_call(long limit);
 
 }  // namespace cafetto::network

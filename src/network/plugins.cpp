@@ -7,6 +7,7 @@
 
 #include "network/catalog.hpp"
 #include "network/messaging.hpp"
+#include "network/profiling_tool.hpp"
 #include "os/modules.hpp"
 #include "os/process.hpp"
 #include "support/settings.hpp"
@@ -55,7 +56,7 @@ void load_mpi_library(const MpiFamily& family) {
 void load_shmem_library() {
   if (os::global_symbol("pshmem_init") != nullptr) return;
   Dl_info mpi{};
-  dladdr(os::global_symbol("PMPI_Init"), &mpi);
+  dladdr(os::global_symbol("PMPI_Query_thread"), &mpi);
   const auto library = std::filesystem::path(mpi.dli_fname).replace_filename("liboshmem.so.40");
   if (std::error_code ignored; !std::filesystem::exists(library, ignored)) {
     throw std::runtime_error(text("there is no ", library.string(),
@@ -81,7 +82,7 @@ std::optional<Launcher> find_launcher() {
 const MpiFamily* programs_mpi() {
   // Decided once, before we load an MPI of our own.
   static const MpiFamily* const family = []() -> const MpiFamily* {
-    if (os::global_symbol("PMPI_Init") == nullptr) return nullptr;
+    if (os::global_symbol("PMPI_Query_thread") == nullptr) return nullptr;
     return os::global_symbol("ompi_mpi_comm_world") != nullptr ? &open_mpi() : &mpich();
   }();
   return family;
@@ -98,6 +99,7 @@ transport::Transport& open_transport(const Launcher& launcher, transport::Option
   auto* open = reinterpret_cast<transport::Open*>(
       os::load_symbol(plugin_folder() / plugin.file_name(), transport::open_symbol));
   options.largest_segment = largest_segment(launcher.size);
+  provide_for_profiling_tool(options);
   transport::Transport& opened = *open(options);
   if (opened.size() != launcher.size) {
     throw std::runtime_error(text("the launcher started ", launcher.size, " processes, but ",

@@ -191,4 +191,13 @@ void Snapshot::discard() {
   *this = {};
 }
 
+AddressRange mapped_pages_around(AddressRange range) {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const std::uintptr_t start = range.start / page * page;
+  const std::uintptr_t end = round_up(range.end(), page);
+  // MS_ASYNC does nothing but look for holes.
+  if (end <= range.start || msync(pointer_to(start), end - start, MS_ASYNC) != 0) return {};
+  return {start, end - start};
+}
+
 }  // namespace cafetto::os

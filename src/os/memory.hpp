@@ -56,4 +56,7 @@ class Snapshot {
   void* copy_ = nullptr;
 };
 
+// The pages that hold `range`, or nothing unless all of them are mapped.
+AddressRange mapped_pages_around(AddressRange range);
+
 }  // namespace cafetto::os

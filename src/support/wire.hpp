@@ -2,11 +2,14 @@
 // values travel in their native layout. Every item starts on an 8-byte boundary.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -18,6 +21,21 @@ namespace cafetto {
 using Bytes = std::span<const std::byte>;
 
 constexpr std::size_t wire_alignment = 8;
+
+// What a reader throws at bytes that no image would have written.
+struct MalformedMessage : std::runtime_error {
+  explicit MalformedMessage(const char* flaw)
+      : std::runtime_error(std::string("a message is malformed: ") + flaw) {}
+};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_message(const char* flaw) {
+  throw MalformedMessage(flaw);
+}
+
+// For every count, offset, rank or choice that was read from a message, before it is used.
+inline void require_in_message(bool condition, const char* flaw) {
+  if (!condition) refuse_message(flaw);
+}
 
 // Growable bytes that, unlike a vector's, are not zeroed first.
 class Buffer {
@@ -79,7 +97,7 @@ class Buffer {
   std::size_t capacity_ = 0;
 };
 
-// Reads items in the order in which a Buffer received them.
+// Reads items in the order in which a Buffer received them, and never past the end.
 class Reader {
  public:
   explicit Reader(Bytes bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
@@ -88,7 +106,22 @@ class Reader {
   [[nodiscard]] Bytes rest() const { return {next_, end_}; }
 
   const std::byte* read_bytes(std::size_t bytes) {
-    return std::exchange(next_, next_ + round_up(bytes, wire_alignment));
+    const auto left = static_cast<std::size_t>(end_ - next_);
+    require_in_message(bytes <= left, "it is too short");
+    return std::exchange(next_, next_ + std::min(round_up(bytes, wire_alignment), left));
+  }
+
+  // For items whose size is itself data.
+  const std::byte* read_items(std::size_t count, std::size_t item_bytes) {
+    std::size_t bytes = 0;
+    require_in_message(!__builtin_mul_overflow(count, item_bytes, &bytes), "it is too short");
+    return read_bytes(bytes);
+  }
+
+  template <class T>
+  std::span<const T> read_array(std::size_t count) {
+    static_assert(alignof(T) <= wire_alignment);
+    return {reinterpret_cast<const T*>(read_items(count, sizeof(T))), count};
   }
 
   template <class T>

@@ -10,14 +10,16 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "transport/mpi_calls.hpp"
 #include "transport/mpich_version.hpp"
 
 namespace cafetto::transport {
 
 inline bool finalize_may_hang() {
-  return is_mpich_before_4(2) && library_version_has("ch4:ucx") &&
-         !library_version_has("--with-pmi") && std::getenv("MPI_LOCALNRANKS") != nullptr &&
-         std::getenv("PMI_FD") != nullptr;
+  const std::string version = library_version();
+  return is_mpich_before(4, 2, version) && version.find("ch4:ucx") != std::string::npos &&
+         version.find("--with-pmi") == std::string::npos &&
+         std::getenv("MPI_LOCALNRANKS") != nullptr && std::getenv("PMI_FD") != nullptr;
 }
 
 // Collective, instead of MPI_Finalize. Returns false if the launcher did not answer.

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "transport/hydra_farewell.hpp"
+#include "transport/mpi_calls.hpp"
 #include "transport/shmem_ending.hpp"
 #include "transport/transport.hpp"
 
@@ -20,7 +21,7 @@ class MpiSession : public Transport {
 
   void allgather(const void* own, void* all, std::size_t bytes) override {
     const auto count = static_cast<int>(bytes);
-    check(MPI_Allgather(own, count, MPI_BYTE, all, count, MPI_BYTE, comm_));
+    check(CAFETTO_MPI(Allgather)(own, count, MPI_BYTE, all, count, MPI_BYTE, comm_));
   }
 
   bool communicator(const int* ranks, int count, int& handle) final {
@@ -28,11 +29,15 @@ class MpiSession : public Transport {
     if (ranks != nullptr) {
       MPI_Group everyone = MPI_GROUP_NULL;
       MPI_Group members = MPI_GROUP_NULL;
-      check(MPI_Comm_group(MPI_COMM_WORLD, &everyone));
-      check(MPI_Group_incl(everyone, count, ranks, &members));
-      check(MPI_Comm_create_group(MPI_COMM_WORLD, members, 0, &result));
-      check(MPI_Group_free(&members));
-      check(MPI_Group_free(&everyone));
+      check(CAFETTO_MPI(Comm_group)(team_parent_, &everyone));
+      check(CAFETTO_MPI(Group_incl)(everyone, count, ranks, &members));
+      check(CAFETTO_MPI(Comm_create_group)(team_parent_, members, 0, &result));
+      check(CAFETTO_MPI(Group_free)(&members));
+      check(CAFETTO_MPI(Group_free)(&everyone));
+      MPI_Errhandler inherited = MPI_ERRHANDLER_NULL;
+      check(CAFETTO_MPI(Comm_get_errhandler)(MPI_COMM_WORLD, &inherited));
+      check(CAFETTO_MPI(Comm_set_errhandler)(result, inherited));
+      check(CAFETTO_MPI(Errhandler_free)(&inherited));
     }
     handle = MPI_Comm_c2f(result);
     return true;
@@ -41,13 +46,16 @@ class MpiSession : public Transport {
   void close() final {
     closed_ = true;
     close_library();
+    if (!finalizing_) options_.before_mpi_end();
     if (!finalizing_) finalize_shmem_if_started();
     int finalized = 0;
-    check(MPI_Finalized(&finalized));
+    check(PMPI_Finalized(&finalized));
     if (finalized != 0) return;
-    check(MPI_Comm_free(&comm_));
+    check(PMPI_Comm_free(&comm_));
+    if (team_parent_ != MPI_COMM_NULL) check(PMPI_Comm_free(&team_parent_));
     if (finalizing_) return;
-    if (!finalize_may_hang()) return check(PMPI_Finalize());
+    if (!finalize_may_hang())
+      return check(library_function<decltype(PMPI_Finalize)>("PMPI_Finalize")());
     if (!take_leave_of_hydra()) fail("MPICH's launcher has gone");
   }
 
@@ -60,15 +68,18 @@ class MpiSession : public Transport {
 
  protected:
   explicit MpiSession(const Options& options) : options_(options) {
+    hides_calls = options.hides_calls;
     initialize();
-    check(MPI_Comm_dup(MPI_COMM_WORLD, &comm_));
-    check(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN));
-    check(MPI_Comm_rank(comm_, &rank_));
-    check(MPI_Comm_size(comm_, &size_));
+    options.after_mpi_start();
+    check(CAFETTO_MPI(Comm_dup)(MPI_COMM_WORLD, &comm_));
+    check(CAFETTO_MPI(Comm_set_errhandler)(comm_, MPI_ERRORS_RETURN));
+    if (options.shared_with_program) check(CAFETTO_MPI(Comm_dup)(comm_, &team_parent_));
+    check(CAFETTO_MPI(Comm_rank)(comm_, &rank_));
+    check(CAFETTO_MPI(Comm_size)(comm_, &size_));
     // MPI_Finalize begins by deleting MPI_COMM_SELF's attributes, while MPI still works.
     int key = 0;
-    check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalize, &key, nullptr));
-    check(MPI_Comm_set_attr(MPI_COMM_SELF, key, this));
+    check(CAFETTO_MPI(Comm_create_keyval)(MPI_COMM_NULL_COPY_FN, on_finalize, &key, nullptr));
+    check(CAFETTO_MPI(Comm_set_attr)(MPI_COMM_SELF, key, this));
   }
   ~MpiSession() = default;
 
@@ -86,18 +97,18 @@ class MpiSession : public Transport {
     if (result == MPI_SUCCESS) return;
     std::array<char, MPI_MAX_ERROR_STRING> cause{};
     int length = 0;
-    MPI_Error_string(result, cause.data(), &length);
+    PMPI_Error_string(result, cause.data(), &length);
     fail(std::string("MPI failed: ") + cause.data());
   }
 
  private:
-  // The profiling names, because the runtime defines MPI_Init and MPI_Finalize for the program.
   void initialize() const {
+    auto* start = library_function<decltype(PMPI_Init_thread)>("PMPI_Init_thread");
     int initialized = 0;
     int provided = 0;
-    check(MPI_Initialized(&initialized));
-    check(initialized != 0 ? MPI_Query_thread(&provided)
-                           : PMPI_Init_thread(nullptr, nullptr, thread_level(), &provided));
+    check(PMPI_Initialized(&initialized));
+    check(initialized != 0 ? PMPI_Query_thread(&provided)
+                           : start(nullptr, nullptr, thread_level(), &provided));
     if (provided >= thread_level()) return;
     fail(initialized != 0 ? "MPI was initialized without MPI_THREAD_MULTIPLE; link Cafetto before "
                             "MPI, as caf does"
@@ -113,6 +124,9 @@ class MpiSession : public Transport {
 
   Options options_;
   MPI_Comm comm_ = MPI_COMM_NULL;
+  // Open MPI 4 creates a group's communicator with messages that any receive on the parent can
+  // take.
+  MPI_Comm team_parent_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 0;
   bool closed_ = false;

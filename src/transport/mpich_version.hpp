@@ -1,27 +1,21 @@
 // Which MPICH is loaded. One plug-in serves all versions, and their defects differ.
 #pragma once
 
-#include <mpi.h>
-
-#include <array>
+#include <sstream>
 #include <string>
-#include <string_view>
+#include <utility>
 
 namespace cafetto::transport {
 
-inline bool library_version_has(std::string_view part) {
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);
-  return std::string_view(text.data()).find(part) != std::string_view::npos;
-}
-
-// Before version 4.`minor`.
-inline bool is_mpich_before_4(int minor) {
-  while (--minor >= 0) {
-    if (library_version_has("Version:\t4." + std::to_string(minor))) return true;
-  }
-  return library_version_has("Version:\t3.");
+// `version` is MPI_Get_library_version's text. False for any other library.
+inline bool is_mpich_before(int major, int minor, const std::string& version) {
+  std::istringstream words(version);
+  std::string name;
+  std::string label;
+  std::pair<int, int> number;
+  char dot = 0;
+  words >> name >> label >> number.first >> dot >> number.second;
+  return words && name == "MPICH" && label == "Version:" && number < std::pair(major, minor);
 }
 
 }  // namespace cafetto::transport

@@ -18,12 +18,22 @@ struct Options {
   void (*closing)();
   // The most that RemoteMemory::attach() will ask for.
   std::size_t largest_segment;
+  // For a profiling tool on MPI's PMPI interface; see network/profiling_tool.hpp.
+  bool hides_calls;
+  void (*after_mpi_start)();
+  void (*before_mpi_end)();
 };
 
 struct Message {
   int sender;
   const std::byte* data;  // aligned to 16 bytes
   std::size_t size;
+};
+
+// A process to which the connection has broken for good.
+struct Loss {
+  int rank;
+  const char* cause;
 };
 
 // Data that lies in the program's memory with gaps, or without if `count` is 1.
@@ -54,6 +64,13 @@ class Messages {
   // Makes progress. A message stays readable until release(); several may be out at once.
   virtual bool receive(Message& message) = 0;
   virtual void release(const Message& message) = 0;
+
+  // Optional, for a library that goes on working when a process has died. No call then waits for
+  // that process, and after forget() neither does next_sent() or receive(). Deaths that next_loss()
+  // does not report are found in other ways. After one, the transport is never closed.
+  [[nodiscard]] virtual bool survives_losses() const { return false; }
+  virtual bool next_loss(Loss& /*loss*/) { return false; }
+  virtual void forget(int /*rank*/) {}
 
  protected:
   ~Messages() = default;
@@ -86,8 +103,8 @@ class RemoteMemory {
     put_first_word_last(to, data, size);
   }
 
-  // Earlier puts do not overwrite later ones.
-  virtual void fence() {}
+  // Earlier puts to that process do not overwrite later ones.
+  virtual void fence(int /*rank*/) {}
 
   // Optional, for rows that need not be packed first. They land without gaps, and before the first
   // word of the next put_first_word_last().
@@ -96,6 +113,11 @@ class RemoteMemory {
 
   // Atomic among these calls. Returns what the 64-bit word held before.
   virtual std::uint64_t fetch_add(Place word, int amount) = 0;
+
+  // For polling a word that others change with fetch_add(). It may be late to return true.
+  virtual bool exceeds(Place own_word, std::uint64_t value) {
+    return fetch_add(own_word, 0) > value;
+  }
 
   // Advances transfers in both directions, without waiting.
   virtual void progress() = 0;
@@ -131,7 +153,7 @@ class Transport {
 
 // Each plug-in exports one such function. The number changes with this interface.
 using Open = Transport*(const Options&);
-constexpr const char* open_symbol = "cafetto_open_transport_2";
-extern "C" [[gnu::visibility("default")]] Open cafetto_open_transport_2;
+constexpr const char* open_symbol = "cafetto_open_transport_3";
+extern "C" [[gnu::visibility("default")]] Open cafetto_open_transport_3;
 
 }  // namespace cafetto::transport

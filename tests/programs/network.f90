@@ -145,7 +145,7 @@ contains
     call pass()
   end subroutine move_large_data
 
-  ! Long enough for partners to move from the shared ring to a lane, and for all rings to wrap.
+  ! Long enough for partners to move from the shared ring to a private one, and for all to wrap.
   subroutine exchange_with_all()
     integer, allocatable :: inbox(:, :)[:]
     integer :: round, other, length

@@ -35,7 +35,11 @@ std::int64_t apply_at(std::byte* address, const AtomicAction& action) {
 
 void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
   auto* address = arguments.read<std::byte*>();
-  results.write(apply_at(address, arguments.read<AtomicAction>()));
+  const auto action = arguments.read<AtomicAction>();
+  require_in_message(action.op <= AtomicOp::bit_xor && (action.bytes == 4 || action.bytes == 8),
+                     "its atomic operation is unknown");
+  require_own_word(address, action.bytes);
+  results.write(apply_at(address, action));
 }
 
 [[gnu::noinline]] std::int64_t apply_anywhere(int rank, std::byte* address,

@@ -8,36 +8,46 @@
 namespace cafetto::core {
 namespace {
 
+// Members keep a result of up to this size for those that miss it when an image is killed.
+constexpr std::size_t largest_kept_result = 16 * kib;
+
 // Returns false if a member on this node, or one that the leader has heard of, has departed.
 template <class Gather, class Exchange>
-bool gather_and_exchange(Team& team, Gather gather, Exchange exchange) {
+bool gather_and_exchange(Team& team, const Section& data, std::uint64_t label, Gather gather,
+                         Exchange exchange) {
   NodeGroup& group = team.group;
-  bool completed = true;
   try {
+    bool completed = true;
     if (group.size() > 1) gather();
-    if (group.position() == 0) exchange();
-  } catch (const TeamLink::Abandoned&) {
-    completed = false;
+    try {
+      if (group.position() == 0) exchange();
+    } catch (const TeamLink::Abandoned&) {
+      completed = false;
+    }
+    if (group.size() == 1) return completed;
+    *group.outgoing() = static_cast<std::byte>(completed);
+    group.synchronize(plain_label);
+    if (*group.incoming(0) == std::byte{0}) return false;
+    if (label != plain_label) broadcast_on_node(group, data, label, 0);
+    return true;
   } catch (const Error& error) {
     if (error.condition == Condition::fault) throw;
     return false;  // and so do all others on this node
   }
-  if (group.size() == 1) return completed;
-  *group.outgoing() = static_cast<std::byte>(completed);
-  group.synchronize(plain_label);
-  return *group.incoming(0) != std::byte{0};
 }
 
 // For a team on several nodes. Returns the rank of a missing member, or -1.
 template <class Gather, class Exchange>
-int across_nodes(Team& team, std::uint64_t label, Gather gather, Exchange exchange) {
-  if (team.link->begin_operation(label) && gather_and_exchange(team, gather, exchange)) return -1;
-  return team.link->meet_survivors();
-}
-
-void finish_on_node(Team& team, const Section& data, std::uint64_t label, int missing) {
-  if (missing >= 0) raise_departed(missing);
-  if (team.group.size() > 1) broadcast_on_node(team.group, data, label, 0);
+int across_nodes(Team& team, const Section& data, Purpose purpose, Gather gather,
+                 Exchange exchange) {
+  const std::uint64_t label = label_for(purpose, data.bytes());
+  TeamLink& link = *team.link;
+  if (!link.begin_operation(label) || !gather_and_exchange(team, data, label, gather, exchange)) {
+    return link.meet_survivors(data);
+  }
+  const bool keeps = data.bytes() <= largest_kept_result || purpose == Purpose::form_team;
+  link.complete_operation(keeps ? &data : nullptr);
+  return -1;
 }
 
 }  // namespace
@@ -46,7 +56,7 @@ int synchronize_survivors(Team& team) {
   if (observer != nullptr) observer->meet(team, {.orders_segments = true});
   if (!team.link) return team.group.synchronize_survivors(plain_label);
   return across_nodes(
-      team, plain_label, [&] { team.group.synchronize(plain_label); },
+      team, Section(nullptr, {}), Purpose::plain, [&] { team.group.synchronize(plain_label); },
       [&] { barrier_across_nodes(*team.link); });
 }
 
@@ -72,9 +82,9 @@ void reduce(Team& team, const Section& data, const Reduction& reduction, int res
                           result_image == every_image ? every_position : result_image - 1);
   }
   const int missing = across_nodes(
-      team, label, [&] { reduce_on_node(team.group, data, reduction, label, 0); },
+      team, data, purpose, [&] { reduce_on_node(team.group, data, reduction, label, 0); },
       [&] { reduce_across_nodes(*team.link, data, reduction); });
-  finish_on_node(team, data, label, missing);
+  if (missing >= 0) raise_departed(missing);
 }
 
 void broadcast(Team& team, const Section& data, int source_image) {
@@ -91,10 +101,10 @@ void broadcast(Team& team, const Section& data, int source_image) {
     if (position == 0) return team.group.synchronize(label);
     broadcast_on_node(team.group, data, label, position);
   };
-  const int missing = across_nodes(team, label, bring_to_leader, [&] {
+  const int missing = across_nodes(team, data, Purpose::broadcast, bring_to_leader, [&] {
     broadcast_across_nodes(*team.link, data, team.link->node_of(source));
   });
-  finish_on_node(team, data, label, missing);
+  if (missing >= 0) raise_departed(missing);
 }
 
 }  // namespace cafetto::core

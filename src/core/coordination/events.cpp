@@ -15,8 +15,14 @@ std::atomic<std::int64_t>& word(int rank, std::size_t offset) {
   return *reinterpret_cast<std::atomic<std::int64_t>*>(address_at(rank, offset));
 }
 
+std::size_t read_counter_offset(Reader& message) {
+  const auto offset = message.read<std::size_t>();
+  require_own_word(address_at(job.rank, offset), sizeof(std::int64_t));
+  return offset;
+}
+
 void on_event_post(int /*sender*/, Reader& payload) {
-  ++word(job.rank, payload.read<std::size_t>());
+  ++word(job.rank, read_counter_offset(payload));
 }
 
 void count_post(int rank, std::size_t offset) {
@@ -26,7 +32,7 @@ void count_post(int rank, std::size_t offset) {
 
 [[gnu::noinline]] void post_to_private_memory(int rank, std::size_t offset) {
   RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& /*results*/) {
-    count_post(job.rank, arguments.read<std::size_t>());
+    count_post(job.rank, read_counter_offset(arguments));
   });
   call.arguments().write(offset);
   call.call(rank);

@@ -30,8 +30,16 @@ struct Handover {
   }
 };
 
+void require_owner(int rank) {
+  require_in_message(rank >= nobody && rank < job.size, "it gives a lock to no image");
+}
+
 void hand_over_here(int /*caller*/, Reader& arguments, Buffer& results) {
-  results.write(arguments.read<Handover>().apply_on(job.rank));
+  const auto handover = arguments.read<Handover>();
+  require_own_word(address_at(job.rank, handover.offset), sizeof(std::int64_t));
+  require_owner(handover.from);
+  require_owner(handover.to);
+  results.write(handover.apply_on(job.rank));
 }
 
 class Lock {
@@ -90,7 +98,9 @@ class Lock {
     if (is_within_reach(rank_, address_at(rank_, offset_))) return handover.apply_on(rank_);
     RemoteCall call(hand_over_here);
     call.arguments().write(handover);
-    return call.call(rank_).read<int>();
+    const int owner = call.call(rank_).read<int>();
+    require_owner(owner);
+    return owner;
   }
 
   std::size_t offset_;

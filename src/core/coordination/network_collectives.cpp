@@ -40,7 +40,7 @@ void send(TeamLink& link, int node, const Elements& elements) {
 
 void receive(TeamLink& link, int node, const Elements& elements) {
   elements.for_each_piece([&](Elements piece) {
-    Buffer theirs = link.receive(node);
+    Buffer theirs = link.receive(node, piece.count * piece.size);
     std::copy_n(theirs.data(), piece.count * piece.size, piece.data);
     TeamLink::recycle(std::move(theirs));
   });
@@ -50,7 +50,7 @@ void receive_and_combine(TeamLink& link, int node, const Elements& elements,
                          const Reduction& reduction) {
   const bool ours_is_first = link.own_node() < node;
   elements.for_each_piece([&](Elements piece) {
-    Buffer theirs = link.receive(node);
+    Buffer theirs = link.receive(node, piece.count * piece.size);
     if (piece.count * piece.size == 0) return;
     reduction(piece.data, ours_is_first ? piece.data : theirs.data(),
               ours_is_first ? theirs.data() : piece.data, piece.count);

@@ -41,7 +41,9 @@ std::atomic<std::uint64_t>& signal(Kind kind, int from, int to) {
 Partner& partner(int rank) { return (*partners)[static_cast<std::size_t>(rank)]; }
 
 void on_signal(int sender, Reader& payload) {
-  signal(payload.read<Kind>(), sender, job.rank).fetch_add(1, std::memory_order_release);
+  const auto kind = payload.read<Kind>();
+  require_in_message(kind == statement || kind == notification, "its kind of signal is unknown");
+  signal(kind, sender, job.rank).fetch_add(1, std::memory_order_release);
 }
 
 SyncPoint sync_point(Kind kind, int from, int to) {

@@ -5,9 +5,10 @@
 #include "core/data/copy.hpp"
 #include "core/data/copy_box.hpp"
 #include "core/data/network_rows.hpp"
+#include "core/job/departures.hpp"
+#include "core/job/remote.hpp"
 #include "network/endpoint.hpp"
-#include "node/node.hpp"
-#include "node/wait.hpp"
+#include "network/replies.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -54,16 +55,36 @@ void send_pieces(int rank, Effect effect, network::Handler handler, Bytes head, 
   }
 }
 
-void on_put(int /*sender*/, Reader& payload) {
-  const Section to = read_shape(payload);
-  const auto piece = payload.read<Piece>();
-  unpack(to, piece.first, piece.count, payload.rest().data());
+// Products of a message's numbers, which describe memory and so are far from overflow.
+std::ptrdiff_t checked_product(std::ptrdiff_t left, std::ptrdiff_t right) {
+  constexpr std::ptrdiff_t limit = std::ptrdiff_t{1} << 56;
+  std::ptrdiff_t product = 0;
+  require_in_message(
+      !__builtin_mul_overflow(left, right, &product) && product > -limit && product < limit,
+      "it describes more memory than there is");
+  return product;
 }
 
+Piece read_piece(Reader& message, const Section& whole) {
+  const auto piece = message.read<Piece>();
+  require_in_message(piece.first <= whole.count() && piece.count <= whole.count() - piece.first,
+                     "its elements lie outside their section");
+  return piece;
+}
+
+// Returns the number of elements.
+std::size_t unpack_piece(const Section& to, Reader& message) {
+  const Piece piece = read_piece(message, to);
+  unpack(to, piece.first, piece.count, message.read_items(piece.count, to.type.bytes));
+  return piece.count;
+}
+
+void on_put(int /*sender*/, Reader& payload) { unpack_piece(read_own_section(payload), payload); }
+
 void on_fill(int /*sender*/, Reader& payload) {
-  const Section to = read_shape(payload);
+  const Section to = read_own_section(payload);
   payload.read<Piece>();
-  assign(to, Section(const_cast<std::byte*>(payload.rest().data()), to.type));
+  assign(to, Section(const_cast<std::byte*>(payload.read_bytes(to.type.bytes)), to.type));
 }
 
 // A box travels as its address, unit and axes at the target, and then its packed bytes.
@@ -80,14 +101,22 @@ struct FarAxis {
 void on_box(int /*sender*/, Reader& payload) {
   const auto header = payload.read<BoxHeader>();
   Box box;
+  require_in_message(header.unit != 0 && header.naxes <= box.axes.size(), "its box has no shape");
   box.unit = header.unit;
   box.naxes = header.naxes;
+  std::ptrdiff_t bytes = header.unit;
+  AddressRange span{address_of(header.address), header.unit};
   for (std::size_t d = 0; d < box.naxes; ++d) {
     const auto [extent, stride] = payload.read<FarAxis>();
-    box.axes[d] = {extent, stride, 0};
+    require_in_message(extent > 0, "its box is empty");
+    box.axes[d] = {extent, stride, bytes};
+    bytes = checked_product(bytes, extent);
+    const std::ptrdiff_t reach = checked_product(extent - 1, stride);
+    span.start += static_cast<std::uintptr_t>(std::min<std::ptrdiff_t>(reach, 0));
+    span.size += static_cast<std::size_t>(std::abs(reach));
   }
-  box.pack_side(&Box::Axis::from_stride);
-  box.copy(header.address, payload.rest().data());
+  require_own_memory(span);
+  box.copy(header.address, payload.read_bytes(static_cast<std::size_t>(bytes)));
 }
 
 // False unless the put is a box that is small enough never to be cut.
@@ -113,46 +142,53 @@ bool put_small_box(int rank, const Section& far, const Section& from) {
   return true;
 }
 
-struct AwaitedGet {
+bool has_vector(const Section& section) {
+  return std::ranges::any_of(section, [](const Dim& dim) { return dim.offsets != nullptr; });
+}
+
+void on_got(int sender, Reader& payload);
+
+struct AwaitedGet : network::AwaitedReply {
+  AwaitedGet(int rank, const Section& to) : AwaitedReply(rank, on_got), to(to) {}
   const Section& to;
   std::atomic<std::size_t> arrived = 0;
 };
 
-void on_got(int /*sender*/, Reader& payload) {
-  auto& get = *payload.read<AwaitedGet*>();
-  const auto piece = payload.read<Piece>();
-  unpack(get.to, piece.first, piece.count, payload.rest().data());
-  get.arrived.fetch_add(piece.count, std::memory_order_release);
+void on_got(int sender, Reader& payload) {
+  auto& get = static_cast<AwaitedGet&>(
+      network::AwaitedReply::find(sender, on_got, payload.read<network::Ticket>()));
+  require_in_message(Reader(payload).read<Piece>().first == get.arrived,
+                     "its elements are not the next of their section");
+  get.arrived.fetch_add(unpack_piece(get.to, payload), std::memory_order_release);
 }
 
 void on_get(int sender, Reader& payload) {
-  const Section from = read_shape(payload);
-  const Bytes get(payload.read_bytes(sizeof(AwaitedGet*)), sizeof(AwaitedGet*));
-  send_pieces(sender, Effect::none, on_got, get, from, payload.read<Piece>(), false);
+  const Section from = read_own_section(payload);
+  const Bytes ticket(payload.read_bytes(sizeof(network::Ticket)), sizeof(network::Ticket));
+  const Piece piece = read_piece(payload, from);
+  const std::size_t bytes = piece.count * from.type.bytes;
+  require_in_message(
+      bytes != 0 && (piece.count == 1 || bytes <= bytes_per_request || has_vector(from)),
+      "it asks for nothing, or for too much");
+  send_pieces(sender, Effect::none, on_got, ticket, from, piece, false);
   Record(sender, Effect::none).push();
-}
-
-bool has_vector(const Section& section) {
-  return std::ranges::any_of(section, [](const Dim& dim) { return dim.offsets != nullptr; });
 }
 
 void get_unconverted(const Section& to, int rank, const Section& far) {
   const std::size_t count = far.count();
   const std::size_t step =
       has_vector(far) ? count : std::max<std::size_t>(bytes_per_request / far.type.bytes, 1);
-  AwaitedGet get{to};
+  AwaitedGet get(rank, to);
   const auto wait_for = [&](std::size_t elements) {
-    node::wait_until(
-        node::here.own_record().own_waiters,
-        [&] { return get.arrived.load(std::memory_order_acquire) >= elements; },
-        node::Awaiting::reply);
+    const auto have_come = [&] { return get.arrived.load(std::memory_order_acquire) >= elements; };
+    if (!get.wait_until(have_come)) raise_departed(rank);
   };
   Buffer request;
   for (std::size_t first = 0; first < count; first += step) {
     if (first > requests_ahead * step) wait_for(first - requests_ahead * step);
     request.clear();
     write_shape(request, far);
-    request.write(&get);
+    request.write(get.ticket());
     request.write(Piece{first, std::min(step, count - first)});
     Record record(rank, Effect::none);
     record.write(on_get, request.bytes());
@@ -211,14 +247,31 @@ void write_shape(Buffer& message, const Section& section) {
 Section read_shape(Reader& message) {
   auto* base = message.read<std::byte*>();
   Section section(base, message.read<ElementType>());
-  for (int d = message.read<int>(); d > 0; --d) {
+  const int ndims = message.read<int>();
+  require_in_message(section.type.category <= Category::opaque && ndims >= 0 && ndims <= max_dims,
+                     "its section has no type or rank");
+  std::ptrdiff_t bytes = checked_product(static_cast<std::ptrdiff_t>(section.type.bytes), 1);
+  require_in_message(bytes >= 0, "it describes more memory than there is");
+  for (int d = 0; d < ndims; ++d) {
     auto [extent, stride, offsets] = message.read<Dim>();
+    require_in_message(extent >= 0, "its section has a negative extent");
+    bytes = checked_product(std::max<std::ptrdiff_t>(bytes, 1), extent);
     if (offsets != nullptr) {
-      offsets = reinterpret_cast<const std::ptrdiff_t*>(
-          message.read_bytes(static_cast<std::size_t>(extent) * sizeof *offsets));
+      const auto vector = message.read_array<std::ptrdiff_t>(static_cast<std::size_t>(extent));
+      for (const std::ptrdiff_t offset : vector) checked_product(offset, 1);
+      offsets = vector.data();
     }
+    // A stride that is never used may be anything.
+    if (offsets != nullptr || extent <= 1) stride = 0;
+    checked_product(extent, stride);
     section.add(extent, stride, offsets);
   }
+  return section;
+}
+
+Section read_own_section(Reader& message) {
+  const Section section = read_shape(message);
+  require_own_memory(section.span());
   return section;
 }
 

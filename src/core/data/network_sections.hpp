@@ -13,5 +13,6 @@ void get_far(const Section& to, int rank, const Section& far);
 // The section that is read refers to the message for its vector subscripts.
 void write_shape(Buffer& message, const Section& section);
 Section read_shape(Reader& message);
+Section read_own_section(Reader& message);  // checks that this image has its memory, too
 
 }  // namespace cafetto::core

@@ -26,7 +26,7 @@ Section read_values(Reader& message, const Section& like) {
 
 [[gnu::noinline]] void put_private(int rank, const Section& to, const Section& from) {
   RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& /*results*/) {
-    const Section target = read_shape(arguments);
+    const Section target = read_own_section(arguments);
     const Section source = read_shape(arguments);
     assign(target, read_values(arguments, source));
   });
@@ -38,7 +38,7 @@ Section read_values(Reader& message, const Section& like) {
 
 [[gnu::noinline]] void get_private(const Section& to, int rank, const Section& from) {
   RemoteCall call([](int /*caller*/, Reader& arguments, Buffer& results) {
-    write_values(results, read_shape(arguments));
+    write_values(results, read_own_section(arguments));
   });
   write_shape(call.arguments(), from);
   Reader results = call.call(rank);

@@ -1,6 +1,7 @@
 #include "core/job/departures.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/job/error.hpp"
 #include "core/job/observer.hpp"
@@ -32,9 +33,20 @@ void tell_stall_mark(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
   results.write(network::has_unconfirmed_effects() ? 0 : mark_of(node::here.own_record()));
 }
 
+// Nothing if the image is lost meanwhile.
+template <class Answer>
+std::optional<Answer> ask(Procedure procedure, int rank) {
+  try {
+    return RemoteCall(procedure).call(rank).read<Answer>();
+  } catch (const Error& error) {
+    if (error.condition == Condition::fault) throw;
+    return std::nullopt;
+  }
+}
+
 std::uint64_t read_mark(int rank) {
   if (state_of(rank) != ImageState::running) return departed_mark;
-  return job.spans_nodes ? RemoteCall(tell_stall_mark).call(rank).read<std::uint64_t>()
+  return job.spans_nodes ? ask<std::uint64_t>(tell_stall_mark, rank).value_or(departed_mark)
                          : mark_of(record_of(rank));
 }
 
@@ -64,13 +76,16 @@ ImageState known_state(int rank) {
 
 ImageState inquire_state(int rank) {
   if (anyone_departed() && !is_on_node(rank) && known_state(rank) == ImageState::running) {
-    const auto state = RemoteCall(tell_state).call(rank).read<ImageState>();
+    const auto state = ask<ImageState>(tell_state, rank).value_or(ImageState::running);
     if (state != ImageState::running) note_departure(rank, state);
   }
   return state_of(rank);
 }
 
 void note_departure(int rank, ImageState state) {
+  require_in_message(rank >= 0 && rank < job.size, "it tells of the departure of no image");
+  require_in_message(state == ImageState::stopped || state == ImageState::failed,
+                     "it tells of an unknown kind of departure");
   remote_states[rank] = state;
   departure_on_other_node = true;
 }

@@ -29,6 +29,7 @@ inline ImageState state_of(int rank) {
 // The same, but asks an image on another node if it may have stopped.
 ImageState inquire_state(int rank);
 
+// Both come from a message, and are checked.
 void note_departure(int rank, ImageState state);
 
 // Raises the condition that goes with the image's departure.

@@ -5,7 +5,8 @@
 
 namespace cafetto::core {
 
-// It may run on any thread of the target, at any time, and may raise an Error.
+// It may run on any thread of the target, at any time, and may raise an Error. Neither that
+// nor a MalformedMessage ends the target: they become the caller's.
 using Procedure = void (*)(int caller, Reader& arguments, Buffer& results);
 
 // Write the arguments to it, then call() or post().
@@ -29,5 +30,15 @@ class RemoteCall {
 
 // The target's side.
 void run_requested_procedure(Bytes request, Buffer& reply);
+
+// For an address from a message. Throws MalformedMessage unless all of it is mapped in this
+// process.
+void require_own_memory(AddressRange range);
+
+// The same for a variable that is updated atomically.
+inline void require_own_word(const void* address, std::size_t bytes) {
+  require_in_message(address_of(address) % bytes == 0, "it names a misaligned variable");
+  require_own_memory({address_of(address), bytes});
+}
 
 }  // namespace cafetto::core

@@ -11,6 +11,7 @@
 #include "core/lifecycle/output_forwarding.hpp"
 #include "core/lifecycle/termination.hpp"
 #include "network/endpoint.hpp"
+#include "network/losses.hpp"
 #include "node/ending.hpp"
 #include "os/error.hpp"
 #include "os/source_lines.hpp"
@@ -22,8 +23,8 @@ namespace {
 using namespace std::chrono_literals;
 using node::here;
 
-// Error termination across nodes. Reports go to rank 0, which prints the first and starts a notice
-// that every image passes on. Whoever hears of no printed report prints its own.
+// Error termination across nodes. Reports go to the first survivor, which prints the first and
+// starts a notice that every image passes on. Whoever hears of no printed report prints its own.
 struct ErrorState {
   std::string own_report;
   bool reported = false;
@@ -34,16 +35,17 @@ ErrorState* error = nullptr;
 
 struct Notice {
   int status;
-  bool printed;
+  int printed;
 };
 
 void on_notice(int /*sender*/, Reader& payload);
 
 void spread(const Notice& notice) {
-  error->printed = notice.printed;
+  error->printed = notice.printed != 0;
   error->notified = true;
   for (int distance = 1; distance < job.size; distance *= 2) {
-    network::send((job.rank + distance) % job.size, Effect::none, on_notice, notice);
+    network::send(network::next_survivor((job.rank + distance) % job.size), Effect::none, on_notice,
+                  notice);
   }
   node::request_end(notice.status);
 }
@@ -57,7 +59,7 @@ void on_report(int /*sender*/, Reader& payload) {
   const int status = payload.read<int>();
   const std::string_view report = payload.read_text();
   os::write_all(STDERR_FILENO, report);
-  spread({status, !report.empty()});
+  spread({status, report.empty() ? 0 : 1});
 }
 
 void report_error(int status, std::string_view report) {
@@ -71,7 +73,8 @@ void report_error(int status, std::string_view report) {
   Buffer message;
   message.write(status);
   message.write_text(report);
-  for (int tries = 0; tries < 100 && !network::send_unless_busy(0, on_report, message.bytes());
+  for (int tries = 0; tries < 100 && !network::send_unless_busy(network::next_survivor(0),
+                                                                on_report, message.bytes());
        ++tries) {
     std::this_thread::sleep_for(1ms);
   }
@@ -150,13 +153,22 @@ void end_job_for_transport(const char* cause) {
   node::end_job(EXIT_FAILURE, text("cafetto: image ", job.rank + 1, ": ", cause, "\n"));
 }
 
-void end_job_for_silence(int rank, long seconds) {
+void end_job_from_handler(std::string_view cause) {
   if (!here.control->claim_error(EXIT_FAILURE)) return;
-  os::print_notice(
-      text("image ", job.rank + 1, ": ", rank < 0 ? "another image" : text("image ", rank + 1),
-           " has not answered for ", seconds, " s: it is dead, or the link to it ", cut_link_mark));
+  // Printed here, since the network is in doubt.
+  os::print_notice(text("image ", job.rank + 1, ": ", cause));
   report_error(EXIT_FAILURE, "");
   node::request_end(EXIT_FAILURE);
+}
+
+void end_job_for_message(int sender, const char* flaw) {
+  const std::string source = sender < 0 ? "another node" : text("image ", sender + 1);
+  end_job_from_handler(text("receiving from ", source, ": ", flaw));
+}
+
+void end_job_for_silence(int rank, long seconds) {
+  end_job_from_handler(text("image ", rank + 1, " has not answered for ", seconds,
+                            " s: it is dead, or the link to it ", cut_link_mark));
 }
 
 }  // namespace cafetto::core

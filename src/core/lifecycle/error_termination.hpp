@@ -15,4 +15,8 @@ void start_unsupervised_termination();
 void end_job_for_transport(const char* cause);
 void end_job_for_silence(int rank, long seconds);
 
+// These return, and may run in a handler or on any thread. The image ends soon.
+void end_job_from_handler(std::string_view cause);
+void end_job_for_message(int sender, const char* flaw);
+
 }  // namespace cafetto::core

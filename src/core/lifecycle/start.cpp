@@ -16,6 +16,7 @@
 #include "core/lifecycle/debugger.hpp"
 #include "core/lifecycle/error_tagging.hpp"
 #include "core/lifecycle/error_termination.hpp"
+#include "core/lifecycle/killed_images.hpp"
 #include "core/lifecycle/output_forwarding.hpp"
 #include "core/lifecycle/termination.hpp"
 #include "network/endpoint.hpp"
@@ -144,14 +145,6 @@ void adopt(Placement joined) {
   job.started = true;
 }
 
-// Node leaders form a ring, which any cut between machines crosses.
-int next_node_leader() {
-  if (job.node_leaders[job.rank] != job.rank) return network::no_rank;
-  int next = (job.rank + 1) % job.size;
-  while (job.node_leaders[next] != next) next = (next + 1) % job.size;
-  return next;
-}
-
 }  // namespace
 
 void start() {
@@ -164,7 +157,7 @@ void start() {
     node::handle_crashes();
     node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
                             watch_for_deadlock, job.spans_nodes);
-    if (job.spans_nodes) network::start_endpoint(*job.transport);
+    if (job.spans_nodes) network::start_endpoint(*job.transport, {end_job_for_message, note_lost});
     coarray_arena = &start_coarray_heap();
     heap_arena = &node::start_local_heap();
     start_departures();
@@ -180,7 +173,7 @@ void start() {
     }
     // From here on, other images' requests may run.
     node::start_service(run_requested_procedure, promote_to_huge_pages);
-    if (job.spans_nodes) network::start_helper_thread(next_node_leader(), end_job_for_silence);
+    if (job.spans_nodes) network::start_helper_thread(watched_image, end_job_for_silence);
   } catch (const std::exception& error) {
     node::end_job(EXIT_FAILURE, text("cafetto: ", error.what(), "\n"));
   }

@@ -7,6 +7,7 @@
 #include "core/coordination/team_link.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
+#include "core/lifecycle/killed_images.hpp"
 #include "core/lifecycle/output_forwarding.hpp"
 #include "network/shutdown.hpp"
 #include "node/ending.hpp"
@@ -23,8 +24,13 @@ bool close_transport(ImageState own_state) {
   if (job.transport == nullptr || std::exchange(transport_closed, true)) return false;
   const node::Uninterruptible scope;
   std::vector<ImageState> states(static_cast<std::size_t>(job.size));
-  job.transport->allgather(&own_state, states.data(), sizeof own_state);
-  job.transport->close();
+  if (anyone_killed()) {
+    for (int rank = 0; rank < job.size; ++rank)
+      states[static_cast<std::size_t>(rank)] = state_of(rank);
+  } else {
+    job.transport->allgather(&own_state, states.data(), sizeof own_state);
+    job.transport->close();
+  }
   return std::ranges::count(states, ImageState::failed) == job.size;
 }
 

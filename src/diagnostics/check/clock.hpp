@@ -31,8 +31,7 @@ inline void write_clock(Buffer& message, ClockView clock) {
 }
 
 inline ClockView read_clock(Reader& message) {
-  const auto size = message.read<std::size_t>();
-  return {reinterpret_cast<const std::int64_t*>(message.read_bytes(size * 8)), size};
+  return message.read_array<std::int64_t>(message.read<std::size_t>());
 }
 
 }  // namespace cafetto::diagnostics

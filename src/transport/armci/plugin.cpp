@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <mpi.h>
 
+#include <atomic>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
@@ -41,16 +42,18 @@ class Armci final : public MpiSession, RemoteMemory {
 
   [[nodiscard]] bool orders_for_free() const override { return false; }
 
-  // ARMCI keeps blocking puts to the same place in order, so they need no fence().
   void put(Place to, const std::byte* data, std::size_t size) override {
     check_armci(
         ARMCI_Put(const_cast<std::byte*>(data), address_of(to), static_cast<int>(size), to.rank));
   }
 
+  // Without ARMCI_RMA_ATOMICITY a put is an MPI_Put, and MPI keeps those in no order.
+  void fence(int rank) override { ARMCI_Fence(rank); }
+
   void put_first_word_last(Place to, const std::byte* data, std::size_t size) override {
     constexpr std::size_t word = sizeof(std::uint64_t);
     put({to.rank, to.offset + word}, data + word, size - word);
-    ARMCI_Fence(to.rank);
+    fence(to.rank);
     put(to, data, word);
   }
 
@@ -69,6 +72,12 @@ class Armci final : public MpiSession, RemoteMemory {
     long before = 0;
     check_armci(ARMCI_Rmw(ARMCI_FETCH_AND_ADD_LONG, &before, address_of(word), amount, word.rank));
     return static_cast<std::uint64_t>(before);
+  }
+
+  // MPI's unified memory model lets a process poll its own window with loads.
+  bool exceeds(Place own_word, std::uint64_t value) override {
+    const std::atomic_ref word(*reinterpret_cast<std::uint64_t*>(address_of(own_word)));
+    return word.load(std::memory_order_relaxed) > value;
   }
 
   void progress() override { ARMCIX_Progress(); }
@@ -92,7 +101,7 @@ class Armci final : public MpiSession, RemoteMemory {
 
 }  // namespace
 
-Transport* cafetto_open_transport_2(const Options& options) {
+Transport* cafetto_open_transport_3(const Options& options) {
   own_stderr = *static_cast<FILE**>(dlsym(RTLD_DEFAULT, "stderr"));
   setenv("ARMCI_RMA_ATOMICITY", "0", 0);  // plain puts, not accumulates
 #ifdef OPEN_MPI

@@ -59,10 +59,10 @@ class Gasnet final : public MpiSession, RemoteMemory {
   // A peer may need us to send a lost packet again before it can get here.
   void allgather(const void* own, void* all, std::size_t bytes) override {
     MPI_Request request = MPI_REQUEST_NULL;
-    check(MPI_Ibarrier(comm(), &request));
+    check(CAFETTO_MPI(Ibarrier)(comm(), &request));
     for (int done = 0; done == 0; sched_yield()) {
       progress();
-      check(MPI_Test(&request, &done, MPI_STATUS_IGNORE));
+      check(CAFETTO_MPI(Test)(&request, &done, MPI_STATUS_IGNORE));
     }
     MpiSession::allgather(own, all, bytes);
   }
@@ -110,7 +110,7 @@ class Gasnet final : public MpiSession, RemoteMemory {
  private:
   // gasnet_exit would end the other processes before they have flushed their files. Without it
   // the processes must exit together, and none may enter GASNet after another has gone.
-  void close_library() override { check(MPI_Barrier(comm())); }
+  void close_library() override { check(CAFETTO_MPI(Barrier)(comm())); }
 
   [[nodiscard]] std::byte* address_of(Place place) const {
     return segments_[static_cast<std::size_t>(place.rank)] + place.offset;
@@ -129,6 +129,6 @@ class Gasnet final : public MpiSession, RemoteMemory {
 
 }  // namespace
 
-Transport* cafetto_open_transport_2(const Options& options) { return new Gasnet(options); }
+Transport* cafetto_open_transport_3(const Options& options) { return new Gasnet(options); }
 
 }  // namespace cafetto::transport

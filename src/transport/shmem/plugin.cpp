@@ -13,22 +13,28 @@
 namespace cafetto::transport {
 namespace {
 
-// Adds our segment to the heap that the program may have asked for. Open MPI 4 and 5 each read
-// only one of the variables.
-void enlarge_heap(std::size_t bytes) {
-  constexpr std::array variables{"SHMEM_SYMMETRIC_HEAP_SIZE", "SHMEM_SYMMETRIC_SIZE"};
-  constexpr std::size_t default_heap = std::size_t{256} << 20;
-  std::size_t heap = default_heap;
+// Adds our segment to the heap that the program may have asked for. Open MPI 4 and 5 each read two
+// of the variables, and refuse to start if those differ. Here the last one counts.
+void enlarge_heap(std::size_t bytes, const Options& options) {
+  constexpr std::array variables{"SMA_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_HEAP_SIZE",
+                                 "SHMEM_SYMMETRIC_SIZE"};
+  constexpr double default_heap = 256 << 20;
+  double heap = default_heap;
   for (const char* variable : variables) {
     const char* value = std::getenv(variable);
     if (value == nullptr) continue;
     char* unit = nullptr;
-    const double number = std::strtod(value, &unit);
+    heap = std::strtod(value, &unit);
     const std::size_t power = std::string_view("KMGT").find(static_cast<char>(std::toupper(*unit)));
-    heap = static_cast<std::size_t>(number * static_cast<double>(1UL << 10 * (power + 1)));
+    if (power != std::string_view::npos) heap *= static_cast<double>(1UL << 10 * (power + 1));
+    const bool has_unit = *unit == '\0' || power != std::string_view::npos;
+    if (unit != value && has_unit && heap >= 0 && heap < 0x1p60) continue;
+    options.fail((std::string(variable) + " is '" + value + "', not a size such as 512M").c_str());
   }
-  const std::string total = std::to_string(((heap + bytes) >> 20) + 2) + "M";
-  for (const char* variable : variables) setenv(variable, total.c_str(), 1);
+  const std::size_t mebibytes = ((static_cast<std::size_t>(heap) + bytes) >> 20) + 2;
+  for (const char* variable : variables) {
+    setenv(variable, (std::to_string(mebibytes) + "M").c_str(), 1);
+  }
 }
 
 class Shmem final : public MpiSession, RemoteMemory {
@@ -60,7 +66,7 @@ class Shmem final : public MpiSession, RemoteMemory {
     shmem_putmem(segment_ + to.offset, data, size, to.rank);
   }
 
-  void fence() override { shmem_fence(); }
+  void fence(int /*rank*/) override { shmem_fence(); }
 
   void put_first_word_last(Place to, const std::byte* data, std::size_t size) override {
     const auto& first = *reinterpret_cast<const unsigned long*>(data);
@@ -76,10 +82,14 @@ class Shmem final : public MpiSession, RemoteMemory {
     return shmem_ulong_atomic_fetch_add(word_at(word.offset), amount, word.rank);
   }
 
+  bool exceeds(Place own_word, std::uint64_t value) override {
+    return shmem_ulong_test(word_at(own_word.offset), SHMEM_CMP_GT, value) != 0;
+  }
+
   // shmem_test makes no progress, and the calls that do may block. MPI shares the same engine.
   void progress() override {
     int found = 0;
-    check(MPI_Iprobe(rank(), 0, comm(), &found, MPI_STATUS_IGNORE));
+    check(PMPI_Iprobe(rank(), 0, comm(), &found, MPI_STATUS_IGNORE));
   }
 
  private:
@@ -92,9 +102,9 @@ class Shmem final : public MpiSession, RemoteMemory {
 
 }  // namespace
 
-Transport* cafetto_open_transport_2(const Options& options) {
+Transport* cafetto_open_transport_3(const Options& options) {
   setenv("OMPI_MCA_memory", "^patcher", 0);  // with it, version 4.1 crashes in shmem_finalize
-  enlarge_heap(options.largest_segment);
+  enlarge_heap(options.largest_segment, options);
   prepare_ucx_for_puts();
   return new Shmem(options);
 }

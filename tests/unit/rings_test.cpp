@@ -1,4 +1,4 @@
-#include "network/mailboxes.hpp"
+#include "network/rings.hpp"
 
 #include <doctest/doctest.h>
 
@@ -9,8 +9,8 @@
 
 namespace {
 
-using cafetto::network::Mailboxes;
-using cafetto::network::MailboxLayout;
+using cafetto::network::RingLayout;
+using cafetto::network::Rings;
 using cafetto::transport::Message;
 using cafetto::transport::message_margin;
 using cafetto::transport::Place;
@@ -66,9 +66,10 @@ class Memory final : public cafetto::transport::RemoteMemory {
     wire_.pieces.push_back({rank_, to, {data, data + 8}, wire_.puts, true});
   }
 
-  void fence() override {
+  void fence(int rank) override {
     for (std::size_t index = wire_.pieces.size(); index-- > 0;) {
-      if (wire_.pieces[index].sender == rank_) wire_.deliver(index);
+      const Wire::Piece& piece = wire_.pieces[index];
+      if (piece.sender == rank_ && piece.to.rank == rank) wire_.deliver(index);
     }
   }
 
@@ -94,8 +95,8 @@ class Job {
   static constexpr int size = 4;
 
   explicit Job(unsigned seed) : wire_{std::mt19937(seed)} {
-    constexpr std::array<std::size_t, 3> lanes{0, 1, size};
-    const MailboxLayout layout{.lanes_per_pool = lanes[seed % 3], .ring_bytes = 4096};
+    constexpr std::array<std::size_t, 3> counts{0, 1, size};
+    const RingLayout layout{.rings_per_pool = counts[seed % 3], .ring_bytes = 4096};
     for (int rank = 0; rank < size; ++rank) {
       images_.emplace_back(memories_.emplace_back(wire_, rank, seed % 2 == 0), rank, size, layout);
     }
@@ -143,7 +144,7 @@ class Job {
 
   Wire wire_;
   std::deque<Memory> memories_;
-  std::deque<Mailboxes> images_;
+  std::deque<Rings> images_;
   std::deque<Data> buffers_;
   PerImage<PerImage<std::deque<Data>>> expected_;
   PerImage<std::vector<std::pair<Message, Data>>> held_;
@@ -153,7 +154,7 @@ class Job {
 
 }  // namespace
 
-TEST_CASE("mailboxes deliver messages whole and in order, through lanes and the shared ring") {
+TEST_CASE("private and shared rings deliver messages whole and in order") {
   for (unsigned seed = 0; seed < 18; ++seed) {
     CAPTURE(seed);
     Job job(seed);
