@@ -33,7 +33,6 @@ def started(command, env=None, **options):
         [str(word) for word in command],
         env=environment(env),
         text=True,
-        errors="replace",  # a compiler that goes wrong may print any bytes
         errors="replace",
         start_new_session=True,
         **pipes | options,
