@@ -183,7 +183,7 @@ def test_an_interruption_keeps_what_was_measured(cafetto, tmp_path):
     with started(command, cwd=tmp_path, env={"TMPDIR": str(tmp_path)}) as process:
         assert any("round 2" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) in (130, -signal.SIGINT)
+        assert process.wait(60) == 128 + signal.SIGINT
         assert eventually(lambda: not session_members(process.pid))
     assert [file.name for file in tmp_path.iterdir()] == ["bench.json"]
     result = results.read(tmp_path / "bench.json")

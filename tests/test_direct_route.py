@@ -1,6 +1,7 @@
 """caf --direct, which leaves coarrays to gfortran. Its failures are in direct_route.txt."""
 
 import re
+import signal
 
 import pytest
 from conformance_suite import CASES, SUITE, case_named, cases_in
@@ -48,12 +49,24 @@ def name_of_failure(output):
     return "crash" if re.search("crashed with|killed by", output) else output
 
 
+def name_of_build_failure(output):
+    first = re.search("(Error: |internal compiler error|undefined reference to )(.*)", output)
+    if not first:
+        return output
+    # Where the compiler crashes depends on its release, and its quotation marks on the locale.
+    detail = re.sub(r"[`'\u2018\u2019]| at \(1\)", "", first[2])
+    names = {
+        "Error: ": f"compiler error: {detail}",
+        "undefined reference to ": f"no symbol {detail}",
+    }
+    return names.get(first[1], "compiler crash")
+
+
 def failure_of(config, cafetto, case, major):
     try:
         program = case.build(cafetto, DIRECT, using_gfortran(major))
     except AssertionError as error:
-        is_compilers = re.search("Error: |internal compiler error|undefined reference", str(error))
-        return "does not build" if is_compilers else str(error)
+        return name_of_build_failure(str(error))
     findings = "race|mismatch|warning" + ("(?!.* is not checked)" if major >= 15 else "")
     try:
         case.check_everywhere(config, cafetto, program, major, findings)
@@ -71,7 +84,7 @@ def test_conformance(request, cafetto, case, major):
         assert not expected.startswith("refused"), "it passes, so take it out of direct_route.txt"
     else:
         assert expected, failure
-        assert failure.startswith(tuple(expected.split(" | ")))
+        assert failure.startswith(tuple(expected.split(" | "))), failure
         pytest.xfail(failure)
 
 
@@ -104,7 +117,7 @@ def test_faults(cafetto, major, mistake, cause, placement):
 def test_accessor_that_meets_a_null_pointer_is_a_crash_of_the_target(cafetto):
     program = cafetto.program("faults", flags=(*DIRECT, "-g"), env=using_gfortran(16))
     done = cafetto.cafrun(3, program, "null-pointer")
-    assert done.returncode != 0
+    assert done.returncode == 128 + signal.SIGSEGV
     assert "image 2 crashed with signal 11" in done.stderr
 
 

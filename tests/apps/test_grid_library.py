@@ -93,7 +93,7 @@ def test_misuse_is_named(cafetto, build, tmp_path_factory, mistake, message):
     source = tmp_path_factory.getbasetemp() / "misuse.f90"
     source.write_text(MISUSE)
     done = cafetto.cafrun(1, *launch_options([]), build(source), mistake)
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert message in done.stderr
 
 

@@ -37,7 +37,7 @@ def test_scattered_boxes(cafetto, box_moves, strategy, placement):
 )
 def test_mistakes_end_the_program(cafetto, box_moves, mistake, cause):
     done = cafetto.cafrun(2, box_moves, "sections", mistake)
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert cause in done.stderr
 
 

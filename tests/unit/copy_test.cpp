@@ -190,6 +190,7 @@ TEST_CASE("strings are cut or padded") {
 TEST_CASE("sides of different sizes are refused") {
   std::array<int, 8> data{};
   const ElementType type{Category::integer, 4, 4};
-  CHECK_THROWS_AS(assign(Section::packed(data.data(), type, 3), Section::packed(&data[4], type, 4)),
-                  Error);
+  CHECK_THROWS_WITH_AS(
+      assign(Section::packed(data.data(), type, 3), Section::packed(&data[4], type, 4)),
+      "the two sides differ in size: 4 elements are assigned to 3", Error);
 }

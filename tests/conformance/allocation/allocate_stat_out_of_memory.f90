@@ -14,7 +14,7 @@ program allocate_stat_out_of_memory
 
   msg = ""
   allocate (a(2_int64**56)[*], stat=st, errmsg=msg)
-  call check(st /= 0, "the allocation claimed to succeed")
+  call check(st > 0, "the allocation claimed to succeed")
   call check(.not. allocated(a), "allocated after an error")
   call check(msg /= "", "errmsg was not set")
   allocate (a(10)[*], stat=st)

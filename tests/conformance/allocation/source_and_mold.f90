@@ -31,13 +31,13 @@ program source_and_mold
   sync all
   call check(all(b == left), "MOLD=")
   allocate (b(4)[*], stat=st)
-  call check(st /= 0, "allocating twice is an error")
+  call check(st > 0, "allocating twice is an error")
   st = -1
   deallocate (b)
   deallocate (a, stat=st, errmsg=message)
   call check(st == 0 .and. message == "untouched", "STAT= and ERRMSG= of DEALLOCATE")
   call check(.not. (allocated(a) .or. allocated(b)), "still allocated")
   deallocate (a, stat=st)
-  call check(st /= 0, "deallocating twice is an error")
+  call check(st > 0, "deallocating twice is an error")
   call pass()
 end program source_and_mold
