@@ -51,4 +51,4 @@ def test_a_program_that_does_not_build_is_singled_out(cafetto):
     programs[2].statements[0].lines.append("no such statement")
     failures = Runner(cafetto, {}, ((1, None),)).failures_of(programs)
     assert list(failures) == [3]
-    assert "does not build" in failures[3]
+    assert "does not build" in failures[3] and "no such statement" in failures[3]

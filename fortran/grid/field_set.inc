@@ -19,7 +19,7 @@ type :: chunk
 end type chunk
 
 !> Fields on one grid, with their halos. Declare it with TARGET. Since it holds coarrays, it cannot
-!> be an array, a pointer or allocatable, and neither can a type that contains it.
+!> be a pointer, and only from Fortran 2023 an array or allocatable.
 type, public :: field_set
   !> (i, j, k, component), with the same bounds on all images. This image owns 1:mesh%n.
   real(wp), pointer, contiguous :: values(:, :, :, :) => null()

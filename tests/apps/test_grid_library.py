@@ -58,6 +58,33 @@ def test_the_example_in_the_manual_diffuses_a_spot(cafetto, build, tmp_path):
     assert heat[1, 2] == pytest.approx(heat[-1, -2])
 
 
+SEVERAL = """
+program several
+  use cafetto_grid
+  type(grid) :: mesh
+  type(field_set), allocatable, target :: sets(:)
+  type(halo_plan) :: halos(2)
+  character(:), allocatable :: error
+  call mesh%create([12], error, periodic=[.true.])
+  allocate (sets(2))
+  do k = 1, 2
+    call sets(k)%create(mesh, components=1, halo=1)
+    call sets(k)%plan(halos(k))
+    sets(k)%values = 10 * k + this_image()
+    call sets(k)%exchange(halos(k))
+  end do
+  if (this_image() == 1) print *, (nint(sets(k)%values([0, 5], 1, 1, 1)), k = 1, 2)
+end program
+"""
+
+
+def test_field_sets_may_be_an_allocatable_array(cafetto, build, tmp_path):
+    source = tmp_path / "several.f90"
+    source.write_text(SEVERAL)
+    done = cafetto.cafrun(3, *launch_options([]), build(source))
+    assert done.stdout.split() == ["13", "12", "23", "22"], done.stderr
+
+
 MISUSE = """
 program misuse
   use cafetto_grid

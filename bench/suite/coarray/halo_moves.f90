@@ -32,7 +32,7 @@ contains
     call synchronize()
   end subroutine swap_faces
 
-  ! The coarray is an argument, since gfortran 15 and 16 crash on one of this module.
+  ! The coarray is an argument, for OpenCoarrays: gfortran 15 and 16 fail on those of a module.
   subroutine move_faces(cube)
     real(real64), allocatable, intent(inout) :: cube(:, :, :)[:]
     if (gets) then

@@ -54,7 +54,7 @@ contains
     end critical
   end subroutine count_critically
 
-  ! The coarray is an argument, since gfortran 15 and 16 cannot link an access to this module's.
+  ! The coarray is an argument, for OpenCoarrays: gfortran 15 and 16 fail on those of a module.
   subroutine increment(counter)
     integer(atomic_int_kind), intent(inout) :: counter[*]
     integer :: old

@@ -40,7 +40,7 @@ contains
     if (partner /= 0 .and. gets .and. .not. sends) call get(ball)
   end subroutine pass_ball
 
-  ! The coarray is an argument, since gfortran 15 and 16 crash on one of this module.
+  ! The coarray is an argument, for OpenCoarrays: gfortran 15 and 16 fail on those of a module.
   subroutine put(ball)
     real(real64), allocatable, intent(inout) :: ball(:)[:]
     integer :: i, n, block, stride

@@ -29,7 +29,7 @@ contains
     call signal(images)
   end subroutine send_message
 
-  ! The coarray is an argument, since gfortran 15 and 16 crash on one of this module.
+  ! The coarray is an argument, for OpenCoarrays: gfortran 15 and 16 fail on those of a module.
   subroutine put(store, slot)
     real(real64), allocatable, intent(inout) :: store(:, :)[:]
     integer, intent(in) :: slot

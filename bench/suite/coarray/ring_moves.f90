@@ -27,7 +27,7 @@ contains
     if (transfers) call move(outbox, inbox, slot)
   end subroutine start_shift
 
-  ! The coarrays are arguments, since gfortran 15 and 16 crash on those of this module.
+  ! The coarrays are arguments, for OpenCoarrays: gfortran 15 and 16 fail on those of a module.
   subroutine move(outbox, inbox, slot)
     real(real64), allocatable, intent(inout) :: outbox(:, :)[:], inbox(:, :)[:]
     integer, intent(in) :: slot
