@@ -21,6 +21,7 @@ add_library(cafetto_launch STATIC
   support/settings.cpp
   os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp
   os/process.cpp   os/signals.cpp os/source_lines.cpp os/topology.cpp
+  os/control_groups.cpp os/limits.cpp os/valgrind.cpp
   node/control_block.cpp node/line_merger.cpp node/output_relay.cpp node/supervisor.cpp
   network/catalog.cpp network/mpi_families.cpp)
 target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMAKE_DL_LIBS}
@@ -50,7 +51,7 @@ endif()
 add_library(cafetto_runtime STATIC
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
-  node/wait.cpp
+  node/mapping.cpp node/wait.cpp
   network/batching.cpp network/confirmation.cpp network/delivery.cpp network/losses.cpp
   network/profiling_tool.cpp network/replies.cpp
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/rings.cpp
@@ -67,7 +68,7 @@ add_library(cafetto_runtime STATIC
   core/lifecycle/debugger.cpp core/lifecycle/error_tagging.cpp core/lifecycle/error_termination.cpp
   core/lifecycle/output_forwarding.cpp core/lifecycle/killed_images.cpp core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp
   core/lifecycle/termination.cpp
-  diagnostics/site.cpp diagnostics/start.cpp
+  diagnostics/memcheck.cpp diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
   diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp
   diagnostics/check/sync_points.cpp

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import TESTS, assert_passed
+from limits import LAYOUTS, cafrun_under, why_refused
 from toolchains import ONE_SIDED, networks_for
 
 SUITE = TESTS / "conformance"
@@ -36,6 +37,12 @@ class Case:
     def check_on_one_machine(self, cafetto, program, env=None):
         for images in self.images:
             assert_passed(cafetto.cafrun(images, program, env=env), self.status)
+
+    def check_in_another_layout(self, cafetto, program, turn):
+        """With the addresses or the limits whose turn it is."""
+        layouts = [limits for limits in LAYOUTS.values() if not why_refused(limits)]
+        limits = layouts[(CASES.index(self) + turn) % len(layouts)]
+        assert_passed(cafrun_under(cafetto, limits, self.images[-1], program), self.status)
 
     def check_everywhere(self, config, cafetto, program, turn, findings="race|mismatch|warning"):
         """On one machine, under the checker, and on the network whose turn it is."""

@@ -17,6 +17,7 @@ def test_conformance(request, cafetto, case, compiler):
     program = case.build(cafetto, env=using_compiler(compiler))
     # With each compiler, a case meets another network.
     case.check_everywhere(request.config, cafetto, program, list(COMPILERS).index(compiler))
+    case.check_in_another_layout(cafetto, program, compilers_for(request.config).index(compiler))
 
 
 @pytest.mark.sanitized

@@ -70,6 +70,8 @@ def failure_of(config, cafetto, case, major):
     findings = "race|mismatch|warning" + ("(?!.* is not checked)" if major >= 15 else "")
     try:
         case.check_everywhere(config, cafetto, program, major, findings)
+        if (case, major) not in FAILURES:
+            case.check_in_another_layout(cafetto, program, major)
     except AssertionError as error:
         return name_of_failure(str(error))
     return None

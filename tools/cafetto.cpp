@@ -5,9 +5,10 @@
 #include "build_info.hpp"
 #include "installation.hpp"
 #include "network/catalog.hpp"
-#include "os/memory.hpp"
+#include "os/limits.hpp"
 #include "os/process.hpp"
 #include "os/topology.hpp"
+#include "support/arithmetic.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 
@@ -54,8 +55,8 @@ void print_info() {
     print_row(plugin.title(), text(plugin.is_built ? "built with " : "not built: ", plugin.detail));
   }
   std::cout << "\nThis machine\n";
-  print_row("usable cores", text(os::allowed_cores().size()));
-  print_row("usable hardware threads", text(os::allowed_cpu_count()));
+  print_row("usable cores", text(os::usable_core_count()));
+  print_row("usable hardware threads", text(os::usable_cpu_count()));
   print_row("memory", text(os::memory_size() / mib, " MiB"));
   print_settings();
 }

@@ -207,6 +207,11 @@ CAFETTO_EXPORT void cafetto_allocate(std::uintptr_t* descriptor, Int local_stat,
         std::memcpy(storage + sizeof(CoarrayHeader), pointer_to(*descriptor), bytes);
       };
     }
+    // Nothing is copied from the compiler's block, and under a limit the coarray may need its room.
+    if (!has_value && local_stat == 0 && bytes >= mib &&
+        !node::here.mapping.contains(pointer_to(*descriptor))) {
+      if (void* shrunk = std::realloc(pointer_to(*descriptor), 1)) *descriptor = address_of(shrunk);
+    }
     Allocatable& coarray = adopt(descriptor, proposal, local_stat == 0 ? bytes : 0, cobounds);
     if (bounds != nullptr) coarray.ndims = static_cast<std::size_t>(bounds->dims()[0].extent / 2);
   });

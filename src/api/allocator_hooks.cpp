@@ -6,7 +6,7 @@
 #include "diagnostics/check/log_table.hpp"
 #include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"
-#include "os/memory.hpp"
+#include "os/limits.hpp"
 
 namespace cafetto::api {
 namespace {

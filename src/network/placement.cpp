@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "node/node.hpp"
+#include "os/control_groups.hpp"
 #include "os/files.hpp"
 #include "os/memory.hpp"
 #include "os/modules.hpp"
@@ -81,10 +82,11 @@ bool share_cores(const std::vector<Introduction>& everyone, std::size_t rank) {
     if (other < rank) ++position;
     placed_by_launcher = placed_by_launcher || everyone[other].affinity != own.affinity;
   }
-  if (placed_by_launcher) return images > sysconf(_SC_NPROCESSORS_ONLN);
+  const bool exceeds_quota = static_cast<std::size_t>(images) > os::group_cpu_limit();
+  if (placed_by_launcher) return exceeds_quota || images > sysconf(_SC_NPROCESSORS_ONLN);
   const std::vector<os::Cpus> shares = os::share_out(os::allowed_cores(), images);
   if (!shares.empty() && flag_setting(Setting::pin)) os::pin_to(shares[position]);
-  return shares.empty();
+  return exceeds_quota || shares.empty();
 }
 
 }  // namespace

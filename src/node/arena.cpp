@@ -1,9 +1,12 @@
 #include "node/arena.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "node/node.hpp"
+#include "os/limits.hpp"
 #include "os/memory.hpp"
+#include "support/assert.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::node {
@@ -31,12 +34,14 @@ std::size_t staggered(std::size_t size) {
 
 }  // namespace
 
-Arena::Arena(AddressRange region)
+Arena::Arena(AddressRange region, MapFirst map_first)
     : region_(region),
-      largest_block_(std::min(region.size, os::memory_and_swap_size())),
-      early_budget_(os::memory_size() / early_share_of_memory),
+      map_first_(map_first),
+      must_reserve_(os::overcommit_is_strict()),
       huge_pages_(flag_setting(Setting::huge_pages)),
-      ranges_(region) {}
+      ranges_(region) {
+  CAFETTO_ASSERT((region.start | region.size) % huge_page == 0 && region.size != 0);
+}
 
 std::uintptr_t Arena::granule_address(std::size_t index) const {
   return region_.start + index * huge_page;
@@ -54,19 +59,25 @@ void Arena::for_each_granule(AddressRange block, Visit visit) {
 }
 
 std::byte* Arena::allocate(std::size_t size, Commit commit) {
-  if (size > largest_block_) return nullptr;
+  // Small programs never need to ask for the size of memory.
+  if (size > region_.size || (size > huge_page && size > os::memory_and_swap_size()))
+    return nullptr;
   const std::scoped_lock lock(mutex_);
   const auto start = ranges_.allocate(staggered(size));
   if (!start) return nullptr;
   const AddressRange block{*start, staggered(size)};
+  if (!provide_pages(block)) {
+    ranges_.release(block.start);
+    return nullptr;
+  }
   high_water_ = std::max<std::size_t>(high_water_, block.end() - region_.start);
-  granules_.resize(round_up(high_water_, huge_page) / huge_page);
 
   const bool early =
       huge_pages_ && commit == Commit::early && size >= huge_page / 2 && size < largest_early_block;
   for_each_granule(block, [&](std::size_t index, AddressRange part) {
     Granule& granule = granules_[index];
     granule.live_bytes += static_cast<std::uint32_t>(part.size);
+    CAFETTO_ASSERT(granule.live_bytes <= huge_page && granule.reserved == must_reserve_);
     if (std::exchange(granule.idle, false)) --idle_granules_;
     if (early && !granule.huge && granule.live_bytes >= huge_page / 2) {
       commit_early(index, part.start);
@@ -75,9 +86,29 @@ std::byte* Arena::allocate(std::size_t size, Commit commit) {
   return pointer_to(block.start);
 }
 
+bool Arena::provide_pages(AddressRange block) {
+  CAFETTO_ASSERT(region_.covers(block) && block.start % cache_line == 0);
+  const std::size_t extent = round_up(block.end() - region_.start, huge_page);
+  if (extent > granules_.size() * huge_page) {
+    if (map_first_ != nullptr && !map_first_(extent)) return false;
+    granules_.resize(extent / huge_page);
+  }
+  if (!must_reserve_) return true;
+  bool refused = false;
+  for_each_granule(block, [&](std::size_t index, AddressRange /*part*/) {
+    Granule& granule = granules_[index];
+    if (refused || granule.reserved) return;
+    refused = !here.memory.reserve({granule_address(index), huge_page});
+    granule.reserved = granule.idle = !refused;
+    if (granule.idle) ++idle_granules_;
+  });
+  if (refused) release_idle_granules();
+  return !refused;
+}
+
 void Arena::commit_early(std::size_t index, std::uintptr_t unused_byte) {
   std::atomic<std::size_t>& spent = here.control->committed_early;
-  if (spent.load(std::memory_order_relaxed) >= early_budget_) return;
+  if (spent.load(std::memory_order_relaxed) >= os::memory_size() / early_share_of_memory) return;
   *pointer_to<volatile char>(unused_byte) = 0;
   if (!os::collapse_to_huge_page(granule_address(index))) return;
   spent += huge_page;
@@ -90,6 +121,7 @@ void Arena::release(void* block) {
   const std::size_t size = ranges_.release(address_of(block));
   for_each_granule({address_of(block), size}, [&](std::size_t index, AddressRange part) {
     Granule& granule = granules_[index];
+    CAFETTO_ASSERT(granule.live_bytes >= part.size && !granule.idle);
     granule.live_bytes -= static_cast<std::uint32_t>(part.size);
     granule.idle = granule.live_bytes == 0;
     if (granule.idle) ++idle_granules_;
@@ -98,6 +130,7 @@ void Arena::release(void* block) {
 }
 
 void Arena::release_idle_granules() {
+  CAFETTO_ASSERT(std::cmp_equal(std::ranges::count_if(granules_, &Granule::idle), idle_granules_));
   for (std::size_t first = 0; first < granules_.size(); ++first) {
     std::size_t end = first;
     for (; end < granules_.size() && granules_[end].idle; ++end) {
@@ -108,6 +141,14 @@ void Arena::release_idle_granules() {
     first = end;
   }
   idle_granules_ = 0;
+  if (map_first_ != nullptr) drop_unused_tail();
+}
+
+// Gives its addresses back, for ordinary arrays.
+void Arena::drop_unused_tail() {
+  while (!granules_.empty() && granules_.back().live_bytes == 0) granules_.pop_back();
+  high_water_ = std::min<std::size_t>(high_water_, granules_.size() * huge_page);
+  map_first_(granules_.size() * huge_page);
 }
 
 AddressRange Arena::enclosing(const void* address) {

@@ -1,4 +1,5 @@
-// A region of this image's slice: places blocks in it, and manages the pages under them.
+// A region of the shared mapping that is this image's: places blocks in it, and manages the pages
+// under them.
 #pragma once
 
 #include <atomic>
@@ -17,15 +18,19 @@ enum class Commit : bool { lazily, early };
 // Safe for threads. Blocks start on cache lines.
 class Arena {
  public:
-  explicit Arena(AddressRange region);
+  // Sets how much of the region is mapped, or returns false. Null if all of it is.
+  using MapFirst = bool (*)(std::size_t bytes);
 
-  // Null if the region is full or the block is larger than the machine's memory.
+  explicit Arena(AddressRange region, MapFirst map_first = nullptr);
+
+  // Null if the region is full, the block is larger than the machine's memory, or the system
+  // refuses.
   std::byte* allocate(std::size_t size, Commit commit);
   void release(void* block);
 
   AddressRange enclosing(const void* address);
 
-  // Everything beyond this has never been handed out, and holds zeros.
+  // Everything beyond this is free, and holds zeros.
   [[nodiscard]] AddressRange used() const { return {region_.start, high_water_}; }
 
   // Moves some memory that has filled up to huge pages. Returns true if it found any.
@@ -37,18 +42,21 @@ class Arena {
     std::uint32_t live_bytes = 0;
     bool huge = false;
     bool committed_early = false;
-    bool idle = false;  // empty, but still holding its pages
+    bool reserved = false;  // under strict overcommit
+    bool idle = false;      // empty, but still holding its pages
   };
 
   template <class Visit>
   void for_each_granule(AddressRange block, Visit visit);
   [[nodiscard]] std::uintptr_t granule_address(std::size_t index) const;
+  bool provide_pages(AddressRange block);
+  void drop_unused_tail();
   void commit_early(std::size_t index, std::uintptr_t unused_byte);
   void release_idle_granules();
 
   AddressRange region_;
-  std::size_t largest_block_;
-  std::size_t early_budget_;
+  MapFirst map_first_;
+  bool must_reserve_;
   bool huge_pages_;
   std::mutex mutex_;
   RangeHeap ranges_;

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "os/error.hpp"
+#include "os/limits.hpp"
 #include "os/memory.hpp"
 #include "os/process.hpp"
 #include "os/topology.hpp"
@@ -21,10 +23,13 @@ std::size_t ControlBlock::size_for(int image_count) {
 
 ControlBlock& ControlBlock::create(int object, int image_count) {
   os::grow_shared_object(object, size_for(image_count));
+  if (os::overcommit_is_strict() && !os::SharedMemory{object}.reserve({0, size_for(image_count)})) {
+    os::throw_errno("reserve shared memory under strict overcommit");
+  }
   auto& block = *static_cast<ControlBlock*>(os::map_shared(object, size_for(image_count)));
   block.layout = this_layout;
   block.image_count = image_count;
-  block.oversubscribed = image_count > os::allowed_cpu_count();
+  block.oversubscribed = image_count > os::usable_cpu_count();
   block.seed = os::random_seed();
   return block;
 }

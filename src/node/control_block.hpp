@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "node/barrier_state.hpp"
+#include "node/mapping_vote.hpp"
 #include "node/wait_queue.hpp"
 #include "support/arithmetic.hpp"
 
@@ -22,7 +23,8 @@ struct Message;
 struct ImageRecord {
   // Read by everyone, written rarely.
   alignas(cache_line) std::atomic<ImageState> state;
-  std::atomic<pid_t> pid;  // 0 before the image has joined, -1 after its process has ended
+  std::atomic<pid_t> pid;       // 0 before the image has joined, -1 after its process has ended
+  std::atomic<bool> has_voted;  // on the mapping
   std::atomic<bool> has_made_last_call;
   WaitQueue own_waiters;    // this image waits for a signal, an event or a reply
   WaitQueue group_waiters;  // members of a group led by this image wait at its barrier
@@ -43,7 +45,7 @@ struct ControlBlock {
   bool output_is_relayed;
   pid_t supervisor;  // 0: none
   std::uint64_t seed;
-  std::atomic<std::size_t> heap_bytes;  // chosen by the first image to arrive
+  MappingVote mapping_vote;
 
   // Counts up after an image's state has left `running`.
   alignas(cache_line) std::atomic<int> departures;

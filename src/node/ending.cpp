@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "node/mapping.hpp"
 #include "node/node.hpp"
 #include "os/error.hpp"
 #include "os/modules.hpp"
@@ -87,6 +88,8 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGSEGV && info->si_code == SEGV_MAPERR && map_coarrays_up_to(info->si_addr))
+    return;
   const bool alone = !exiting.exchange(true);
   if (here.forked || exiting_on_this_thread) os::die_by_signal(signal);
   if (!alone) exit_image(128 + signal);

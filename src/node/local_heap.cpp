@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <new>
+#include <stdexcept>
 
+#include "node/mapping.hpp"
 #include "node/node.hpp"
 #include "node/slabs.hpp"
 #include "os/error.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::node {
 namespace {
@@ -23,6 +25,10 @@ constexpr std::uint64_t slab_bits = (std::uint64_t{1} << slabs::caller_bits_shif
 constexpr std::size_t large_offset = 64;
 
 Arena* arena = nullptr;
+
+// The heap's last quarter, which the program's arrays cannot fill.
+Arena* reserve = nullptr;
+constinit AddressRange reserve_region;
 
 std::uint64_t& header(const void* block) {
   return pointer_to<std::uint64_t>(address_of(block))[-1];
@@ -43,9 +49,10 @@ void* label_large(void* block, std::size_t size) {
   return block;
 }
 
-[[gnu::noinline]] void* allocate_large(std::size_t size, std::size_t capacity) {
+[[gnu::noinline]] void* allocate_large(std::size_t size, std::size_t capacity,
+                                       Arena* from = arena) {
   if (capacity > below_mark) return nullptr;
-  std::byte* range = arena->allocate(capacity + large_offset, local_commit);
+  std::byte* range = from->allocate(capacity + large_offset, local_commit);
   if (range == nullptr) return nullptr;
   large_capacity(range + large_offset) = capacity;
   return label_large(range + large_offset, size);
@@ -59,7 +66,11 @@ void* label_large(void* block, std::size_t size) {
 }  // namespace
 
 Arena& start_local_heap() {
-  arena = new Arena(here.heap_region(here.index));
+  const AddressRange heap = here.heap_region(here.index);
+  const std::size_t reserve_bytes = round_up(heap.size / 4, os::huge_page);
+  reserve_region = {heap.end() - reserve_bytes, reserve_bytes};
+  reserve = new Arena(reserve_region);
+  arena = new Arena({heap.start, heap.size - reserve_bytes});
   slabs::start(*arena);
   return *arena;
 }
@@ -72,16 +83,22 @@ void* allocate_local(std::size_t size) {
 
 void* allocate_shared(std::size_t size) {
   void* block = allocate_local(size);
-  if (block == nullptr) throw std::bad_alloc();
-  return block;
+  if (block == nullptr) block = allocate_large(size, size, reserve);
+  if (block != nullptr) return block;
+  throw std::runtime_error(
+      text("no shared memory is left for ", size, " bytes", limits_in_force()));
 }
 
+std::size_t modest_block_size() { return reserve_region.size / 8; }
+
 void release_local(void* block) {
+  CAFETTO_ASSERT(here.heap_region(here.index).contains(block));
   const std::uint64_t mark = header(block) >> mark_shift;
   header(block) &= slab_bits;
   if (mark == small_mark) return slabs::release(block);
   if (mark != large_mark) abort_on_bad_block();
-  arena->release(static_cast<std::byte*>(block) - large_offset);
+  (reserve_region.contains(block) ? reserve : arena)
+      ->release(static_cast<std::byte*>(block) - large_offset);
 }
 
 void* resize_local(void* block, std::size_t size) {
@@ -102,10 +119,8 @@ void* resize_local(void* block, std::size_t size) {
 }
 
 std::optional<std::size_t> block_size(const void* address) {
-  const std::size_t in_slice = (address_of(address) - here.mapping.start) & (here.slice_bytes - 1);
-  if (!here.mapping.contains(address) || in_slice <= here.slice_bytes / 2 || in_slice % 16 != 0) {
-    return std::nullopt;
-  }
+  const std::uintptr_t start = address_of(address);
+  if (start % 16 != 0 || !here.heaps().contains(pointer_to(start - 1))) return std::nullopt;
   const std::uint64_t word = header(address);
   if (word >> mark_shift == small_mark) return (word & below_mark) >> slabs::caller_bits_shift;
   if (word >> mark_shift == large_mark) return word & below_mark;

@@ -2,12 +2,15 @@
 
 #include <iterator>
 
+#include "support/assert.hpp"
+
 namespace cafetto::node {
 
 RangeHeap::RangeHeap(AddressRange whole)
     : pieces_{{whole.start, {whole.size, true}}}, free_by_size_{{whole.size, whole.start}} {}
 
 std::optional<std::uintptr_t> RangeHeap::allocate(std::size_t size) {
+  CAFETTO_ASSERT(size != 0);
   const auto fit = free_by_size_.lower_bound({size, 0});
   if (fit == free_by_size_.end()) return std::nullopt;
   const auto [available, start] = *fit;
@@ -22,6 +25,7 @@ std::optional<std::uintptr_t> RangeHeap::allocate(std::size_t size) {
 
 std::size_t RangeHeap::release(std::uintptr_t start) {
   auto piece = pieces_.find(start);
+  CAFETTO_ASSERT(piece != pieces_.end() && !piece->second.free);
   const std::size_t size = piece->second.size;
   piece->second.free = true;
   if (const auto next = std::next(piece); next != pieces_.end() && next->second.free) {
@@ -47,6 +51,7 @@ AddressRange RangeHeap::enclosing(std::uintptr_t address) const {
 
 void RangeHeap::merge_with_next(Pieces::iterator piece) {
   const auto next = std::next(piece);
+  CAFETTO_ASSERT(piece->first + piece->second.size == next->first);
   piece->second.size += next->second.size;
   pieces_.erase(next);
 }

@@ -13,6 +13,7 @@ namespace cafetto::node {
 
 // Its state depends only on which ranges are out, not on the order of earlier calls. So images
 // that hold the same coarrays give the next one the same place, whatever their teams did before.
+// mimalloc's places depend on what was freed earlier.
 class RangeHeap {
  public:
   explicit RangeHeap(AddressRange whole);

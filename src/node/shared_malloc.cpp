@@ -13,8 +13,10 @@
 
 #include "node/local_heap.hpp"
 #include "node/node.hpp"
+#include "os/limits.hpp"
 #include "os/memory.hpp"
 #include "os/modules.hpp"
+#include "os/valgrind.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::node {
@@ -79,7 +81,10 @@ auto update_record(Change change) {
   });
 }
 
+// Under strict overcommit a block of ours would get the pages that the program may never touch.
 void* malloc_for_fortran(std::size_t size) {
+  if (size >= 32 * mib && local_commit == Commit::lazily && os::overcommit_is_strict())
+    return nullptr;
   return serving && !forking_to_execute ? allocate_local(size) : nullptr;
 }
 
@@ -111,8 +116,7 @@ void before_fork() {
     mappings.push_back({arena->used(), pointer_to(arena->used().start)});
   }
   for (const auto& [pages, contents] : mappings) {
-    fork_state->snapshots.emplace_back(here.object, here.offset_in_object(address_of(contents)),
-                                       pages, contents);
+    fork_state->snapshots.emplace_back(here.memory, pages, contents);
   }
 }
 
@@ -135,6 +139,7 @@ void in_child_after_fork() {
 
 // If an allocator that is linked earlier, such as a sanitizer's, receives free, we must stay out.
 bool receives_free() {
+  if (os::runs_under_valgrind()) return false;  // which replaces the code of ours
   return std::ranges::any_of(os::loaded_modules(), [](const os::Module& module) {
     return module.range.contains(&serving) && module.range.contains(os::global_symbol("free"));
   });
@@ -260,7 +265,7 @@ extern "C" void* calloc(std::size_t count, std::size_t size) noexcept {
   return next_calloc == nullptr ? nullptr : next_calloc(count, size);
 }
 
-// Blocks of other images are ignored: gfortran copies their components shallowly and frees them.
+// Blocks of other images are ignored: compiled code may free a shallow copy of their components.
 extern "C" void free(void* block) noexcept {
   if (recorded != nullptr) cafetto::node::forget_recorded(block);
   if (cafetto::node::own_heap.contains(block)) return cafetto::node::release_local(block);

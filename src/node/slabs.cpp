@@ -8,6 +8,8 @@
 #include <mutex>
 #include <new>
 
+#include "support/assert.hpp"
+
 namespace cafetto::node::slabs {
 namespace {
 
@@ -105,6 +107,7 @@ FreeBlock* take_from_slabs(std::size_t size_class) {
     link(*new (memory) Slab{.size_class = size_class, .unused_offset = first_block_offset});
   }
   Slab& slab = *with_room[size_class];
+  CAFETTO_ASSERT(slab.has_room() && slab.size_class == size_class);
   FreeBlock* block = slab.free;
   if (block != nullptr) {
     slab.free = block->next;
@@ -120,6 +123,7 @@ FreeBlock* take_from_slabs(std::size_t size_class) {
 
 void return_to_slab(FreeBlock* block) {
   Slab& slab = slab_of(block);
+  CAFETTO_ASSERT(slab.lent > 0 && slab.size_class == class_of_block(block));
   if (!slab.has_room()) link(slab);
   block->next = std::exchange(slab.free, block);
   const bool is_only_one = slab.previous == nullptr && slab.next == nullptr;
@@ -169,6 +173,7 @@ void start(Arena& arena) {
 }
 
 void* allocate(std::size_t size) {
+  CAFETTO_ASSERT(size <= largest_block);
   const std::size_t size_class = class_of(size);
   Bin& bin = own_bin(size_class);
   if (bin.count == 0) refill(bin, size_class);

@@ -2,51 +2,29 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
-#include <limits>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "os/error.hpp"
 #include "os/files.hpp"
+#include "os/limits.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::os {
 namespace {
 
 constexpr int advice_collapse = 25;  // MADV_COLLAPSE: Linux 6.1, missing from older headers
 constexpr int read_write = PROT_READ | PROT_WRITE;
-constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
-
-std::size_t resource_limit(int resource) {
-  rlimit limit{};
-  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : unlimited;
-}
-
-std::size_t control_group_limit() {
-  const std::string groups = read_file("/proc/self/cgroup");
-  const std::size_t entry = groups.find("0::");
-  if (entry == std::string::npos) return unlimited;
-  std::string path = groups.substr(entry + 3, groups.find('\n', entry) - entry - 3);
-  std::size_t lowest = unlimited;
-  while (true) {
-    const std::string limit = read_file(text("/sys/fs/cgroup", path, "/memory.max"));
-    const std::size_t bytes = std::strtoull(limit.c_str(), nullptr, 10);  // "max" gives 0
-    if (bytes != 0) lowest = std::min(lowest, bytes);
-    const std::size_t slash = path.rfind('/');
-    if (slash == std::string::npos) return lowest;
-    path.resize(slash);
-  }
-}
 
 // A word for each page, which is 0 in these bits if the page is neither in memory nor swapped out.
 constexpr std::uint64_t page_exists = std::uint64_t{3} << 62U;
@@ -70,6 +48,12 @@ std::vector<std::uint64_t> page_states(AddressRange pages) {
   }
 }
 
+// Not through the C library: UCX replaces its mremap with one that ignores the new address.
+bool remap(const void* start, std::size_t size, std::size_t new_size, std::uintptr_t new_start) {
+  const int flags = new_start == address_of(start) ? 0 : MREMAP_MAYMOVE | MREMAP_FIXED;
+  return syscall(SYS_mremap, start, size, new_size, flags, new_start) != -1;
+}
+
 }  // namespace
 
 int create_shared_object() {
@@ -81,8 +65,10 @@ int create_shared_object() {
 void grow_shared_object(int object, std::size_t size) {
   struct stat status {};
   if (fstat(object, &status) == 0 && static_cast<std::size_t>(status.st_size) >= size) return;
-  if (size > resource_limit(RLIMIT_FSIZE)) {
-    throw std::runtime_error("the file size limit (ulimit -f) leaves no room for shared memory");
+  if (size > file_size_limit()) {
+    throw std::runtime_error(text("the images need ", round_up(size, kib) / kib,
+                                  " KiB of a file in memory, but ulimit -f allows ",
+                                  file_size_limit() / kib));
   }
   if (ftruncate(object, static_cast<off_t>(size)) != 0) throw_errno("size the shared memory");
 }
@@ -93,51 +79,81 @@ void* map_shared(int object, std::size_t size) {
   return address;
 }
 
-bool map_shared_at(int object, std::size_t offset, AddressRange range) {
+bool SharedMemory::map(AddressRange part) const {
+  if (file < 0) {
+    const std::uintptr_t last_page = part.start - page_size();
+    return remap(pointer_to(last_page), page_size(), page_size() + part.size, last_page);
+  }
   // A hint rather than MAP_FIXED_NOREPLACE, which old kernels and sanitizers do not know.
-  void* wanted = pointer_to(range.start);
-  void* address = mmap(wanted, range.size, read_write, MAP_SHARED | MAP_NORESERVE, object,
-                       static_cast<off_t>(offset));
+  void* wanted = pointer_to(part.start);
+  void* address = mmap(wanted, part.size, read_write, MAP_SHARED | MAP_NORESERVE, file,
+                       static_cast<off_t>(part.start - origin));
   if (address == wanted) {
-    madvise(address, range.size, MADV_DONTDUMP);
+    madvise(address, part.size, MADV_DONTDUMP);
     return true;
   }
-  if (address != MAP_FAILED) munmap(address, range.size);
+  if (address != MAP_FAILED) munmap(address, part.size);
   return false;
 }
 
-std::size_t page_size() { return static_cast<std::size_t>(getpagesize()); }
+bool SharedMemory::reserve(AddressRange part) const {
+  CAFETTO_ASSERT(file >= 0);
+  const auto offset = static_cast<off_t>(part.start - origin);
+  while (fallocate(file, FALLOC_FL_KEEP_SIZE, offset, static_cast<off_t>(part.size)) != 0) {
+    if (errno != EINTR) return false;
+  }
+  return true;
+}
 
-void move_to_shared(AddressRange pages, std::size_t file_bytes, int object, std::size_t offset,
-                    std::byte* copy) {
+void SharedMemory::adopt(AddressRange pages, std::size_t file_bytes, std::byte* copy) const {
+  CAFETTO_ASSERT((pages.start | pages.size | address_of(copy)) % page_size() == 0);
   const std::vector<std::uint64_t> states = page_states(pages);
   for (std::size_t page = 0; page < states.size(); ++page) {
     const std::size_t start = page * page_size();
     if (start >= file_bytes && (states[page] & page_exists) == 0) continue;
     copy_nonzero_words(copy + start, {pages.start + start, page_size()});
   }
-  if (mmap(pointer_to(pages.start), pages.size, read_write, MAP_SHARED | MAP_FIXED | MAP_NORESERVE,
-           object, static_cast<off_t>(offset)) == MAP_FAILED) {
-    throw_errno("move static data to shared memory");
-  }
+  // From a size of 0, mremap makes a second mapping.
+  const bool is_mapped = file < 0
+                             ? remap(copy, 0, pages.size, pages.start)
+                             : mmap(pointer_to(pages.start), pages.size, read_write,
+                                    MAP_SHARED | MAP_FIXED | MAP_NORESERVE, file,
+                                    static_cast<off_t>(address_of(copy) - origin)) != MAP_FAILED;
+  if (!is_mapped) throw_errno("move static data to shared memory");
+  if (file < 0) madvise(pointer_to(pages.start), pages.size, MADV_DODUMP);
+}
+
+int create_segment_at(AddressRange range) {
+  const int segment = shmget(IPC_PRIVATE, range.size, SHM_NORESERVE | 0600);
+  if (segment < 0) return -1;
+  const bool is_mapped = map_segment_at(segment, range);
+  shmctl(segment, IPC_RMID, nullptr);  // Linux lets others map it all the same
+  return is_mapped ? segment : -1;
+}
+
+bool map_segment_at(int segment, AddressRange range) {
+  if (shmat(segment, pointer_to(range.start), 0) != pointer_to(range.start)) return false;
+  madvise(pointer_to(range.start), range.size, MADV_DONTDUMP);
+  return true;
 }
 
 void unmap(AddressRange range) { munmap(pointer_to(range.start), range.size); }
 
-std::size_t mapping_limit() {
-  return std::min(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_FSIZE)) / 2;
+std::vector<AddressRange> mapped_ranges() {
+  const std::string lines = read_file("/proc/self/maps");  // each begins "START-END"
+  std::vector<AddressRange> ranges;
+  for (const char* line = lines.c_str(); *line != '\0';) {
+    char* rest = nullptr;
+    const std::uintptr_t start = std::strtoull(line, &rest, 16);
+    const std::uintptr_t end = std::strtoull(rest + 1, &rest, 16);
+    if (start <= INTPTR_MAX) ranges.push_back({start, end - start});  // else it is the kernel's
+    line = rest + std::strcspn(rest, "\n");
+    if (*line != '\0') ++line;
+  }
+  return ranges;
 }
 
-std::size_t memory_size() {
-  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
-  return std::min(physical, control_group_limit());
-}
-
-std::size_t memory_and_swap_size() {
-  struct sysinfo system {};
-  sysinfo(&system);
-  return memory_size() + system.totalswap * system.mem_unit;
-}
+std::size_t page_size() { return static_cast<std::size_t>(getpagesize()); }
 
 void release_pages(AddressRange range) {
   madvise(pointer_to(range.start), range.size, MADV_REMOVE);
@@ -154,16 +170,17 @@ bool is_mostly_resident(std::uintptr_t address) {
   return static_cast<std::size_t>(resident) * page_size() >= huge_page / 4 * 3;
 }
 
-Snapshot::Snapshot(int object, std::size_t offset, AddressRange range, const std::byte* contents)
+Snapshot::Snapshot(const SharedMemory& memory, AddressRange range, const std::byte* contents)
     : original_{range.start, round_up(range.size, page_size())} {
   if (range.size == 0) return;
   void* copy =
       mmap(nullptr, original_.size, read_write, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (copy == MAP_FAILED) return;
   copy_ = copy;
+  const std::size_t offset = address_of(contents) - memory.origin;
   // Reading a hole would allocate it. If seeking fails, the rest counts as data.
   const auto seek = [&](std::size_t from, int what) {
-    const off_t found = lseek(object, static_cast<off_t>(offset + from), what);
+    const off_t found = lseek(memory.file, static_cast<off_t>(offset + from), what);
     if (found >= 0) return std::min(static_cast<std::size_t>(found) - offset, original_.size);
     return what == SEEK_DATA && errno != ENXIO ? from : original_.size;
   };
@@ -175,13 +192,11 @@ Snapshot::Snapshot(int object, std::size_t offset, AddressRange range, const std
 }
 
 void Snapshot::replace_original() {
-  void* original = pointer_to(original_.start);
   if (copy_ != nullptr) {
-    // Not through the C library: UCX replaces its mremap with one that ignores the new address.
-    syscall(SYS_mremap, copy_, original_.size, original_.size, MREMAP_MAYMOVE | MREMAP_FIXED,
-            original);
+    remap(copy_, original_.size, original_.size, original_.start);
   } else {
-    mprotect(original, original_.size, PROT_READ);  // no copy: at least do no harm
+    mprotect(pointer_to(original_.start), original_.size,
+             PROT_READ);  // no copy: at least do no harm
   }
   *this = {};
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
 #include "support/arithmetic.hpp"
 
@@ -16,24 +18,33 @@ void grow_shared_object(int object, std::size_t size);
 // Maps anywhere; throws on failure.
 void* map_shared(int object, std::size_t size);
 
-// Maps at exactly `range` if that is free. The pages are left out of core dumps, which would
+// Memory that processes map at one address. Its pages are left out of core dumps, which would
 // otherwise have to touch every one of them.
-bool map_shared_at(int object, std::size_t offset, AddressRange range);
+struct SharedMemory {
+  int file = -1;              // a shared object, or -1 for a System V segment
+  std::uintptr_t origin = 0;  // the address that the object's first byte would have
+
+  // Maps a part, if its addresses are free. A segment can only continue a part that is mapped.
+  [[nodiscard]] bool map(AddressRange part) const;
+
+  // Has the kernel set aside pages for a part of an object, so that touching them cannot fail.
+  [[nodiscard]] bool reserve(AddressRange part) const;
+
+  // Moves private pages to `copy`, a part that holds zeros, and maps that in their place. Those
+  // beyond the first `file_bytes` hold zeros unless they have been touched.
+  void adopt(AddressRange pages, std::size_t file_bytes, std::byte* copy) const;
+};
+
+// A segment ends with its last mapping. The first returns its number, or -1.
+int create_segment_at(AddressRange range);
+bool map_segment_at(int segment, AddressRange range);
+
 void unmap(AddressRange range);
 
-// Moves private pages to `copy`, zeroed memory at `offset` in `object`, and maps that in their
-// place. Those beyond the first `file_bytes` hold zeros unless they have been touched.
-void move_to_shared(AddressRange pages, std::size_t file_bytes, int object, std::size_t offset,
-                    std::byte* copy);
+// All that this process has mapped, in order.
+std::vector<AddressRange> mapped_ranges();
 
 std::size_t page_size();
-
-// The largest shared mapping that resource limits leave room for.
-std::size_t mapping_limit();
-
-// Physical memory, or the control group's limit if that is lower; and the same plus swap.
-std::size_t memory_size();
-std::size_t memory_and_swap_size();
 
 // Gives shared pages back to the system. They read as zeros afterwards.
 void release_pages(AddressRange range);
@@ -46,8 +57,8 @@ bool is_mostly_resident(std::uintptr_t address);
 class Snapshot {
  public:
   Snapshot() = default;
-  // `range` lies at `offset` in `object`, and is read at `contents`. Its holes are not copied.
-  Snapshot(int object, std::size_t offset, AddressRange range, const std::byte* contents);
+  // `range` shows the part of `memory` at `contents`. An object's holes are not copied.
+  Snapshot(const SharedMemory& memory, AddressRange range, const std::byte* contents);
   void replace_original();
   void discard();
 

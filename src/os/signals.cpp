@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "os/error.hpp"
+#include "os/valgrind.hpp"
 #include "support/arithmetic.hpp"
 
 namespace cafetto::os {
@@ -122,6 +123,7 @@ void start_background_thread(std::function<void()> body) {
   pthread_sigmask(SIG_SETMASK, &blocked, &previous);
   std::thread([body = std::move(body)] {
     is_background = true;
+    keep_thread_reachable();
     body();
   }).detach();
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);

@@ -2,12 +2,15 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <map>
 #include <utility>
 
+#include "os/control_groups.hpp"
 #include "os/files.hpp"
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::os {
@@ -47,9 +50,16 @@ std::vector<Cpus> allowed_cores() {
   return cores;
 }
 
-int allowed_cpu_count() { return static_cast<int>(allowed_cpus().size()); }
+int usable_core_count() {
+  return static_cast<int>(std::min(allowed_cores().size(), group_cpu_limit()));
+}
+
+int usable_cpu_count() {
+  return static_cast<int>(std::min(allowed_cpus().size(), group_cpu_limit()));
+}
 
 std::vector<Cpus> share_out(const std::vector<Cpus>& cores, int parts) {
+  CAFETTO_ASSERT(parts > 0);
   const auto count = static_cast<std::size_t>(parts);
   std::vector<Cpus> units = cores;
   if (units.size() < count) {

@@ -6,6 +6,7 @@
 
 #include "core/coordination/collectives.hpp"
 #include "core/job/observer.hpp"
+#include "node/mapping.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -53,7 +54,7 @@ void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
   if (agreed.obstacle == Condition::other)
     raise(Condition::other, "the coarray is already allocated");
   if (agreed.obstacle != Condition::ok)
-    raise(agreed.obstacle, "there is not enough memory for the coarray");
+    raise(agreed.obstacle, "there is not enough memory for the coarray", node::limits_in_force());
   if (agreed.smallest != agreed.largest) {
     fault("a coarray must have the same size on all images, but they ask for ", agreed.smallest,
           " and ", agreed.largest, " bytes");

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/data/static_data.hpp"
+#include "node/mapping.hpp"
 #include "node/node.hpp"
 
 namespace cafetto::core {
@@ -26,12 +27,14 @@ std::size_t storage_bytes(std::size_t bytes, Contents contents) {
 }
 
 void raise_no_memory(std::size_t bytes) {
-  raise(Condition::no_memory, "there is not enough memory for a coarray of ", bytes, " bytes");
+  raise(Condition::no_memory, "there is not enough memory for a coarray of ", bytes, " bytes",
+        node::limits_in_force());
 }
 
 node::Arena& start_coarray_heap() {
   own_coarray_region = node::here.coarray_region(node::here.index);
-  arena = new node::Arena(own_coarray_region);
+  arena =
+      new node::Arena(own_coarray_region, node::here.maps_on_demand ? node::map_coarrays : nullptr);
   return *arena;
 }
 

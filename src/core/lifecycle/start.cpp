@@ -31,6 +31,7 @@
 #include "node/wait.hpp"
 #include "os/error.hpp"
 #include "os/modules.hpp"
+#include "os/valgrind.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::core {
@@ -75,8 +76,9 @@ Placement single_node_placement() {
 
 // Returns only if the job has a single image.
 void launch_own_images() {
-  const int count = requested_image_count().value_or(static_cast<int>(os::allowed_cores().size()));
+  const int count = requested_image_count().value_or(os::usable_core_count());
   os::Command self = os::own_command();
+  if (count > 1) os::extend_valgrind_to_children();
   const network::MpiFamily* mpi = network::programs_mpi();
   if ((mpi != nullptr && mpi->is_built()) || number_setting(Setting::images_per_node) != 0) {
     const std::filesystem::path tools = os::own_library_folder() / CAFETTO_LIB_TO_BIN;

@@ -23,8 +23,7 @@ void share_static_data(const os::Segment& pages) {
     return first + (original - first) % period;
   };
   const std::uintptr_t copy = shared_start(job.rank, pages.range.start);
-  os::move_to_shared(pages.range, pages.file_bytes, node::here.object,
-                     node::here.offset_in_object(copy), pointer_to(copy));
+  node::here.memory.adopt(pages.range, pages.file_bytes, pointer_to(copy));
   node::copy_on_fork(pages.range, pointer_to(copy));
 
   // Each image fills in its own entries of a table of zeros, so a sum gathers them.
