@@ -141,7 +141,9 @@ void run_requested_procedure(Bytes request, Buffer& reply) {
 }
 
 void require_own_memory(AddressRange range) {
-  if (range.size == 0 || node::here.slice(node::here.index).covers(range)) return;
+  const node::Node& here = node::here;
+  if (range.size == 0 || here.coarray_region(here.index).covers(range)) return;
+  if (here.heap_region(here.index).covers(range)) return;
   // Pointer components lead anywhere, but mostly to where they led last time.
   static thread_local AddressRange last_mapped;
   if (last_mapped.covers(range)) return;
