@@ -65,6 +65,7 @@ add_library(cafetto_runtime STATIC
   core/coordination/reduction.cpp core/coordination/sync_images.cpp core/coordination/team.cpp
   core/coordination/team_formation.cpp core/coordination/team_link.cpp
   core/coordination/version_buffer.cpp
+  core/coordination/survivors.cpp core/coordination/team_value.cpp
   core/lifecycle/debugger.cpp core/lifecycle/error_tagging.cpp core/lifecycle/error_termination.cpp
   core/lifecycle/output_forwarding.cpp core/lifecycle/killed_images.cpp core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp
   core/lifecycle/termination.cpp

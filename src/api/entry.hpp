@@ -6,6 +6,7 @@
 #include "api/c_descriptor.hpp"
 #include "api/statement.hpp"
 #include "core/coordination/team.hpp"
+#include "core/coordination/team_value.hpp"
 
 namespace cafetto::api {
 
@@ -21,8 +22,7 @@ constexpr std::size_t errmsg_length = 256;
 
 inline Status status_of(int* stat, char* message) { return {stat, message, errmsg_length}; }
 
-// A team variable holds the team's address.
-using TeamVariable = void*;
+using TeamVariable = core::TeamValue;
 
 inline core::Team& team_or_current(const TeamVariable* team) {
   return team == nullptr ? core::current_team() : core::team_from_handle(*team);

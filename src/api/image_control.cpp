@@ -41,8 +41,7 @@ CAFETTO_EXPORT void cafetto_form_team(Int number, TeamVariable* team, const Int*
 }
 
 CAFETTO_EXPORT void cafetto_change_team(const TeamVariable* team, int* stat, char* message) {
-  waiting_statement("CHANGE TEAM", status_of(stat, message),
-                    [&] { core::change_team(core::team_from_handle(*team)); });
+  waiting_statement("CHANGE TEAM", status_of(stat, message), [&] { core::change_team(*team); });
 }
 
 CAFETTO_EXPORT void cafetto_end_team(int* stat, char* message) {

@@ -37,15 +37,17 @@ CAFETTO_EXPORT Int cafetto_num_images(const TeamVariable* team, const Int* numbe
 }
 
 CAFETTO_EXPORT Int cafetto_team_number(const TeamVariable* team) {
-  return inquiry("TEAM_NUMBER", [&] { return team_or_current(team).number; });
+  return inquiry("TEAM_NUMBER", [&] {
+    return core::team_number(team == nullptr ? core::current_team().value : *team);
+  });
 }
 
 CAFETTO_EXPORT std::uintptr_t cafetto_get_team(Int level) {
   return inquiry("GET_TEAM", [&] {
     switch (level) {
-      case -1: return address_of(&core::initial_team());
-      case -2: return address_of(&core::parent_team());
-      case -3: return address_of(&core::current_team());
+      case -1: return address_of(core::initial_team().value);
+      case -2: return address_of(core::parent_team().value);
+      case -3: return address_of(core::current_team().value);
       default: core::fault("there is no level ", level);
     }
   });

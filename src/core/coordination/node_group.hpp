@@ -31,6 +31,9 @@ class NodeGroup {
   int synchronize_survivors(std::uint64_t label);
   void synchronize(std::uint64_t label);
 
+  // Whether a member came to the last barrier.
+  [[nodiscard]] bool has_arrived(int position) const { return barrier_.has_arrived(position); }
+
   // What this member shows at the next barrier.
   std::byte* outgoing() { return barrier_.outgoing().payload.data(); }
 

@@ -1,13 +1,16 @@
 #include "core/coordination/team.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/coordination/allocation.hpp"
 #include "core/coordination/collectives.hpp"
+#include "core/coordination/team_value.hpp"
 #include "core/data/coarray.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "network/plugins.hpp"
+#include "support/assert.hpp"
 
 CafettoDirectAccess cafetto_direct_access{};
 
@@ -18,7 +21,6 @@ constinit Team* current_team_pointer = nullptr;
 namespace {
 
 Team* initial = nullptr;
-std::unordered_set<const void*>* all_teams = nullptr;
 
 int own_position(const std::vector<int>& ranks) {
   return static_cast<int>(std::ranges::find(ranks, job.rank) - ranks.begin());
@@ -40,19 +42,18 @@ void create_communicator(Team& team) {
 
 }  // namespace
 
-Team::Team(Team* parent, std::uint64_t id, std::int64_t number, std::vector<int> members,
+Team::Team(Team* parent, std::uint64_t id, std::vector<int> members,
            const std::vector<node::BarrierState*>& barrier_states)
     : parent(parent),
       id(id),
-      number(number),
       ranks(std::move(members)),
       own_image(own_position(ranks) + 1),
       group(ranks, barrier_states),
       link(group.size() == size() ? nullptr : std::make_unique<TeamLink>(id, ranks)) {
+  CAFETTO_ASSERT(own_image <= size() && barrier_states.size() == ranks.size());
   coarray_bases.reserve(ranks.size());
   for (const int rank : ranks)
     coarray_bases.push_back(is_on_node(rank) ? coarray_base(rank) : nullptr);
-  all_teams->insert(this);
 }
 
 void start_initial_team() {
@@ -62,20 +63,13 @@ void start_initial_team() {
     ranks.push_back(rank);
     barrier_states.push_back(is_on_node(rank) ? &record_of(rank).initial_barrier : nullptr);
   }
-  all_teams = new std::unordered_set<const void*>;
-  initial = new Team(nullptr, 0, -1, std::move(ranks), barrier_states);
+  initial = new Team(nullptr, 0, std::move(ranks), barrier_states);
+  initial->value = make_team_value(*initial, std::array{std::int64_t{-1}});
   create_communicator(*initial);
   make_current(*initial);
 }
 
 Team& initial_team() { return *initial; }
-
-Team& team_from_handle(const void* handle) {
-  if (!all_teams->contains(handle)) fault("the team variable has not been defined by FORM TEAM");
-  return *static_cast<Team*>(const_cast<void*>(handle));
-}
-
-bool is_team_handle(const void* handle) { return all_teams->contains(handle); }
 
 Team& parent_team() {
   if (current_team().parent == nullptr) fault("the initial team has no parent");
@@ -88,9 +82,11 @@ int communicator_of(const Team& team) {
   fault("the team has no communicator until CHANGE TEAM has made it current");
 }
 
-void change_team(Team& team) {
+void change_team(const void* value) {
+  Team& team = team_from_handle(value);
   if (team.parent != &current_team())
     raise(Condition::other, "the team was not formed by the current team");
+  team.value = const_cast<TeamValue>(value);
   make_current(team);
   synchronize(team);
   create_communicator(team);

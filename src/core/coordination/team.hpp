@@ -25,16 +25,20 @@ namespace cafetto::core {
 
 struct Coarray;
 
-// One image's arguments to FORM TEAM.
-struct TeamRequest {
-  std::int64_t number;
-  std::int64_t new_index;  // 0: none
-  auto operator<=>(const TeamRequest&) const = default;
-};
+// What a team variable holds; see team_value.hpp. It is no address.
+using TeamValue = void*;
 
-// Teams live until the program ends, since nothing tells us when their variables go away.
+// Where FORM TEAM puts an image. Its teams are counted from 0, in the order of their first members.
+struct Membership {
+  std::size_t team;
+  std::int64_t new_index;  // 0: none
+  auto operator<=>(const Membership&) const = default;
+};
+using Partition = std::vector<Membership>;  // by position in the parent
+
+// The members of a team and their means to meet, but not its number. It lasts for the whole run.
 struct Team {
-  Team(Team* parent, std::uint64_t id, std::int64_t number, std::vector<int> members,
+  Team(Team* parent, std::uint64_t id, std::vector<int> members,
        const std::vector<node::BarrierState*>& barrier_states);
 
   [[nodiscard]] int size() const { return static_cast<int>(ranks.size()); }
@@ -49,8 +53,8 @@ struct Team {
   }
 
   Team* parent;
-  std::uint64_t id;  // the same on all members
-  std::int64_t number;
+  std::uint64_t id;           // the same on all members
+  TeamValue value = nullptr;  // by which it last became the current team
   std::vector<int> ranks;
   int own_image;
   std::vector<std::byte*> coarray_bases;  // null for images on other nodes
@@ -58,10 +62,10 @@ struct Team {
   std::unique_ptr<TeamLink> link;         // null if all members are on this node
   std::optional<int> communicator;        // MPI's Fortran handle, if the program uses MPI
   std::unordered_set<Coarray*> coarrays;  // allocated while it was current
-  // By all members' requests, so that forming the same teams again takes no more memory.
-  std::map<std::vector<TeamRequest>, std::unique_ptr<Team>> children;
-  const std::vector<TeamRequest>* formation = nullptr;  // its key in its parent
-  std::map<std::int64_t, std::vector<int>> siblings;    // filled on demand
+  std::map<Partition, std::unique_ptr<Team>> children;
+  const Partition* partition = nullptr;      // its key in its parent
+  std::size_t sibling_index = 0;             // which of that partition's teams it is
+  std::map<int, std::vector<int>> siblings;  // their ranks, filled on demand
 };
 
 extern constinit Team* current_team_pointer;
@@ -70,22 +74,17 @@ inline Team& current_team() { return *current_team_pointer; }
 void start_initial_team();
 Team& initial_team();
 
-// The team that a team variable holds. Faults if FORM TEAM has not defined it.
-Team& team_from_handle(const void* handle);
-
-bool is_team_handle(const void* handle);
-
 Team& parent_team();
 int communicator_of(const Team& team);
 
 // If images have failed, it defines the variable with a team of survivors before it raises.
-void form_team(std::int64_t number, const int* new_index, void*& variable);
+void form_team(std::int64_t number, const int* new_index, TeamValue& variable);
 
 // The members of a team that was formed together with the current one; -1 is the initial team.
 const std::vector<int>& sibling_ranks(std::int64_t number);
 int rank_in_sibling(std::int64_t number, int image);
 
-void change_team(Team& team);
+void change_team(const void* value);
 void sync_team(Team& team);
 
 // Synchronizes and calls `clear_up`. Then deallocates the coarrays that the team still holds, and

@@ -2,19 +2,22 @@
 #include <algorithm>
 #include <mutex>
 #include <tuple>
+#include <unordered_map>
 
 #include "core/coordination/collectives.hpp"
+#include "core/coordination/survivors.hpp"
 #include "core/coordination/team.hpp"
-#include "core/job/departures.hpp"
-#include "core/job/remote.hpp"
+#include "core/coordination/team_value.hpp"
 #include "node/local_heap.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
 
-// All zeros for an image that has failed.
+// What an image brings to the statement. All zeros if it has failed.
 struct Contribution {
-  TeamRequest request;
+  std::int64_t number;
+  std::int64_t new_index;
   node::BarrierState* barrier_state;
 };
 
@@ -22,89 +25,88 @@ struct ReleaseLocal {
   void operator()(void* block) const { node::release_local(block); }
 };
 
-Contribution own_contribution{};  // of the latest FORM TEAM
-
-void tell_contribution(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
-  results.write(own_contribution);
-}
-
-// Collectives do not outlive a failure, so each survivor asks the others.
-void collect_from_survivors(Team& parent, std::vector<Contribution>& all) {
-  for (std::size_t position = 0; position < all.size(); ++position) {
-    const int rank = parent.ranks[position];
-    all[position] = state_of(rank) == ImageState::failed
-                        ? Contribution{}
-                        : RemoteCall(tell_contribution).call(rank).read<Contribution>();
-  }
-}
-
 // Returns false if an image has failed.
-bool exchange_contributions(Team& parent, std::vector<Contribution>& all) {
+bool gather_contributions(Team& parent, const Contribution& own, std::vector<Contribution>& all) {
   // Each member fills in its own entry of a table of zeros, so a sum gathers them.
-  all[static_cast<std::size_t>(parent.own_image - 1)] = own_contribution;
+  all[static_cast<std::size_t>(parent.own_image - 1)] = own;
   const ElementType word{Category::integer, 8, 8};
-  try {
-    reduce(parent,
-           Section::packed(all.data(), word, all.size() * sizeof(Contribution) / word.bytes),
-           built_in_reduction(BuiltIn::sum, word), every_image, Purpose::form_team);
+  const Section table = Section::packed(all.data(), word, all.size() * sizeof own / word.bytes);
+  if (completes([&] {
+        reduce(parent, table, built_in_reduction(BuiltIn::sum, word), every_image,
+               Purpose::form_team);
+      })) {
     return true;
-  } catch (const Error& error) {
-    if (error.condition != Condition::failed_image) throw;
   }
-  collect_from_survivors(parent, all);
+  std::ranges::transform(gather_from_survivors(parent, own), all.begin(),
+                         [](const auto& given) { return given.value_or(Contribution{}); });
   return false;
 }
 
+// Fills `numbers` with the teams', in the order of their first members.
+Partition partition_of(const std::vector<Contribution>& all, std::vector<std::int64_t>& numbers) {
+  Partition partition;
+  partition.reserve(all.size());
+  std::unordered_map<std::int64_t, std::size_t> indices;
+  for (const Contribution& contribution : all) {
+    const auto [entry, is_new] = indices.try_emplace(contribution.number, numbers.size());
+    if (is_new) numbers.push_back(contribution.number);
+    partition.push_back({entry->second, contribution.new_index});
+  }
+  return partition;
+}
+
 // Positions in the parent, in the order of the new team. Images without NEW_INDEX= fill the gaps.
-std::vector<std::size_t> members_of(std::int64_t number, const std::vector<TeamRequest>& requests) {
+std::vector<std::size_t> members_of(std::size_t team, const Partition& partition) {
   constexpr std::size_t vacant = ~std::size_t{0};
-  const auto size = std::ranges::count(requests, number, &TeamRequest::number);
+  const auto size = std::ranges::count(partition, team, &Membership::team);
   std::vector<std::size_t> members(static_cast<std::size_t>(size), vacant);
-  for (std::size_t position = 0; position < requests.size(); ++position) {
-    const auto [wanted_number, index] = requests[position];
-    if (wanted_number != number || index == 0) continue;
+  for (std::size_t position = 0; position < partition.size(); ++position) {
+    const auto [wanted_team, index] = partition[position];
+    if (wanted_team != team || index == 0) continue;
     if (index < 1 || index > size || members[static_cast<std::size_t>(index - 1)] != vacant) {
       raise(Condition::other, "NEW_INDEX= is repeated, or not between 1 and ", size);
     }
     members[static_cast<std::size_t>(index - 1)] = position;
   }
   auto gap = members.begin();
-  for (std::size_t position = 0; position < requests.size(); ++position) {
-    if (requests[position] != TeamRequest{number, 0}) continue;
+  for (std::size_t position = 0; position < partition.size(); ++position) {
+    if (partition[position] != Membership{team, 0}) continue;
     gap = std::find(gap, members.end(), vacant);
+    CAFETTO_ASSERT(gap != members.end());
     *gap = position;
   }
   return members;
 }
 
 // Every image checks every team, so that all agree on whether the statement has succeeded.
-void check_new_indices(const std::vector<TeamRequest>& requests) {
-  std::map<std::int64_t, std::vector<TeamRequest>> by_number;
-  for (const TeamRequest& request : requests) by_number[request.number].push_back(request);
-  for (const auto& [number, members] : by_number) members_of(number, members);
+void check_new_indices(const Partition& partition) {
+  std::map<std::size_t, Partition> by_team;
+  for (const Membership& membership : partition) by_team[membership.team].push_back(membership);
+  for (const auto& [team, members] : by_team) members_of(team, members);
 }
 
-Team& add_child(Team& parent, std::vector<TeamRequest> requests,
-                const std::vector<Contribution>& all) {
-  const std::int64_t number = own_contribution.request.number;
+Team& add_child(Team& parent, Partition partition, const std::vector<Contribution>& all) {
+  check_new_indices(partition);
+  const std::size_t own = partition[static_cast<std::size_t>(parent.own_image - 1)].team;
   std::vector<int> ranks;
   std::vector<node::BarrierState*> barrier_states;
-  for (const std::size_t position : members_of(number, requests)) {
+  for (const std::size_t position : members_of(own, partition)) {
     ranks.push_back(parent.ranks[position]);
     barrier_states.push_back(all[position].barrier_state);
   }
   // All members of the parent have formed the same number of children.
   const std::uint64_t id =
-      std::hash<std::string>()(text(parent.id, " ", parent.children.size(), " ", number));
-  auto team = std::make_unique<Team>(&parent, id, number, std::move(ranks), barrier_states);
-  const auto entry = parent.children.emplace(std::move(requests), std::move(team)).first;
-  entry->second->formation = &entry->first;
+      std::hash<std::string>()(text(parent.id, " ", parent.children.size(), " ", own));
+  auto team = std::make_unique<Team>(&parent, id, std::move(ranks), barrier_states);
+  const auto entry = parent.children.emplace(std::move(partition), std::move(team)).first;
+  entry->second->partition = &entry->first;
+  entry->second->sibling_index = own;
   return *entry->second;
 }
 
 }  // namespace
 
-void form_team(std::int64_t number, const int* new_index, void*& variable) {
+void form_team(std::int64_t number, const int* new_index, TeamValue& variable) {
   if (number < 1) raise(Condition::other, "the team number must be positive, not ", number);
   Team& parent = current_team();
   std::unique_ptr<void, ReleaseLocal> memory(
@@ -112,34 +114,33 @@ void form_team(std::int64_t number, const int* new_index, void*& variable) {
   auto* barrier_state =
       new (pointer_to(round_up(address_of(memory.get()), cache_line))) node::BarrierState{};
   const int index = new_index == nullptr ? 0 : *new_index < 1 ? -1 : *new_index;
-  own_contribution = {{number, index}, barrier_state};
   std::vector<Contribution> all(parent.ranks.size());
-  const bool all_present = exchange_contributions(parent, all);
+  const bool all_present = gather_contributions(parent, {number, index, barrier_state}, all);
 
-  std::vector<TeamRequest> requests;
-  requests.reserve(all.size());
-  for (const Contribution& contribution : all) requests.push_back(contribution.request);
-  const auto known = parent.children.find(requests);
+  std::vector<std::int64_t> numbers;
+  Partition partition = partition_of(all, numbers);
+  const auto known = parent.children.find(partition);
   const bool is_new = known == parent.children.end();
-  if (is_new) check_new_indices(requests);
-  variable = is_new ? &add_child(parent, std::move(requests), all) : known->second.get();
+  Team& team = is_new ? add_child(parent, std::move(partition), all) : *known->second;
   if (is_new) std::ignore = memory.release();  // the new team's from here on
-  // Before any message can name the new teams, or a contribution be replaced. Reports a failure.
+  variable = make_team_value(team, numbers);
+  CAFETTO_ASSERT(team_number(variable) == number && &team_from_handle(variable) == &team);
+  // Before any message can name the new teams. Reports a failure.
   if (!all_present || (is_new && parent.link)) synchronize(parent);
 }
 
 const std::vector<int>& sibling_ranks(std::int64_t number) {
   Team& team = current_team();
   if (number == -1) return initial_team().ranks;
+  const int index = number > 0 ? find_sibling(team.value, number) : -1;
+  if (index < 0) fault("no team with the number ", number, " was formed with the current one");
   static constinit std::mutex mutex;  // image selectors may be used from several threads
   const std::scoped_lock lock(mutex);
-  std::vector<int>& ranks = team.siblings[number];
-  if (ranks.empty() && team.parent != nullptr && number > 0) {
-    for (const std::size_t position : members_of(number, *team.formation)) {
+  std::vector<int>& ranks = team.siblings[index];
+  if (ranks.empty()) {
+    for (const std::size_t position : members_of(static_cast<std::size_t>(index), *team.partition))
       ranks.push_back(team.parent->ranks[position]);
-    }
   }
-  if (ranks.empty()) fault("no team with the number ", number, " was formed with the current one");
   return ranks;
 }
 

@@ -78,7 +78,12 @@ CAFETTO_EXPORT void _gfortran_caf_stopped_images(Descriptor* result, const void*
 }
 
 CAFETTO_EXPORT int _gfortran_caf_team_number(const void* team) {
-  return inquiry("TEAM_NUMBER", [&] { return static_cast<int>(team_or_current(team).number); });
+  return inquiry("TEAM_NUMBER", [&] {
+    return static_cast<int>(core::team_number(team == nullptr ? core::current_team().value
+                                              : core::is_team_handle(team)
+                                                  ? team
+                                                  : *static_cast<void* const*>(team)));
+  });
 }
 
 // For the opencoarrays module, whose optional argument is a team variable's address.
@@ -102,9 +107,9 @@ CAFETTO_EXPORT int _gfortran_caf_num_images(const void* team, const int* number)
 CAFETTO_EXPORT void* _gfortran_caf_get_team(const int* level) {
   return inquiry("GET_TEAM", [&] {
     switch (level == nullptr ? 2 : *level) {
-      case 0: return &core::initial_team();
-      case 1: return &core::parent_team();
-      case 2: return &core::current_team();
+      case 0: return core::initial_team().value;
+      case 1: return core::parent_team().value;
+      case 2: return core::current_team().value;
       default: core::fault("there is no level ", *level);
     }
   });
@@ -118,8 +123,7 @@ CAFETTO_EXPORT void _gfortran_caf_form_team(int number, void** team, const int* 
 
 CAFETTO_EXPORT void _gfortran_caf_change_team(const void* team, int* stat, char* message,
                                               std::size_t length) {
-  statement("CHANGE TEAM", {stat, message, length},
-            [&] { core::change_team(core::team_from_handle(team)); });
+  statement("CHANGE TEAM", {stat, message, length}, [&] { core::change_team(team); });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_end_team(int* stat, char* message, std::size_t length) {
@@ -160,7 +164,7 @@ CAFETTO_EXPORT void _gfortran_caf_form_team(int number, void** team, int /*new_i
 }
 
 CAFETTO_EXPORT void _gfortran_caf_change_team(void* const* team, int /*unused*/) {
-  statement("CHANGE TEAM", {}, [&] { core::change_team(core::team_from_handle(*team)); });
+  statement("CHANGE TEAM", {}, [&] { core::change_team(*team); });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_end_team(void* /*unused*/) {

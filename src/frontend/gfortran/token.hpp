@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/coordination/team.hpp"
+#include "core/coordination/team_value.hpp"
 #include "core/data/coarray.hpp"
 #include "frontend/gfortran/abi.hpp"
 

@@ -4,6 +4,7 @@
 #include "api/c_descriptor.hpp"
 #include "api/statement.hpp"
 #include "core/coordination/team.hpp"
+#include "core/coordination/team_value.hpp"
 
 namespace cafetto::prif {
 

@@ -108,7 +108,7 @@ CAFETTO_EXPORT void _QMprifPprif_form_team(const std::int64_t* number, const CDe
 CAFETTO_EXPORT void _QMprifPprif_change_team(const CDescriptor* team, int* stat, Message message,
                                              Message allocatable) {
   statement("CHANGE TEAM", status_of(stat, message, allocatable),
-            [&] { core::change_team(team_or_current(team)); });
+            [&] { core::change_team(handle_in(*team)); });
 }
 
 CAFETTO_EXPORT void _QMprifPprif_end_team(int* stat, Message message, Message allocatable) {
@@ -124,14 +124,16 @@ CAFETTO_EXPORT void _QMprifPprif_get_team(const int* level, const CDescriptor* t
     const int wanted = level == nullptr ? current : *level;
     if (wanted != current && wanted != initial && wanted != parent)
       core::fault("there is no level ", wanted);
-    handle_in(*team) = wanted == initial  ? &core::initial_team()
-                       : wanted == parent ? &core::parent_team()
-                                          : &core::current_team();
+    handle_in(*team) = wanted == initial  ? core::initial_team().value
+                       : wanted == parent ? core::parent_team().value
+                                          : core::current_team().value;
   });
 }
 
 CAFETTO_EXPORT void _QMprifPprif_team_number(const CDescriptor* team, std::int64_t* number) {
-  statement("TEAM_NUMBER", {}, [&] { *number = team_or_current(team).number; });
+  statement("TEAM_NUMBER", {}, [&] {
+    *number = core::team_number(team == nullptr ? core::current_team().value : handle_in(*team));
+  });
 }
 
 }  // namespace cafetto::prif
