@@ -59,19 +59,22 @@ core::Proposal proposal_for(Int local_stat, const Cobounds& cobounds) {
   return {core::Condition::ok, std::hash<std::string_view>()(bytes), sizeof(CoarrayHeader)};
 }
 
-Allocatable& adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, std::size_t bytes,
-                   const Cobounds& cobounds) {
+// Returns the rank of a failed image, or -1.
+int adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, std::size_t bytes,
+          const Cobounds& cobounds, std::size_t ndims) {
   Allocatables& all = allocatables();
   const std::uint64_t number = all.next_number++;
   Allocatable& coarray = all.by_number[number];
+  int failed = -1;
   try {
-    core::allocate_coarray(coarray.storage, bytes, core::Contents::data, proposal);
+    failed = core::allocate_among_survivors(coarray.storage, bytes, core::Contents::data, proposal);
   } catch (...) {
     all.by_number.erase(number);
     throw;
   }
   coarray.number = number;
   coarray.descriptor = descriptor;
+  coarray.ndims = ndims;
   coarray.cobounds.assign(cobounds.list().begin(), cobounds.list().end());
   coarray.header() = {~address_of(coarray.data()), bytes, coarray.cobounds[0], &coarray};
   if (__lsan_register_root_region != nullptr) {
@@ -81,7 +84,7 @@ Allocatable& adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, s
     core::observer->name_coarray(job.rank, {coarray.storage.offset + sizeof(CoarrayHeader), bytes});
   }
   std::free(pointer_to(std::exchange(*descriptor, address_of(coarray.data()))));
-  return coarray;
+  return failed;
 }
 
 void release(Allocatable& coarray) {
@@ -212,8 +215,10 @@ CAFETTO_EXPORT void cafetto_allocate(std::uintptr_t* descriptor, Int local_stat,
         !node::here.mapping.contains(pointer_to(*descriptor))) {
       if (void* shrunk = std::realloc(pointer_to(*descriptor), 1)) *descriptor = address_of(shrunk);
     }
-    Allocatable& coarray = adopt(descriptor, proposal, local_stat == 0 ? bytes : 0, cobounds);
-    if (bounds != nullptr) coarray.ndims = static_cast<std::size_t>(bounds->dims()[0].extent / 2);
+    const auto ndims =
+        static_cast<std::size_t>(bounds == nullptr ? 0 : bounds->dims()[0].extent / 2);
+    const int failed = adopt(descriptor, proposal, local_stat == 0 ? bytes : 0, cobounds, ndims);
+    if (failed >= 0) core::raise_departed(failed);
   });
 }
 

@@ -84,6 +84,8 @@ CAFETTO_EXPORT void cafetto_event_post(std::uintptr_t variable, const Place* pla
                                        char* message) {
   waiting_statement("EVENT POST", status_of(stat, message), [&] {
     const Variable event(place, variable, event_bytes);
+    // Before the post, which may let the image stop. Without STAT= a stop is no error.
+    if (stat != nullptr) core::require_running(event.rank);
     core::post_event(event_counter(event), event.rank);
   });
 }
@@ -142,8 +144,12 @@ CAFETTO_EXPORT void cafetto_unlock(std::uintptr_t variable, const Place* place, 
 }
 
 CAFETTO_EXPORT void cafetto_critical(std::uintptr_t variable, int* stat, char* message) {
-  waiting_statement("CRITICAL", status_of(stat, message),
-                    [&] { core::enter_critical(critical_lock(variable)); });
+  waiting_statement("CRITICAL", status_of(stat, message), [&] {
+    const core::LockResult result = core::enter_critical(critical_lock(variable));
+    if (result == core::LockResult::acquired_from_failed_image && stat != nullptr) {
+      core::raise(core::Condition::failed_image, "the last image to enter has failed inside");
+    }
+  });
 }
 
 CAFETTO_EXPORT void cafetto_end_critical(std::uintptr_t variable) {

@@ -5,8 +5,11 @@
 #include <memory>
 
 #include "core/coordination/collectives.hpp"
+#include "core/coordination/survivors.hpp"
+#include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "node/mapping.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -20,16 +23,42 @@ struct Agreement {
   Condition obstacle;
 };
 
+Agreement combined(const Agreement& a, const Agreement& b) {
+  return {std::min(a.smallest, b.smallest),
+          std::max(a.largest, b.largest),
+          a.cobounds_hash,
+          a.same_cobounds && b.same_cobounds && a.cobounds_hash == b.cobounds_hash,
+          a.all_succeeded && b.all_succeeded,
+          std::max(a.obstacle, b.obstacle)};
+}
+
 void combine_agreements(const Reduction& /*self*/, std::byte* result, const std::byte* left,
                         const std::byte* right, std::size_t /*count*/) {
-  const Agreement a = *reinterpret_cast<const Agreement*>(left);
-  const Agreement b = *reinterpret_cast<const Agreement*>(right);
-  new (result) Agreement{std::min(a.smallest, b.smallest),
-                         std::max(a.largest, b.largest),
-                         a.cobounds_hash,
-                         a.same_cobounds && b.same_cobounds && a.cobounds_hash == b.cobounds_hash,
-                         a.all_succeeded && b.all_succeeded,
-                         std::max(a.obstacle, b.obstacle)};
+  const Agreement both = combined(*reinterpret_cast<const Agreement*>(left),
+                                  *reinterpret_cast<const Agreement*>(right));
+  new (result) Agreement(both);
+}
+
+// Turns this image's terms into the team's. Returns the rank of a failed image, or -1.
+int agree(Agreement& agreed) {
+  Team& team = current_team();
+  const Agreement own = agreed;
+  const ElementType type{.bytes = sizeof agreed};
+  if (completes([&] {
+        reduce(team, Section(&agreed, type), {combine_agreements, type}, every_image,
+               Purpose::allocate);
+      })) {
+    return -1;
+  }
+  agreed = own;
+  int failed = -1;
+  for (auto rank = team.ranks.begin(); const auto& terms : gather_from_survivors(team, own)) {
+    if (terms) agreed = combined(agreed, *terms);
+    if (!terms) failed = *rank;
+    ++rank;
+  }
+  CAFETTO_ASSERT(failed >= 0);
+  return failed;
 }
 
 struct Release {
@@ -38,8 +67,8 @@ struct Release {
 
 }  // namespace
 
-void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
-                      const Proposal& proposal) {
+int allocate_among_survivors(Coarray& coarray, std::size_t bytes, Contents contents,
+                             const Proposal& proposal) {
   const std::size_t storage = storage_bytes(bytes, contents) + proposal.header_bytes;
   std::unique_ptr<std::byte, Release> block(
       proposal.obstacle == Condition::ok ? allocate_symmetric(storage) : nullptr);
@@ -48,9 +77,7 @@ void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
 
   if (observer != nullptr) observer->describe(text("of ", bytes, " bytes"), nullptr);
   Agreement agreed{bytes, bytes, proposal.cobounds_hash, true, block != nullptr, proposal.obstacle};
-  const ElementType type{.bytes = sizeof agreed};
-  reduce(current_team(), Section(&agreed, type), {combine_agreements, type}, every_image,
-         Purpose::allocate);
+  const int failed = agree(agreed);
   if (agreed.obstacle == Condition::other)
     raise(Condition::other, "the coarray is already allocated");
   if (agreed.obstacle != Condition::ok)
@@ -65,6 +92,15 @@ void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
              .size = proposal.header_bytes + bytes,
              .team = &current_team()};
   current_team().coarrays.insert(&coarray);
+  return failed;
+}
+
+void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
+                      const Proposal& proposal) {
+  const int failed = allocate_among_survivors(coarray, bytes, contents, proposal);
+  if (failed < 0) return;
+  release_coarray(coarray);
+  raise_departed(failed);
 }
 
 void require_current_team(const Coarray& coarray) {
@@ -76,6 +112,7 @@ void require_current_team(const Coarray& coarray) {
 void release_coarray(Coarray& coarray) {
   require_current_team(coarray);
   if (observer != nullptr) observer->forget({coarray.offset, coarray.size});
+  CAFETTO_ASSERT(current_team().coarrays.contains(&coarray));
   current_team().coarrays.erase(&coarray);
   release_symmetric(coarray.address_on(job.rank));
   coarray = {};

@@ -127,12 +127,17 @@ void release_lock(const Coarray& locks, std::size_t index, int rank) {
   require_not_failed(rank);
   const int owner = lock.release();
   if (owner == nobody) raise(Condition::unlocked, "the lock is not locked");
-  if (owner != job.rank) raise(Condition::locked_by_other, "image ", owner + 1, " holds the lock");
+  if (owner == job.rank) return;
+  if (state_of(owner) == ImageState::failed) {
+    raise(Condition::unlocked, "the lock is not locked, since image ", owner + 1, " has failed");
+  }
+  raise(Condition::locked_by_other, "image ", owner + 1, " holds the lock");
 }
 
-void enter_critical(const Coarray& lock) {
+LockResult enter_critical(const Coarray& lock) {
   Lock section(lock, 0, 0);
-  if (section.try_acquire() == LockResult::busy) section.acquire();
+  const LockResult result = section.try_acquire();
+  return result == LockResult::busy ? section.acquire() : result;
 }
 
 void leave_critical(const Coarray& lock) { Lock(lock, 0, 0).release(); }

@@ -17,7 +17,7 @@ LockResult acquire_lock(const Coarray& locks, std::size_t index, int rank, bool 
 void release_lock(const Coarray& locks, std::size_t index, int rank);
 
 // These exclude all threads of all images of the job, and outlast the failure of any image.
-void enter_critical(const Coarray& lock);
+LockResult enter_critical(const Coarray& lock);
 void leave_critical(const Coarray& lock);
 
 }  // namespace cafetto::core

@@ -39,6 +39,10 @@ inline void require_not_failed(int rank) {
   if (state_of(rank) == ImageState::failed) raise_departed(rank);
 }
 
+inline void require_running(int rank) {
+  if (anyone_departed() && inquire_state(rank) != ImageState::running) raise_departed(rank);
+}
+
 // Finds out whether every running image is in a wait that nothing will end.
 class StallDetector {
  public:

@@ -110,7 +110,7 @@ CAFETTO_EXPORT void _gfortran_caf_lock(const Token* token, std::size_t index, in
                                        int* acquired, int* stat, char* message,
                                        std::size_t length) {
   statement(is_critical(token) ? "CRITICAL" : "LOCK", {stat, message, length}, [&] {
-    if (is_critical(token)) return core::enter_critical(*token);
+    if (is_critical(token)) return static_cast<void>(core::enter_critical(*token));
     if (acquired != nullptr) *acquired = 0;
     const core::LockResult result =
         core::acquire_lock(allocated(token), index, rank_or_own(image), acquired == nullptr);

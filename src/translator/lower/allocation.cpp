@@ -110,7 +110,10 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   }
   const bool has_value =
       symbol.type.is_derived() || find_item(lowering.syntax.head, "source") != nullptr;
-  const std::string succeeded = status.code.empty() ? "" : text("if (", status.code, " == 0) ");
+  // The survivors of a failure allocate all the same.
+  const std::string goes_on =
+      text("(", status.code, " == 0 .or. ", status.code, " == #stat_failed_image)");
+  const std::string succeeded = status.code.empty() ? "" : text("if ", goes_on, " ");
   std::string descriptor;
   std::string holder;
   if (hides_descriptor(lowering, symbol)) {
@@ -134,7 +137,7 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
                               bounds.empty() ? "" : "bounds=" + bounds}));
   if (!holder.empty()) block.call("@move_alloc", holder + "%of", variable);
   if (!status.code.empty()) {
-    block.add("if (", status.code, " /= 0 .and. @allocated(", variable, ") .and. .not. ",
+    block.add("if (.not. ", goes_on, " .and. @allocated(", variable, ") .and. .not. ",
               coarray.was_allocated, ") deallocate (", variable, ")");
   }
   if (!holder.empty()) return lose_descriptor(lowering, coarray.reference, variable);

@@ -1,4 +1,4 @@
-! DEALLOCATE of a coarray reports a failed image in STAT= and ERRMSG=.
+! DEALLOCATE of a coarray reports a failed image in STAT= and ERRMSG=, and deallocates.
 ! images: 2 3 4
 program failed_image_deallocate
   use, intrinsic :: iso_fortran_env, only: stat_failed_image
@@ -18,6 +18,7 @@ program failed_image_deallocate
   message = ""
   deallocate (a, stat=st, errmsg=message)
   call check(st == stat_failed_image .and. message /= "", "DEALLOCATE")
+  call check(.not. allocated(a), "it is still allocated")
   sync images ([(k, k = 1, n - 1)])
   call pass()
 end program failed_image_deallocate
