@@ -85,30 +85,32 @@ cafetto_compile_by_layer(cafetto_runtime)
 # tests/hooks wraps a function of this file, which the linker can do only between objects.
 set_source_files_properties(network/messaging.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# For os::caller_of_library().
+# For the call sites that api/statement.cpp finds.
 add_library(cafetto_frontend_flags INTERFACE)
 target_compile_options(cafetto_frontend_flags INTERFACE -fno-omit-frame-pointer)
 target_link_libraries(cafetto_frontend_flags INTERFACE cafetto_flags)
 
-# Entry points that every front end has.
-add_library(cafetto_frontend_common OBJECT
-  api/statement.cpp api/extensions/extensions.cpp api/extensions/mpi_hooks.cpp
-  api/extensions/shmem_hooks.cpp)
-target_link_libraries(cafetto_frontend_common PUBLIC cafetto_runtime cafetto_frontend_flags)
-
-# Makes a shared library of the whole runtime and a front end's objects.
-function(cafetto_make_front_end library)
-  set(exports "${PROJECT_SOURCE_DIR}/src/frontend/exports.map")
-  target_link_libraries(${library} PRIVATE ${ARGN} cafetto_frontend_common)
+function(cafetto_add_shared_library library)
+  set(exports "${PROJECT_SOURCE_DIR}/src/exports.map")
+  add_library(${library} SHARED)
+  target_link_libraries(${library} PRIVATE ${ARGN} cafetto_frontend_flags)
   target_link_options(${library} PRIVATE ${CAFETTO_STATIC_LIBSTDCXX}
     "LINKER:--version-script=${exports}" LINKER:-z,nodelete,--build-id)
-  if(NOT library STREQUAL "cafetto-api")
-    target_sources(${library} PRIVATE "${PROJECT_SOURCE_DIR}/src/frontend/direct_route.cpp")
-  endif()
   set_target_properties(${library} PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
 endfunction()
 
+# gfortran keeps the type tables of a module's types in its object file. They are the same in all
+# versions, and Flang needs none.
+function(cafetto_add_runtime library)
+  cafetto_add_shared_library(${library} cafetto_api_objects cafetto_hooks cafetto_compiler_libraries
+    $<TARGET_OBJECTS:cafetto_modules>)
+  add_dependencies(${library} cafetto_modules cafetto_link_objects)
+endfunction()
+
 add_subdirectory(api)
-add_subdirectory(frontend/gfortran)
-add_subdirectory(frontend/prif)
+cafetto_add_runtime(cafetto-api)
+set_target_properties(cafetto-api PROPERTIES OUTPUT_NAME cafetto)  # the command has that name too
+install(TARGETS cafetto-api)
+
+add_subdirectory(frontend)
 add_subdirectory(translator)

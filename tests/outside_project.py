@@ -49,7 +49,8 @@ class Project:
     def assert_runs(self, program, runtime="libcafetto.so"):
         # An OpenCoarrays on this machine would give the same result.
         libraries = self.do("ldd", program)
-        (ours,) = re.findall(rf"=> {re.escape(str(self.lib))}\S*/(libcafetto\S*)", libraries)
-        assert ours.startswith(runtime)
+        ours = re.findall(rf"=> {re.escape(str(self.lib))}\S*/(libcafetto\S*)", libraries)
+        assert ours[0] == "libcafetto.so.1" and len(ours) <= 2
+        assert ours[-1].startswith(runtime)
         assert "libcaf_" not in libraries
         assert self.do("cafrun", "-n", 4, program) == RESULT

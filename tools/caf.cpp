@@ -4,11 +4,11 @@
 #include <iostream>
 
 #include "compiler.hpp"
+#include "frontend/gfortran/versions.hpp"
 #include "instrumentation.hpp"
 #include "linking.hpp"
 #include "scratch.hpp"
 #include "stand_ins/translation.hpp"
-#include "support/gfortran_generation.hpp"
 
 namespace cafetto::tools {
 namespace {

@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <utility>
 
+#include "frontend/gfortran/versions.hpp"
 #include "os/files.hpp"
 #include "scratch.hpp"
-#include "support/gfortran_generation.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::tools {

@@ -5,9 +5,9 @@
 
 #include "build_info.hpp"
 #include "frontend/gfortran/signatures.hpp"
+#include "frontend/gfortran/versions.hpp"
 #include "os/files.hpp"
 #include "os/object_files.hpp"
-#include "support/gfortran_generation.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::tools {
@@ -40,6 +40,13 @@ bool is_translated_call(std::string_view symbol) {
   if (!symbol.starts_with("cafetto_")) return false;
   if (symbol.ends_with('_')) symbol.remove_suffix(1);
   return std::string_view(build::api_procedures).find(text(" ", symbol, " ")) != std::string::npos;
+}
+
+// These call libcafetto as translated code does.
+bool is_part_of_runtime(const std::string& path) {
+  return path.ends_with("/cafetto/start.o") ||
+         starts_with_any(std::filesystem::canonical(path).filename().string(),
+                         {"libcafetto-gfortran", "libcafetto-prif"});
 }
 
 // Empty for a library in none of the folders.
@@ -97,7 +104,7 @@ std::string direct_library(int gfortran_major) {
 CoarrayObjects::CoarrayObjects(const Arguments& arguments) {
   for (const std::string& path : link_inputs(arguments)) {
     std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path, ignored)) continue;
+    if (!std::filesystem::is_regular_file(path, ignored) || is_part_of_runtime(path)) continue;
     const Arguments symbols = os::undefined_symbols(path);
     if (std::ranges::any_of(symbols, is_direct_call)) direct.push_back(path);
     if (std::ranges::any_of(symbols, is_translated_call)) translated.push_back(path);

@@ -1,4 +1,4 @@
-// The descriptors of ISO_Fortran_binding.h, as far as gfortran and Flang lay them out alike.
+// The descriptors of ISO_Fortran_binding.h, as far as all compilers lay them out alike.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,6 @@ struct CDescriptor {
   std::size_t element_bytes;
   int version;
   std::int8_t ndims;
-  std::int8_t flang_type;  // gfortran has something else here
 
   [[nodiscard]] const Dim* dims() const { return reinterpret_cast<const Dim*>(this + 1); }
 
@@ -31,7 +30,7 @@ struct CDescriptor {
     return sized_section(category, kind);
   }
 
-  // For an array that cannot have assumed size. gfortran gives empty ones any negative extent.
+  // For an array that cannot have assumed size. An empty one may have any negative extent.
   [[nodiscard]] core::Section sized_section(core::Category category = core::Category::opaque,
                                             int kind = 0) const {
     core::Section result(data, {category, static_cast<std::uint8_t>(kind), element_bytes});

@@ -8,14 +8,14 @@ namespace cafetto {
 int stat_value(core::Condition condition) {
   using enum core::Condition;
   switch (condition) {
-    case locked: return 1;
-    case locked_by_other: return 2;
-    case unlocked: return 3;
-    case no_memory: return 5014;
-    case stopped_image: return 6000;
-    case failed_image: return 6001;
-    case unlocked_failed_image: return 6002;
-    default: return 6100;
+    case locked: return CAFETTO_STAT_LOCKED;
+    case locked_by_other: return CAFETTO_STAT_LOCKED_OTHER_IMAGE;
+    case unlocked: return CAFETTO_STAT_UNLOCKED;
+    case no_memory: return CAFETTO_STAT_NO_MEMORY;
+    case stopped_image: return CAFETTO_STAT_STOPPED_IMAGE;
+    case failed_image: return CAFETTO_STAT_FAILED_IMAGE;
+    case unlocked_failed_image: return CAFETTO_STAT_UNLOCKED_FAILED_IMAGE;
+    default: return CAFETTO_STAT_OTHER;
   }
 }
 

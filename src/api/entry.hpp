@@ -1,4 +1,4 @@
-// What the entry points of fortran/cafetto_api.f90 have in common.
+// What the entry points have in common.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ using core::job;
   CAFETTO_EXPORT [[gnu::alias(#name)]] decltype(name) name##_; \
   CAFETTO_EXPORT [[gnu::alias(#name)]] decltype(name) name##__
 
-constexpr std::size_t errmsg_length = 256;
+constexpr std::size_t errmsg_length = CAFETTO_MESSAGE_LENGTH;
 
 inline Status status_of(int* stat, char* message) { return {stat, message, errmsg_length}; }
 

@@ -91,12 +91,12 @@ CAFETTO_EXPORT void cafetto_random_seed(void* seed, std::size_t bytes, bool repe
   });
 }
 
-// The functions of the module opencoarrays.
-CAFETTO_EXPORT int _gfortran_caf_team_number(const TeamVariable* team) {
-  return narrowed(cafetto_team_number(team));
+CAFETTO_EXPORT bool cafetto_is_team(const void* handle) {
+  core::ensure_started();
+  return core::is_team_handle(handle);
 }
 
-CAFETTO_EXPORT int _gfortran_caf_get_communicator(const TeamVariable* team) {
+CAFETTO_EXPORT int cafetto_team_communicator(const TeamVariable* team) {
   return inquiry("get_communicator", [&] { return core::communicator_of(team_or_current(team)); });
 }
 

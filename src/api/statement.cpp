@@ -4,23 +4,34 @@
 #include <new>
 #include <string_view>
 
+#include "api/adapter.hpp"
 #include "core/job/deadlock.hpp"
 #include "core/lifecycle/error_termination.hpp"
-#include "core/lifecycle/termination.hpp"
-#include "node/ending.hpp"
-#include "os/error.hpp"
 #include "os/modules.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto {
 
-void begin_observed_statement(const char* operation) {
-  core::observer->begin_statement(operation, os::caller_of_library(__builtin_frame_address(0)));
+namespace {
+
+// The first return address outside this library and the adapter, whose frames all keep frame
+// pointers.
+const void* call_site_of(const void* frame) {
+  static const AddressRange own = os::module_holding(&api::adapter).range;
+  struct Frame {  // on x86-64 and AArch64 alike
+    const Frame* caller;
+    const void* return_address;
+  };
+  const auto* next = static_cast<const Frame*>(frame);
+  while (own.contains(next->return_address) || api::adapter.code.contains(next->return_address))
+    next = next->caller;
+  return next->return_address;
 }
 
-void stop_statement(int status, std::string_view report) noexcept {
-  os::write_all(STDERR_FILENO, report);
-  statement("STOP", {}, [&] { status = core::stop_image(status); });
-  node::exit_image(status);
+}  // namespace
+
+void begin_observed_statement(const char* operation) {
+  core::observer->begin_statement(operation, call_site_of(__builtin_frame_address(0)));
 }
 
 void report(const char* operation, const Status& status, const std::exception& error) noexcept {
@@ -33,6 +44,7 @@ void report(const char* operation, const Status& status, const std::exception& e
   if (known == nullptr || known->condition == core::Condition::fault || status.code == nullptr) {
     core::end_job_with_fault(operation, cause);
   }
+  CAFETTO_ASSERT(known->condition != core::Condition::ok);
   *status.code = stat_value(known->condition);
   if (status.message == nullptr) return;
   std::fill_n(status.message, status.message_length, ' ');

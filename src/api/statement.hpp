@@ -5,6 +5,7 @@
 #include <exception>
 #include <string_view>
 
+#include "api/interface.hpp"
 #include "core/coordination/segment.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/error.hpp"
@@ -12,11 +13,8 @@
 #include "core/job/observer.hpp"
 #include "core/lifecycle/start.hpp"
 
-#define CAFETTO_EXPORT extern "C" [[gnu::visibility("default")]]
-
 namespace cafetto {
 
-// The compiler's value for STAT=. Each front end defines this.
 int stat_value(core::Condition condition);
 
 // A statement's STAT= and ERRMSG=, each null if absent.
@@ -27,9 +25,6 @@ struct Status {
 };
 
 void report(const char* operation, const Status& status, const std::exception& error) noexcept;
-
-// Prints the report, and ends the image when all have begun to end.
-[[noreturn]] void stop_statement(int status, std::string_view report) noexcept;
 
 void begin_observed_statement(const char* operation);
 

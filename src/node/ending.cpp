@@ -15,6 +15,7 @@
 #include "os/process.hpp"
 #include "os/signals.hpp"
 #include "os/source_lines.hpp"
+#include "support/compiler_libraries.hpp"
 
 namespace cafetto::node {
 namespace {
@@ -32,7 +33,7 @@ void (*last_words)(int) = nullptr;
 void (*report_error)(int, std::string_view) = nullptr;
 constinit int image_number = 0;
 constinit bool claimed_error = false;
-constinit std::array<AddressRange, 8> delicate_code{};
+constinit std::array<AddressRange, 16> delicate_code{};
 constinit std::atomic<int> requesting_signal{0};
 constinit std::atomic<int> attempts{0};
 constinit std::atomic<int> fatal_signal{0};  // to die by once the files are flushed
@@ -99,8 +100,8 @@ void on_crash(int signal, siginfo_t* info, void* context) {
     const std::string line = os::fortran_source_line();
     os::print_notice(text("image ", image_number, " crashed with ", os::signal_name(signal),
                           line.empty() ? "" : " at ", line));
-    // gfortran's handler prints a backtrace and raises the signal, which stays blocked until the
-    // end.
+    // The Fortran library's handler may print a backtrace and raise the signal, which stays blocked
+    // until the end.
     const struct sigaction& earlier = earlier_crash_actions[static_cast<std::size_t>(signal)];
     if ((earlier.sa_flags & SA_SIGINFO) != 0) {
       earlier.sa_sigaction(signal, info, context);
@@ -116,8 +117,10 @@ void find_delicate_code() {
   std::size_t count = 0;
   for (const os::Module& module : os::loaded_modules()) {
     const auto is_named = [&](const char* prefix) { return module.name.starts_with(prefix); };
-    const std::array libraries{"libc.", "libpthread", "ld-", "libgfortran", "libcafetto"};
-    if (std::ranges::any_of(libraries, is_named) && count < delicate_code.size()) {
+    const std::array libraries{"libc.", "libpthread", "ld-", "libcafetto"};
+    const bool is_delicate =
+        std::ranges::any_of(libraries, is_named) || is_compiler_library(module.name);
+    if (is_delicate && count < delicate_code.size()) {
       delicate_code[count++] = module.range;
     }
   }

@@ -17,6 +17,7 @@
 #include "os/memory.hpp"
 #include "os/modules.hpp"
 #include "os/valgrind.hpp"
+#include "support/compiler_libraries.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::node {
@@ -155,8 +156,9 @@ void start_shared_malloc(Arena& local_heap, Arena& coarrays) {
   if (!flag_setting(Setting::shared_malloc) || !receives_free()) return;
   std::size_t count = 0;
   for (const os::Module& module : os::loaded_modules()) {
-    const bool is_fortran = module.name.empty() || module.name.starts_with("libgfortran") ||
-                            module.needs("libgfortran") || module.needs("libcafetto");
+    const bool is_fortran = module.name.empty() || is_compiler_library(module.name) ||
+                            std::ranges::any_of(module.needed, is_compiler_library) ||
+                            (module.needs("libcafetto") && !module.name.starts_with("libcafetto"));
     if (is_fortran && count + 1 < fortran_code.size()) fortran_code[count++] = module.range;
   }
   serving = true;

@@ -128,23 +128,11 @@ std::uint64_t module_changes() {
   return changes;
 }
 
-const void* caller_of_library(const void* frame) {
-  static const AddressRange own = [] {
-    const std::vector<Module> modules = loaded_modules();
-    return std::ranges::find_if(
-               modules,
-               [](const Module& module) {
-                 return module.range.contains(reinterpret_cast<const void*>(&caller_of_library));
-               })
-        ->range;
-  }();
-  struct Frame {  // on x86-64 and AArch64 alike
-    const Frame* caller;
-    const void* return_address;
-  };
-  const auto* next = static_cast<const Frame*>(frame);
-  while (own.contains(next->return_address)) next = next->caller;
-  return next->return_address;
+Module module_holding(const void* address) {
+  for (Module& module : loaded_modules()) {
+    if (module.range.contains(address)) return module;
+  }
+  throw std::invalid_argument("the address is in no loaded file");
 }
 
 bool is_static_or_stack(const void* address) {

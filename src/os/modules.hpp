@@ -30,9 +30,8 @@ std::vector<Module> loaded_modules();
 // Changes whenever a module is loaded or unloaded.
 std::uint64_t module_changes();
 
-// The first return address outside this library. All frames on the way, from the given one, must
-// keep frame pointers.
-const void* caller_of_library(const void* frame);
+// Throws if there is none.
+Module module_holding(const void* address);
 
 // Whether `address` is in a module's static data or on the calling thread's stack.
 bool is_static_or_stack(const void* address);

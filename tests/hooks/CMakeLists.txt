@@ -1,8 +1,6 @@
 # libcafetto once more, with two of its functions wrapped so that tests can disturb the network.
 # It has the same soname, so it takes the real one's place when it is preloaded.
-add_library(cafetto-disturbed SHARED)
-cafetto_make_front_end(cafetto-disturbed cafetto_api_objects $<TARGET_OBJECTS:cafetto_modules>)
-add_dependencies(cafetto-disturbed cafetto_modules)
+cafetto_add_runtime(cafetto-disturbed)
 set_target_properties(cafetto-disturbed PROPERTIES SOURCES disturb.cpp NO_SONAME ON)
 target_link_options(cafetto-disturbed PRIVATE
   "LINKER:-soname,$<TARGET_SONAME_FILE_NAME:cafetto-api>"

@@ -5,19 +5,11 @@
 #include <cstring>
 
 #include "core/data/section.hpp"
+#include "support/bytes.hpp"
 
 namespace cafetto::core {
 
-// memmove, without the call for the commonest scalars.
-inline void move_bytes(void* to, const void* from, std::size_t bytes) {
-  if (bytes == 8) {
-    std::memmove(to, from, 8);
-  } else if (bytes == 4) {
-    std::memmove(to, from, 4);
-  } else {
-    std::memmove(to, from, bytes);
-  }
-}
+using cafetto::move_bytes;
 
 // Fortran's assignment: converts, spreads a scalar over an array, and allows overlap. The shapes
 // may differ, but not the numbers of elements.

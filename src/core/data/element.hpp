@@ -1,12 +1,11 @@
 // The type of an array's elements.
 #pragma once
 
-#include <array>
-#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 
 #include "core/job/error.hpp"
+#include "support/kinds.hpp"
 
 namespace cafetto::core {
 
@@ -21,48 +20,16 @@ struct ElementType {
   bool operator==(const ElementType&) const = default;
 };
 
-// "8-byte real"
 inline std::string name_of(const ElementType& type) {
-  constexpr std::array names{"integer", "logical", "real", "complex", "character", "derived type"};
-  return text(type.bytes, "-byte ", names[static_cast<std::size_t>(type.category)]);
+  return type_name(static_cast<std::size_t>(type.category), type.bytes);
 }
 
-__extension__ using Int128 = __int128;
-#if LDBL_MANT_DIG == 113
-using Quad = long double;
-#else
-__extension__ using Quad = __float128;
-#endif
+using cafetto::Int128;
 
 template <class Part>
 struct Complex {
   Part real;
   Part imaginary;
 };
-
-// These call visit(T{}) with the C++ type of a Fortran kind.
-
-template <class Visit>
-auto with_integer_kind(int kind, Visit visit) {
-  switch (kind) {
-    case 1: return visit(std::int8_t{});
-    case 2: return visit(std::int16_t{});
-    case 4: return visit(std::int32_t{});
-    case 8: return visit(std::int64_t{});
-    case 16: return visit(Int128{});
-    default: fault("there is no integer or logical kind ", kind);
-  }
-}
-
-template <class Visit>
-auto with_real_kind(int kind, Visit visit) {
-  switch (kind) {
-    case 4: return visit(0.0F);
-    case 8: return visit(0.0);
-    case 10: return visit(0.0L);
-    case 16: return visit(Quad{});
-    default: fault("real kind ", kind, " is not supported");
-  }
-}
 
 }  // namespace cafetto::core

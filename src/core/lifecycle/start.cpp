@@ -97,22 +97,6 @@ void launch_own_images() {
   node::run_alone();
 }
 
-// Each would have its own copy of the runtime, and they would not know of each other.
-void refuse_mixed_routes() {
-  bool is_translated = false;
-  std::string direct;
-  for (const os::Module& module : os::loaded_modules()) {
-    is_translated = is_translated || module.name.starts_with("libcafetto.so");
-    if (module.name.starts_with("libcafetto-gfortran") ||
-        module.name.starts_with("libcafetto-prif"))
-      direct = module.name;
-  }
-  if (!is_translated || direct.empty()) return;
-  fault("the program loads both libcafetto.so and ", direct,
-        ": some of its coarray code was translated and some was not; compile all of it again with "
-        "caf");
-}
-
 Placement join_job() {
   const char* variable = std::getenv(job_handle_variable);
   const std::string handle = variable == nullptr ? "" : variable;
@@ -151,7 +135,6 @@ void adopt(Placement joined) {
 
 void start() {
   try {
-    refuse_mixed_routes();
     enter_debugger_if_asked();
     adopt(join_job());
     setenv(job_handle_variable, handle_taken, 1);

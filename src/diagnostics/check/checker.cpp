@@ -67,7 +67,7 @@ class Checker final : public core::Observer {
     const std::string& place = place_text(site_of(thread.call_site));
     report({text("unknown ", place),
             text("the ", thread.operation, " at ", place,
-                 " is not checked: this gfortran does not pass "
+                 " is not checked: the compiler does not pass "
                  "its subscripts; compile with caf, and without --direct, to lift this limit"),
             false});
   }

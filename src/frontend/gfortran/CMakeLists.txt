@@ -1,11 +1,11 @@
 # gfortran has three generations of its interface: 12 to 14, 15, and 16. Each gets a library.
 add_library(cafetto_gfortran_common OBJECT
-  allocation.cpp collectives.cpp components.cpp descriptor.cpp libgfortran_hooks.cpp lifecycle.cpp
-  stat_values.cpp user_reduction.cpp)
+  allocation.cpp collectives.cpp components.cpp descriptor.cpp lifecycle.cpp request.cpp
+  user_reduction.cpp)
 add_library(cafetto_gfortran_descriptors OBJECT
   designator.cpp reference_transfers.cpp scalar_access.c section_transfers.cpp)
 add_library(cafetto_gfortran_accessors OBJECT
-  access.cpp accessor_table.cpp accessor_transfers.cpp observed_access.cpp)
+  access.cpp accessor_table.cpp accessor_transfers.cpp)
 set_property(SOURCE scalar_access.c PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(part common descriptors accessors)
   target_link_libraries(cafetto_gfortran_${part} PRIVATE cafetto_frontend_flags)
@@ -21,10 +21,8 @@ foreach(generation 12 15 16)
     target_sources(${own} PRIVATE accessor_entry_points.cpp)
     set(transfers cafetto_gfortran_accessors)
   endif()
-  add_library(cafetto-gfortran${generation} SHARED)
-  cafetto_make_front_end(cafetto-gfortran${generation} ${own} ${transfers} cafetto_gfortran_common)
-  target_link_libraries(cafetto-gfortran${generation} PRIVATE cafetto_object_files)
-  install(TARGETS cafetto-gfortran${generation})
+  cafetto_add_adapter(cafetto-gfortran${generation}
+    ${own} ${transfers} cafetto_gfortran_common cafetto_object_files cafetto_launch)
 endforeach()
 
 # Linked into users' programs, so it has neither our sanitizers nor a need for the C++ library.

@@ -3,7 +3,6 @@
 #include <cstring>
 #include <utility>
 
-#include "core/job/job.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
 
 namespace cafetto::gfortran {
@@ -13,7 +12,7 @@ constexpr std::size_t fixed_part = offsetof(Access, descriptor);
 
 }  // namespace
 
-void FullDescriptor::write_to(Buffer& message) const {
+void FullDescriptor::write_to(Message& message) const {
   message.write_bytes(this, sizeof head + static_cast<std::size_t>(head.ndims) * sizeof(Bounds));
 }
 
@@ -22,7 +21,7 @@ void FullDescriptor::read_from(Reader& message) {
   message.read_bytes(static_cast<std::size_t>(head.ndims) * sizeof(Bounds));
 }
 
-void Access::write_to(Buffer& message) const {
+void Access::write_to(Message& message) const {
   message.write_bytes(this, fixed_part);
   if (is_described) descriptor.write_to(message);
   message.write_bytes(extra.data(), extra.size());
@@ -37,8 +36,8 @@ Access Access::read_from(Reader& message) {
 }
 
 bool Access::can_run_here() const {
-  if (rank == core::job.rank) return true;
-  return coarray.size != 0 && core::is_on_node(rank) && !has_pointers;
+  if (rank == own_rank()) return true;
+  return coarray.size != 0 && shares_memory(rank) && !has_pointers;
 }
 
 template <class Call>

@@ -6,16 +6,15 @@
 #include <array>
 #include <cstddef>
 
-#include "core/data/section.hpp"
 #include "frontend/gfortran/abi.hpp"
-#include "support/wire.hpp"
+#include "frontend/gfortran/request.hpp"
 
 namespace cafetto::gfortran {
 
 // A descriptor with room for any number of dimensions.
 struct FullDescriptor {
   Descriptor head;
-  std::array<Bounds, core::max_dims> bounds;
+  std::array<Bounds, CAFETTO_MAX_DIMS> bounds;
 
   void copy_from(const Descriptor& other) {
     head = other;
@@ -25,7 +24,7 @@ struct FullDescriptor {
       asm("");
     }
   }
-  void write_to(Buffer& message) const;
+  void write_to(Message& message) const;
   void read_from(Reader& message);
 };
 
@@ -59,7 +58,7 @@ struct Access {
   Bytes extra;
   FullDescriptor descriptor;  // last, since only its used part travels
 
-  void write_to(Buffer& message) const;
+  void write_to(Message& message) const;
   static Access read_from(Reader& message);
 
   // Whether the accessor certainly does the same on this image as on the target.

@@ -1,12 +1,11 @@
 // The transfer entry points of gfortran 15 and 16.
 #include <cstdlib>
 
-#include "api/statement.hpp"
-#include "core/data/copy.hpp"
 #include "frontend/gfortran/accessor_table.hpp"
 #include "frontend/gfortran/accessor_transfers.hpp"
-#include "frontend/gfortran/refusal.hpp"
+#include "frontend/gfortran/adapter.hpp"
 #include "frontend/gfortran/token.hpp"
+#include "support/bytes.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -18,10 +17,7 @@ struct Selector {
   const int* team_number;
 
   [[nodiscard]] int rank() const {
-    const int rank = team_number != nullptr ? core::rank_in_sibling(*team_number, image)
-                                            : team_or_current(team).rank_of(image);
-    if (stat != nullptr) core::require_not_failed(rank);
-    return rank;
+    return rank_of(image, TeamArgument(team).get(), Widened(team_number).get());
   }
 };
 
@@ -38,7 +34,7 @@ Access access_to(const Operand& operand, const Selector& selector) {
   Access access;
   access.accessor = operand.accessor;
   access.base_length = operand.length == nullptr ? 0 : *operand.length;
-  access.origin = {core::job.rank, operand.extra};
+  access.origin = {own_rank(), operand.extra};
   access.extra = {static_cast<const std::byte*>(operand.extra), operand.extra_bytes};
   if (const Origin* origin = running_origin; origin != nullptr && origin == operand.token) {
     access.rank = origin->rank;
@@ -48,15 +44,14 @@ Access access_to(const Operand& operand, const Selector& selector) {
   }
   const Token& token = allocated(static_cast<const Token*>(operand.token));
   access.rank = selector.rank();
-  access.base = token.address_on(access.rank);
-  access.coarray = {address_of(access.base), token.size};
+  access.coarray = memory_on(access.rank, token);
+  access.base = pointer_to(access.coarray.start);
   access.has_pointers = token.type == TypeCode::derived || token.type > TypeCode::character;
   access.base_is_string = token.type == TypeCode::character;
   access.element_bytes = token.element_bytes;
   if (operand.descriptor != nullptr) {
     // A dummy argument's descriptor may start inside the coarray.
-    const std::size_t offset =
-        address_of(operand.descriptor->data) - address_of(token.address_on(core::job.rank));
+    const std::size_t offset = address_of(operand.descriptor->data) - token.own_address;
     if (offset > token.size) refuse("this gfortran passes a copy of the dummy coarray");
     access.is_described = true;
     access.descriptor.copy_from(*operand.descriptor);
@@ -87,16 +82,16 @@ void copy(const Operand& to_operand, const Selector& to_selector, const Operand&
   const auto* token = static_cast<const Token*>(operand.token);
   const auto index = static_cast<std::size_t>(selector.image) - 1;
   if (selector.stat != nullptr || selector.team != nullptr || selector.team_number != nullptr ||
-      index >= cafetto_direct_access.image_count || running_origin != nullptr || token == nullptr ||
-      token->offset == 0 || token->type < TypeCode::integer || token->type > TypeCode::complex ||
+      index >= cafetto_direct_access.image_count || running_origin != nullptr ||
+      !is_allocated(token) || token->type < TypeCode::integer || token->type > TypeCode::complex ||
       operand.extra_bytes >= least_bytes_that_call_back ||
       cafetto_direct_access.coarray_bases[index] == nullptr) {
     return nullptr;
   }
-  std::byte* base = cafetto_direct_access.coarray_bases[index] + token->offset;
+  char* base = cafetto_direct_access.coarray_bases[index] + token->offset;
   coarray = {address_of(base), token->size};
   if (operand.descriptor == nullptr) return base;
-  if (operand.descriptor->data != token->address_on(core::job.rank)) return nullptr;
+  if (address_of(operand.descriptor->data) != token->own_address) return nullptr;
   room.copy_from(*operand.descriptor);
   room.head.data = base;
   return &room;
@@ -115,7 +110,7 @@ void copy(const Operand& to_operand, const Selector& to_selector, const Operand&
   if (must_free != 0) std::free(address);
   if (must_free != 0 || !coarray.contains(address) || !coarray.contains(address + size - 1))
     return false;
-  core::move_bytes(result, address, size);
+  move_bytes(result, address, size);
   return true;
 }
 
@@ -133,7 +128,7 @@ void copy(const Operand& to_operand, const Selector& to_selector, const Operand&
 [[gnu::noinline]] void get(Operand operand, Selector selector, std::size_t size, void** result,
                            std::size_t* length, Descriptor* array) {
   int* stat = selector.stat;
-  statement("get", {stat}, [&] {
+  statement("get", Status(stat), [&] {
     Access access = access_to(operand, selector);
     if (array == nullptr) return get_scalar(access, *result, size, length);
     get_array(access, *array, length);
@@ -148,7 +143,7 @@ void copy(const Operand& to_operand, const Selector& to_selector, const Operand&
 [[gnu::noinline]] void put(Operand operand, Selector selector, std::size_t size, const void* value,
                            const std::size_t* length, const Descriptor* array,
                            const void* call_site) {
-  statement("put", {selector.stat}, [&] {
+  statement("put", Status(selector.stat), [&] {
     Access access = access_to(operand, selector);
     if (array == nullptr) return put_scalar(access, value, size, length, call_site);
     put_array(access, *array, length, call_site);
@@ -197,9 +192,10 @@ CAFETTO_EXPORT void _gfortran_caf_transfer_between_remotes(
   if (to_stat != nullptr) *to_stat = 0;
   if (from_stat != nullptr) *from_stat = 0;
   const Selector from_selector{from_image, from_stat, from_team, from_number};
-  statement("copy between images", {from_stat}, [&] { static_cast<void>(from_selector.rank()); });
+  statement("copy between images", Status(from_stat),
+            [&] { static_cast<void>(from_selector.rank()); });
   if (from_stat != nullptr && *from_stat != 0) return;
-  statement("copy between images", {to_stat}, [&] {
+  statement("copy between images", Status(to_stat), [&] {
     copy({to_token, to_descriptor, to_length, to_accessor, to_extra, to_extra_bytes},
          {to_image, to_stat, to_team, to_number},
          {from_token, from_descriptor, from_length, from_accessor, from_extra, from_extra_bytes},
@@ -210,9 +206,9 @@ CAFETTO_EXPORT void _gfortran_caf_transfer_between_remotes(
 CAFETTO_EXPORT std::int32_t _gfortran_caf_is_present_on_remote(const Token* token, int image,
                                                                int accessor, const void* extra,
                                                                std::size_t extra_bytes) {
-  if (token == nullptr || token->offset == 0) return 0;  // 16 asks about the coarray itself too
+  if (!is_allocated(token)) return 0;  // 16 asks about the coarray itself too
   bool present = false;
-  statement("ALLOCATED", {}, [&] {
+  statement("ALLOCATED", [&] {
     Access access = access_to({token, nullptr, nullptr, accessor, extra, extra_bytes},
                               {image, nullptr, nullptr, nullptr});
     if (!token->bounds.empty()) {  // the accessor expects a descriptor, but gfortran passes none

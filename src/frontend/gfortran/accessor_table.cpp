@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "api/statement.hpp"
+#include "frontend/gfortran/adapter.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -44,13 +44,11 @@ CAFETTO_EXPORT void _gfortran_caf_register_accessors_finish() {}
 
 CAFETTO_EXPORT int _gfortran_caf_get_remote_function_index(int hash) {
   int index = 0;
-  statement("coindexed reference", {}, [&] {
+  statement("coindexed reference", [&] {
     const auto entry = table().index_by_hash.find(hash);
-    if (entry == table().index_by_hash.end())
-      core::fault("gfortran has not registered its accessor");
+    if (entry == table().index_by_hash.end()) fault("gfortran has not registered its accessor");
     if (entry->second == ambiguous) {
-      core::fault(
-          "gfortran gave two coindexed references the same hash; rename the coarray or the file");
+      fault("gfortran gave two coindexed references the same hash; rename the coarray or the file");
     }
     index = entry->second;
   });

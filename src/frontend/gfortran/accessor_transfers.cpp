@@ -3,18 +3,17 @@
 #include <cstdlib>
 #include <memory>
 
-#include "core/data/coarray.hpp"
-#include "core/data/copy.hpp"
-#include "core/job/observer.hpp"
-#include "core/job/remote.hpp"
 #include "frontend/gfortran/descriptor.hpp"
-#include "frontend/gfortran/observed_access.hpp"
-#include "node/shared_malloc.hpp"
+#include "support/bytes.hpp"
 
 namespace cafetto::gfortran {
 namespace {
 
-using core::RemoteCall;
+// The subscripts exist only as code, so only the number of bytes is known.
+void observe_remote(const Access& access, Use use, std::size_t bytes) {
+  if (access.coarray.size == 0) return;  // an accessor is fetching its subscripts
+  cafetto_observe(access.rank, use == Use::write, bytes, nullptr);
+}
 
 struct Free {
   void operator()(const void* block) const { std::free(const_cast<void*>(block)); }
@@ -28,9 +27,9 @@ struct ScalarSize {
   bool size_is_doubtful;  // between two images, gfortran passes a wrong one for a coarray's element
 };
 
-// Calls use(the scalar's bytes), and updates the length.
-template <class Use>
-void with_scalar_here(Access& access, ScalarSize& scalar, Use use) {
+// Calls take(the scalar's bytes), and updates the length.
+template <class Take>
+void with_scalar_here(Access& access, ScalarSize& scalar, Take take) {
   bool must_free = false;
   const std::byte* address =
       access.locate_scalar(scalar.is_string ? &scalar.length : nullptr, must_free);
@@ -41,11 +40,11 @@ void with_scalar_here(Access& access, ScalarSize& scalar, Use use) {
     bytes = std::min(std::max(bytes, access.element_bytes), access.coarray.size - offset);
   }
   if (!access.has_pointers && !must_free)
-    core::Coarray{.size = access.coarray.size}.check_bounds(offset, bytes);
-  use(Bytes(address, bytes));
+    check_bounds({address_of(address), bytes}, access.coarray);
+  take(Bytes(address, bytes));
 }
 
-void get_scalar_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+void get_scalar_at_target(int /*caller*/, Reader& arguments, Message& results) {
   Access access = Access::read_from(arguments);
   auto scalar = arguments.read<ScalarSize>();
   with_scalar_here(access, scalar, [&](Bytes value) {
@@ -55,20 +54,20 @@ void get_scalar_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
   });
 }
 
-template <class Use>
-void with_scalar(Access& access, ScalarSize& scalar, Use use) {
-  const auto observe_and_use = [&](Bytes value) {
-    if (core::observer != nullptr) observe_remote(access, core::Use::read, value.size());
-    use(value);
+template <class Take>
+void with_scalar(Access& access, ScalarSize& scalar, Take take) {
+  const auto observe_and_take = [&](Bytes value) {
+    if (is_observed()) observe_remote(access, Use::read, value.size());
+    take(value);
   };
-  if (access.can_run_here()) return with_scalar_here(access, scalar, observe_and_use);
-  RemoteCall get(get_scalar_at_target);
-  access.write_to(get.arguments());
-  get.arguments().write(scalar);
+  if (access.can_run_here()) return with_scalar_here(access, scalar, observe_and_take);
+  Request get(get_scalar_at_target);
+  access.write_to(get);
+  get.write(scalar);
   Reader results = get.call(access.rank);
   scalar.length = results.read<std::size_t>();
   const auto bytes = results.read<std::size_t>();
-  observe_and_use(Bytes(results.read_bytes(bytes), bytes));
+  observe_and_take(Bytes(results.read_bytes(bytes), bytes));
 }
 
 // Accessors index a buffer from 1, whatever its descriptor says.
@@ -82,14 +81,14 @@ void rebase(Descriptor& array) {
 }
 
 // The accessor's element size can be trusted, but not its span.
-core::Section packed_section(const Descriptor& array) {
-  std::size_t count = 1;
+Section packed_section(const Descriptor& array) {
+  Section section(array.data, untyped(array.element_bytes));
   for (int d = 0; d < array.ndims; ++d)
-    count *= static_cast<std::size_t>(array.bounds()[d].extent());
-  return core::Section::packed(array.data, {.bytes = array.element_bytes}, count);
+    section.add(array.bounds()[d].extent(), static_cast<std::ptrdiff_t>(section.bytes()));
+  return section;
 }
 
-void get_array_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+void get_array_at_target(int /*caller*/, Reader& arguments, Message& results) {
   Access access = Access::read_from(arguments);
   auto length = arguments.read<std::size_t>();
   FullDescriptor value{.head = arguments.read<Descriptor>()};
@@ -100,7 +99,7 @@ void get_array_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
   results.write_bytes(value.head.data, packed_section(value.head).bytes());
 }
 
-void put_at_target(int /*caller*/, Reader& arguments, Buffer& /*results*/) {
+void put_at_target(int /*caller*/, Reader& arguments, Message& /*results*/) {
   Access access = Access::read_from(arguments);
   const auto length = arguments.read<std::size_t>();
   const bool is_array = arguments.read<bool>();
@@ -117,15 +116,13 @@ void put_at_target(int /*caller*/, Reader& arguments, Buffer& /*results*/) {
   access.put(is_array ? &array : array.head.data, length);
 }
 
-RemoteCall begin_put(const Access& access, const std::size_t* length, bool is_array) {
-  RemoteCall put(put_at_target);
-  access.write_to(put.arguments());
-  put.arguments().write(length == nullptr ? 0 : *length);
-  put.arguments().write(is_array);
-  return put;
+void begin_put(Request& put, const Access& access, const std::size_t* length, bool is_array) {
+  access.write_to(put);
+  put.write(length == nullptr ? 0 : *length);
+  put.write(is_array);
 }
 
-void finish_put(RemoteCall& put, const Access& access, const void* call_site) {
+void finish_put(Request& put, const Access& access, const void* call_site) {
   if (access.may_call_back()) {
     put.call(access.rank);
   } else {
@@ -133,16 +130,17 @@ void finish_put(RemoteCall& put, const Access& access, const void* call_site) {
   }
 }
 
-void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+void inquire_at_target(int /*caller*/, Reader& arguments, Message& results) {
   Access access = Access::read_from(arguments);
   results.write(access.is_present(arguments.read<bool>()));
 }
 
 void put_bytes(Access& access, Bytes value, const std::size_t* length, const void* call_site) {
-  if (core::observer != nullptr) observe_remote(access, core::Use::write, value.size());
+  if (is_observed()) observe_remote(access, Use::write, value.size());
   if (access.can_run_here()) return access.put(value.data(), length == nullptr ? 0 : *length);
-  RemoteCall put = begin_put(access, length, false);
-  put.arguments().write_bytes(value.data(), value.size());
+  Request put(put_at_target);
+  begin_put(put, access, length, false);
+  put.write_bytes(value.data(), value.size());
   finish_put(put, access, call_site);
 }
 
@@ -154,12 +152,12 @@ void fetch_array(Access& access, Descriptor& result, std::size_t* length) {
     rebase(buffer.head);
     return access.get_array(buffer.head, length);
   }
-  RemoteCall get(get_array_at_target);
-  access.write_to(get.arguments());
-  get.arguments().write(length == nullptr ? 0 : *length);
+  Request get(get_array_at_target);
+  access.write_to(get);
+  get.write(length == nullptr ? 0 : *length);
   Descriptor empty = result;
   empty.data = nullptr;
-  get.arguments().write(empty);
+  get.write(empty);
   Reader results = get.call(access.rank);
   const auto value_length = results.read<std::size_t>();
   if (length != nullptr) *length = value_length;
@@ -169,30 +167,32 @@ void fetch_array(Access& access, Descriptor& result, std::size_t* length) {
   if (result.data == nullptr) {
     result = value.head;
     std::copy_n(value.bounds.begin(), result.ndims, result.bounds());
-    result.data = node::fortran_malloc(std::max<std::size_t>(bytes, 1));
-    if (result.data == nullptr) throw std::bad_alloc();
+    result.data = allocate_for_program(bytes);
   } else if (packed_section(result).count() != packed_section(value.head).count()) {
-    core::fault("the two sides differ in size");
+    fault("the two sides differ in size");
   }
   std::copy_n(results.read_bytes(bytes), bytes, static_cast<std::byte*>(result.data));
 }
 
+constexpr std::array<Procedure, 4> accessor_procedures{get_scalar_at_target, get_array_at_target,
+                                                       put_at_target, inquire_at_target};
+
 }  // namespace
+
+constinit const std::span<const Procedure> remote_procedures = accessor_procedures;
 
 void get_scalar(Access& access, void* result, std::size_t size, std::size_t* length) {
   const std::size_t room = length == nullptr ? size : size * *length;
   ScalarSize scalar{size, length == nullptr ? 0 : *length, length != nullptr, false};
-  with_scalar(access, scalar, [&](Bytes value) {
-    core::move_bytes(result, value.data(), std::min(room, value.size()));
-  });
-  if (core::observer != nullptr) observe_own(core::Use::write, {result, {.bytes = room}});
+  with_scalar(access, scalar,
+              [&](Bytes value) { move_bytes(result, value.data(), std::min(room, value.size())); });
+  if (is_observed()) observe(CAFETTO_LOCAL, Use::write, {result, untyped(room)});
 }
 
 void put_scalar(Access& access, const void* value, std::size_t size, const std::size_t* length,
                 const void* call_site) {
   const std::size_t bytes = length == nullptr ? size : size * *length;
-  if (core::observer != nullptr)
-    observe_own(core::Use::read, {const_cast<void*>(value), {.bytes = bytes}});
+  if (is_observed()) observe(CAFETTO_LOCAL, Use::read, {value, untyped(bytes)});
   put_bytes(access, {static_cast<const std::byte*>(value), bytes}, length, call_site);
 }
 
@@ -208,37 +208,38 @@ void copy_scalar(Access& to, Access& from, std::size_t size, bool is_string,
 
 void get_array(Access& access, Descriptor& result, std::size_t* length) {
   fetch_array(access, result, length);
-  if (core::observer == nullptr) return;
-  observe_remote(access, core::Use::read, packed_section(result).bytes());
-  observe_own(core::Use::write, packed_section(result));
+  if (!is_observed()) return;
+  observe_remote(access, Use::read, packed_section(result).bytes());
+  observe(CAFETTO_LOCAL, Use::write, packed_section(result));
 }
 
 void put_array(Access& access, const Descriptor& value, const std::size_t* length,
                const void* call_site) {
-  const core::Section elements = section_of(value, 0);
-  if (core::observer != nullptr) {
-    observe_remote(access, core::Use::write, elements.bytes());
-    observe_own(core::Use::read, elements);
+  const Section elements = section_of(value, 0);
+  if (is_observed()) {
+    observe_remote(access, Use::write, elements.bytes());
+    observe(CAFETTO_LOCAL, Use::read, elements);
   }
   // An accessor copies forwards, with no regard for overlap.
   const bool may_overlap =
-      access.rank == core::job.rank && (access.has_pointers || access.coarray.contains(value.data));
+      access.rank == own_rank() && (access.has_pointers || access.coarray.contains(value.data));
   if (!may_overlap && access.can_run_here())
     return access.put(&value, length == nullptr ? 0 : *length);
-  RemoteCall put = begin_put(access, length, true);
+  Request put(put_at_target);
+  begin_put(put, access, length, true);
   FullDescriptor packed;
   packed.copy_from(value);
   describe_packed(packed.head, nullptr, elements, nullptr);
-  packed.write_to(put.arguments());
-  core::pack(put.arguments().extend(elements.bytes()), elements, 0, elements.count());
+  packed.write_to(put);
+  put.write_elements(elements);
   finish_put(put, access, call_site);
 }
 
 bool is_present(Access& access, bool passes_pointer) {
   if (access.can_run_here()) return access.is_present(passes_pointer);
-  RemoteCall inquiry(inquire_at_target);
-  access.write_to(inquiry.arguments());
-  inquiry.arguments().write(passes_pointer);
+  Request inquiry(inquire_at_target);
+  access.write_to(inquiry);
+  inquiry.write(passes_pointer);
   return inquiry.call(access.rank).read<bool>();
 }
 

@@ -3,16 +3,15 @@
 
 #include <memory>
 #include <optional>
+#include <unordered_set>
 #include <utility>
 
-#include "api/statement.hpp"
-#include "core/coordination/allocation.hpp"
-#include "core/coordination/collectives.hpp"
 #include "frontend/gfortran/components.hpp"
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/request.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "node/node.hpp"
 #include "os/modules.hpp"
+#include "support/kinds.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -22,6 +21,7 @@ using enum Registration;
 struct State {
   std::vector<Token*> awaiting_bounds;
   std::vector<Token*> static_tokens;  // the program may drop one, which a leak checker would report
+  std::unordered_set<Token*> team_tokens;  // allocated within CHANGE TEAM
   bool allocation_had_stat = false;
   // The outcome of a DEALLOCATE's synchronization that its components have already done.
   std::optional<int> early_synchronization;
@@ -35,15 +35,14 @@ State& state() {
 // The registration type does not tell a coarray from a component, but the token's address does:
 // a coarray's descriptor is static or on the stack, and a component lives in allocated memory.
 bool is_component(const void* token_address) {
-  return node::here.mapping.contains(token_address) || !os::is_static_or_stack(token_address);
+  return shared_memory().contains(token_address) || !os::is_static_or_stack(token_address);
 }
 
-core::Contents contents_of(Registration registration) {
-  if (registration == static_data || registration == allocatable_data) return core::Contents::data;
-  if (registration == static_events || registration == allocatable_events) {
-    return core::Contents::events;
-  }
-  return core::Contents::locks;
+// gfortran gives a coarray of locks or events its number of elements as its size.
+std::size_t bytes_per_unit(Registration registration) {
+  if (registration == static_data || registration == allocatable_data) return 1;
+  const bool has_events = registration == static_events || registration == allocatable_events;
+  return has_events ? CAFETTO_EVENT_BYTES : CAFETTO_LOCK_BYTES;
 }
 
 bool is_static(Registration registration) {
@@ -53,31 +52,32 @@ bool is_static(Registration registration) {
 
 void register_coarray(std::size_t size, Registration registration, Token** slot,
                       Descriptor& array) {
-  const core::Contents contents = contents_of(registration);
-  std::size_t bytes = size;
-  if (contents != core::Contents::data &&
-      __builtin_mul_overflow(size, core::sync_variable_bytes, &bytes)) {
-    bytes = SIZE_MAX;
-  }
+  const std::size_t unit = bytes_per_unit(registration);
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(size, unit, &bytes)) bytes = SIZE_MAX;
   auto token = std::make_unique<Token>();
   token->registration = registration;
   token->type = array.type;
   token->element_bytes = array.element_bytes;
   if (is_static(registration)) {
-    core::register_static_coarray(*token, bytes, contents);
+    check(cafetto_add_saved_coarray(token.get(), bytes));
     state().static_tokens.push_back(token.get());
   } else {
-    if (core::observer != nullptr) {
-      core::observer->describe(
-          text("with elements of ", name_of(element_type(array.type, 0, array.element_bytes))),
-          nullptr);
+    if (is_observed()) {
+      const ElementType type = element_type(array.type, 0, array.element_bytes);
+      cafetto_describe(text("with elements of ", type_name(type.category, type.bytes)).c_str(),
+                       nullptr);
     }
-    core::allocate_coarray(*token, bytes, contents);
+    check(cafetto_allocate_coarray(token.get(), bytes, unit != 1));
+    if (cafetto_team_number(nullptr) != CAFETTO_INITIAL_TEAM)
+      state().team_tokens.insert(token.get());
     token->descriptor = &array;
     token->place_in_descriptor = static_cast<std::ptrdiff_t>(address_of(slot) - address_of(&array));
     state().awaiting_bounds.push_back(token.get());
   }
-  array.data = token->address_on(core::job.rank);
+  CAFETTO_ASSERT(is_allocated(token.get()));
+  token->own_address = memory_on(own_rank(), *token).start;
+  array.data = pointer_to(token->own_address);
   forget_components({address_of(array.data), bytes});
   *slot = token.release();
 }
@@ -89,64 +89,66 @@ std::string bounds_text(const std::vector<Bounds>& all) {
   return text("with bounds (", list, ")");
 }
 
-int synchronize_for_deallocation() { return core::synchronize_survivors(core::current_team()); }
+void discard(Token*& slot) {
+  std::erase(state().awaiting_bounds, slot);
+  state().team_tokens.erase(slot);
+  delete std::exchange(slot, nullptr);
+}
 
 void deregister_coarray(Token** slot) {
   Token* token = *slot;
-  if (token == nullptr) return;
-  if (token->team != nullptr) {
-    const std::optional<int> early = std::exchange(state().early_synchronization, std::nullopt);
-    const int missing = early ? *early : synchronize_for_deallocation();
-    // Without the synchronization that a stopped image cuts short, others may still be reading.
-    if (missing >= 0 && core::state_of(missing) == core::ImageState::stopped) {
-      core::raise_departed(missing);
-    }
-    if (core::observer != nullptr) {
-      core::observer->describe(
-          text("of the coarray with ", token->size, " bytes at offset ", token->offset), nullptr);
-      core::observer->meet(core::current_team(), {});
-    }
-    core::release_coarray(*token);
-    if (missing >= 0) {
-      // gfortran would leave it allocated because STAT= is not zero.
-      pointer_to<Descriptor>(address_of(slot) - token->place_in_descriptor)->data = nullptr;
-      std::erase(state().awaiting_bounds, token);
-      delete std::exchange(*slot, nullptr);
-      core::raise_departed(missing);
-    }
-  }
-  std::erase(state().awaiting_bounds, token);
-  delete std::exchange(*slot, nullptr);
+  if (!is_allocated(token)) return discard(*slot);
+  CAFETTO_ASSERT(!is_static(token->registration));
+  const std::optional<int> early = std::exchange(state().early_synchronization, std::nullopt);
+  const int departed = early ? *early : synchronize_survivors();
+  const int status = departed < 0 ? 0 : cafetto_raise_departure(departed);
+  // Without the synchronization that a stopped image cuts short, others may still be reading.
+  if (status == CAFETTO_STAT_STOPPED_IMAGE) fail(status);
+  check(cafetto_deallocate_coarray(token));
+  // gfortran would leave it allocated because STAT= is not zero.
+  if (status != 0)
+    pointer_to<Descriptor>(address_of(slot) - token->place_in_descriptor)->data = nullptr;
+  discard(*slot);
+  check(status);
 }
 
 }  // namespace
 
-bool is_completing_allocation() { return !state().awaiting_bounds.empty(); }
+bool is_completing_allocation() {
+  return !state().awaiting_bounds.empty() || state().allocation_had_stat;
+}
 
-bool complete_allocations() {
+void complete_allocations() {
   State& now = state();
   for (Token* token : now.awaiting_bounds) {
     const Descriptor& array = *token->descriptor;
     token->bounds.assign(array.bounds(), array.bounds() + array.ndims);
-    if (core::observer != nullptr) core::observer->describe(bounds_text(token->bounds), nullptr);
+    if (is_observed()) cafetto_describe(bounds_text(token->bounds).c_str(), nullptr);
   }
   now.awaiting_bounds.clear();
-  return std::exchange(now.allocation_had_stat, false);
+  const bool is_reported = std::exchange(now.allocation_had_stat, false);
+  const int departed = synchronize_survivors();
+  if (departed >= 0 && !is_reported) fail(cafetto_raise_departure(departed));
 }
 
-void forget_coarray(core::Coarray& coarray) {
-  auto* token = static_cast<Token*>(&coarray);
-  auto** slot = pointer_to<Token*>(address_of(token->descriptor) + token->place_in_descriptor);
-  // After MOVE_ALLOC an unknown variable holds the token, so it stays, marked as deallocated.
-  if (*slot != token || token->descriptor->data == nullptr) return;
-  token->descriptor->data = nullptr;
-  delete std::exchange(*slot, nullptr);
+void forget_deallocated_coarrays() {
+  std::erase_if(state().team_tokens, [](Token* token) {
+    if (is_allocated(token)) return false;
+    auto** slot = pointer_to<Token*>(address_of(token->descriptor) + token->place_in_descriptor);
+    // After MOVE_ALLOC an unknown variable holds the token, so it stays, marked as deallocated.
+    if (*slot == token && token->descriptor->data != nullptr) {
+      token->descriptor->data = nullptr;
+      delete std::exchange(*slot, nullptr);
+    }
+    return true;
+  });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_register(std::size_t size, Registration registration, void** slot,
                                            Descriptor* array, int* stat, char* message,
                                            std::size_t message_length) {
-  statement("ALLOCATE", {stat, message, message_length}, [&] {
+  attach();  // a library that was not linked to this one may run its constructors first
+  statement("ALLOCATE", Status(stat, message, message_length), [&] {
     if (registration == association) return;  // the alias keeps the token that it was given
     if (registration == component_token) {
       register_component(slot, *array);
@@ -162,12 +164,12 @@ CAFETTO_EXPORT void _gfortran_caf_register(std::size_t size, Registration regist
 
 CAFETTO_EXPORT void _gfortran_caf_deregister(void** slot, Deregistration deregistration, int* stat,
                                              char* message, std::size_t message_length) {
-  statement("DEALLOCATE", {stat, message, message_length}, [&] {
+  statement("DEALLOCATE", Status(stat, message, message_length), [&] {
     if (!is_component(slot)) return deregister_coarray(reinterpret_cast<Token**>(slot));
     // Components lose their tokens only just before their coarray goes. Other images may read them
     // until they reach that DEALLOCATE too, so its synchronization has to come now.
     if (deregistration == Deregistration::token_and_memory && !state().early_synchronization) {
-      state().early_synchronization = synchronize_for_deallocation();
+      state().early_synchronization = synchronize_survivors();
     }
     deallocate_component(slot);
   });

@@ -1,16 +1,14 @@
 // What other entry points need to know of ALLOCATE and DEALLOCATE.
 #pragma once
 
-#include "core/data/coarray.hpp"
-
 namespace cafetto::gfortran {
 
-// gfortran follows ALLOCATE with a SYNC ALL of its own, by which time the bounds are set. Call this
-// at every SYNC ALL. It returns true if ALLOCATE's STAT= has already dealt with departed images.
-bool complete_allocations();
+// gfortran follows ALLOCATE with a SYNC ALL of its own, by which time the bounds are set. While the
+// first holds, the second takes the place of SYNC ALL.
 bool is_completing_allocation();
+void complete_allocations();
 
-// For END TEAM: marks the variable of a released coarray as deallocated.
-void forget_coarray(core::Coarray& coarray);
+// After END TEAM: marks the variables of the coarrays that it has deallocated.
+void forget_deallocated_coarrays();
 
 }  // namespace cafetto::gfortran

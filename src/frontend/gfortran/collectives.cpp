@@ -1,14 +1,12 @@
 // Entry points for the collective subroutines. gfortran passes a fixed-length ERRMSG to them by
 // value, so it is never written, and the arguments after it may be shifted.
-#include "core/coordination/collectives.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cfloat>
 
-#include "api/statement.hpp"
+#include "frontend/gfortran/adapter.hpp"
 #include "frontend/gfortran/descriptor.hpp"
-#include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/user_reduction.hpp"
 #include "support/settings.hpp"
 
@@ -49,66 +47,72 @@ int kind_of(const Descriptor& array, const LengthPlaces& places) {
   return bytes == 16 && (is_complex || array.type == TypeCode::real) ? wide_real_kind() : bytes;
 }
 
-template <class MakeReduction>
-void reduce(const Descriptor& array, const LengthPlaces& places, int result_image,
-            MakeReduction make_reduction) {
-  const core::Section data = section_of(array, kind_of(array, places));
-  core::reduce(core::current_team(), data, make_reduction(data.type), result_image);
+void describe(cafetto_array& result, const Descriptor& array, Unset how) {
+  result.data = array.data;
+  result.element_bytes = array.element_bytes;
+  result.ndims = array.ndims;
+  if (array.ndims == 0) return;
+  const std::ptrdiff_t spacing = element_spacing(array, array.element_bytes, how);
+  for (int d = 0; d < array.ndims; ++d)
+    result.dims[d] = {0, array.bounds()[d].extent(), array.bounds()[d].stride * spacing};
 }
 
-void reduce_built_in(const char* name, core::BuiltIn operation, const Descriptor& array,
-                     const LengthPlaces& places, int result_image, int* stat) {
-  statement(name, {stat}, [&] {
+void reduce_built_in(const char* name, int operation, const Descriptor& array,
+                     const LengthPlaces& places, std::int64_t result_image, int* stat) {
+  cafetto_array values;
+  ElementType type{};
+  prepare(name, [&] {
     if (array.type == TypeCode::derived) {
       refuse("gfortran passes the whole array for a component such as y(:)%i");
     }
-    reduce(array, places, result_image, [&](const core::ElementType& type) {
-      return core::built_in_reduction(operation, type);
-    });
+    type = element_type(array.type, kind_of(array, places), array.element_bytes);
+    describe(values, array, Unset::by_intrinsic);
   });
+  cafetto_reduce(&values, operation, type.category, type.kind,
+                 result_image == 0 ? nullptr : &result_image, Status(stat).stat(), nullptr);
 }
 
 }  // namespace
 
 CAFETTO_EXPORT void _gfortran_caf_co_sum(const Descriptor* array, int result_image, int* stat) {
-  reduce_built_in("CO_SUM", core::BuiltIn::sum, *array, {}, result_image, stat);
+  reduce_built_in("CO_SUM", CAFETTO_SUM, *array, {}, result_image, stat);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_co_min(const Descriptor* array, int result_image, int* stat,
                                          std::uintptr_t message, int length,
                                          std::size_t message_length) {
-  reduce_built_in("CO_MIN", core::BuiltIn::minimum, *array, {message, length, message_length},
-                  result_image, stat);
+  reduce_built_in("CO_MIN", CAFETTO_MIN, *array, {message, length, message_length}, result_image,
+                  stat);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_co_max(const Descriptor* array, int result_image, int* stat,
                                          std::uintptr_t message, int length,
                                          std::size_t message_length) {
-  reduce_built_in("CO_MAX", core::BuiltIn::maximum, *array, {message, length, message_length},
-                  result_image, stat);
+  reduce_built_in("CO_MAX", CAFETTO_MAX, *array, {message, length, message_length}, result_image,
+                  stat);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_co_reduce(const Descriptor* array, void (*function)(),
                                             unsigned flags, int result_image, int* stat,
                                             std::uintptr_t message, int length) {
   constexpr unsigned arguments_by_value = 4;
-  const UserOperation operation{function, (flags & arguments_by_value) != 0};
-  statement("CO_REDUCE", {stat}, [&] {
-    if (core::observer != nullptr)
-      core::observer->describe("with the operation", reinterpret_cast<const void*>(function));
-    reduce(*array, {message, length}, result_image,
-           [&](const core::ElementType& type) { return user_reduction(operation, type); });
+  statement("CO_REDUCE", Status(stat), [&] {
+    cafetto_describe("with the operation", reinterpret_cast<const void*>(function));
+    const Section values = section_of(*array, kind_of(*array, {message, length}));
+    const UserOperation operation{function, (flags & arguments_by_value) != 0, values.type};
+    check(cafetto_reduce_with(&values, combiner_for(operation), &operation, result_image));
   });
 }
 
 CAFETTO_EXPORT void _gfortran_caf_co_broadcast(const Descriptor* array, int source_image,
                                                int* stat) {
-  statement("CO_BROADCAST", {stat}, [&] {
-    // An unallocated component arrives with no data and with whatever bounds it last had.
-    const core::Section data =
-        array->data != nullptr ? section_of(*array, 0) : core::Section(nullptr, {});
-    core::broadcast(core::current_team(), data, source_image);
+  // An unallocated component arrives with no data and with whatever bounds it last had.
+  constexpr Descriptor nothing{};
+  cafetto_array values;
+  prepare("CO_BROADCAST", [&] {
+    describe(values, array->data != nullptr ? *array : nothing, Unset::by_broadcast);
   });
+  cafetto_broadcast(&values, source_image, Status(stat).stat(), nullptr);
 }
 
 }  // namespace cafetto::gfortran

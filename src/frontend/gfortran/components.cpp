@@ -7,11 +7,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/job/job.hpp"
-#include "core/job/observer.hpp"
-#include "frontend/gfortran/refusal.hpp"
-#include "node/node.hpp"
-#include "node/shared_malloc.hpp"
+#include "frontend/gfortran/adapter.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -44,7 +40,8 @@ void set_token(void** slot, const Descriptor& descriptor) {
   const std::uintptr_t distance = (address_of(slot) - address_of(&descriptor)) / sizeof(void*);
   const bool ends_descriptor = descriptor.ndims != 0 && distance <= distance_mask;
   *slot = ends_descriptor ? token_for(slot, distance) : nullptr;
-  if (!ends_descriptor || !node::here.coarray_region(node::here.index).contains(slot)) return;
+  const AddressRange coarrays{layout().coarray_bases[own_rank()], layout().coarray_bytes};
+  if (!ends_descriptor || !coarrays.contains(slot)) return;
   const std::scoped_lock lock(known_slots().mutex);
   known_slots().distances[address_of(slot)] = distance;
 }
@@ -62,7 +59,7 @@ void* block_of(void* const* slot) {
 
 // Allocation and deallocation race with whatever access to the component they are not ordered with.
 void observe_as_write(void* block, std::size_t bytes) {
-  core::observer->access(core::job.rank, core::Use::write, {block, {.bytes = bytes}});
+  observe(CAFETTO_LOCAL, Use::write, {block, untyped(bytes)});
 }
 
 }  // namespace
@@ -76,20 +73,19 @@ void forget_components(AddressRange coarray) {
 void register_component(void** slot, const Descriptor& descriptor) { set_token(slot, descriptor); }
 
 void allocate_component(void** slot, Descriptor& descriptor, std::size_t bytes) {
-  void* block = node::fortran_malloc(std::max<std::size_t>(bytes, 1));
+  void* block = cafetto_malloc(std::max<std::size_t>(bytes, 1));
   if (block == nullptr) {
-    core::raise(core::Condition::no_memory, "there is not enough memory for a component of ", bytes,
-                " bytes");
+    raise(CAFETTO_STAT_NO_MEMORY, "there is not enough memory for a component of ", bytes,
+          " bytes");
   }
-  if (core::observer != nullptr) observe_as_write(block, bytes);
+  if (is_observed()) observe_as_write(block, bytes);
   descriptor.data = block;
   set_token(slot, descriptor);
 }
 
 void deallocate_component(void** slot) {
   void* block = block_of(slot);
-  // Not block_size(), which knows nothing of blocks in private memory.
-  if (core::observer != nullptr) observe_as_write(block, malloc_usable_size(block));
+  if (is_observed()) observe_as_write(block, malloc_usable_size(block));
   std::free(block);
 }
 

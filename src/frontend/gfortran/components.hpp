@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "frontend/gfortran/abi.hpp"
+#include "support/arithmetic.hpp"
 
 namespace cafetto::gfortran {
 
@@ -12,7 +13,7 @@ namespace cafetto::gfortran {
 void register_component(void** slot, const Descriptor& descriptor);
 void allocate_component(void** slot, Descriptor& descriptor, std::size_t bytes);
 
-// Leaks the memory unless the component is an array whose token is still the one that it was given.
+// Refuses unless the component is an array whose descriptor is known.
 void deallocate_component(void** slot);
 
 // Call for a new coarray, since an earlier one may have had components at those addresses.

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "frontend/gfortran/refusal.hpp"
-#include "node/node.hpp"
+#include "frontend/gfortran/adapter.hpp"
 
 namespace cafetto::gfortran {
 namespace {
@@ -41,8 +40,8 @@ bool is_whole(const Reference& link) {
 
 void check_subscript(std::ptrdiff_t value, const Bounds& bounds, std::size_t dimension) {
   if (value < bounds.lower || value > bounds.upper) [[unlikely]] {
-    core::fault("subscript ", value, " of dimension ", dimension + 1, " is outside the bounds ",
-                bounds.lower, ":", bounds.upper, " on that image");
+    fault("subscript ", value, " of dimension ", dimension + 1, " is outside the bounds ",
+          bounds.lower, ":", bounds.upper, " on that image");
   }
 }
 
@@ -50,7 +49,7 @@ void check_subscript(std::ptrdiff_t value, const Bounds& bounds, std::size_t dim
 std::byte* element_of(std::byte* first, const Reference& link, const Bounds* bounds,
                       std::ptrdiff_t spacing) {
   std::ptrdiff_t position = 0;
-  for (std::size_t d = 0; d < core::max_dims && link.array.modes[d] != Mode::none; ++d) {
+  for (std::size_t d = 0; d < CAFETTO_MAX_DIMS && link.array.modes[d] != Mode::none; ++d) {
     const std::ptrdiff_t subscript = link.array.indices[d].triplet.first;
     if (link.array.modes[d] != Mode::single) return nullptr;
     if (bounds == nullptr) {
@@ -66,23 +65,28 @@ std::byte* element_of(std::byte* first, const Reference& link, const Bounds* bou
 
 }  // namespace
 
-std::byte* find_element(const Token& token, int rank, const Reference* references,
+std::byte* find_element(const Token* token, int image, const Reference* references,
                         std::size_t& bytes) {
-  if (!core::is_on_node(rank)) return nullptr;
-  std::byte* address = token.address_on(rank);
-  AddressRange allowed{address_of(address), token.size};
+  const auto index = static_cast<std::size_t>(image) - 1;
+  if (index >= cafetto_direct_access.image_count || !is_allocated(token) ||
+      cafetto_direct_access.coarray_bases[index] == nullptr) {
+    return nullptr;
+  }
+  std::byte* address =
+      pointer_to(address_of(cafetto_direct_access.coarray_bases[index]) + token->offset);
+  AddressRange allowed{address_of(address), token->size};
   for (const Reference* link = references; link != nullptr; link = link->next) {
     bytes = link->item_bytes;
     const auto size = static_cast<std::ptrdiff_t>(bytes);
     if (link->kind == Kind::fixed_array) {
       address = element_of(address, *link, nullptr, size);
     } else if (link->kind == Kind::described_array) {
-      if (token.bounds.size() != dimensions_of(*link)) return nullptr;
-      address = element_of(address, *link, token.bounds.data(), size);
+      if (token->bounds.size() != dimensions_of(*link)) return nullptr;
+      address = element_of(address, *link, token->bounds.data(), size);
     } else if (address += link->component.offset; link->component.token_offset != 0) {
       const auto* component = reinterpret_cast<const Descriptor*>(address);
       address = *reinterpret_cast<std::byte**>(address);
-      allowed = node::here.mapping;
+      allowed = shared_memory();
       if (link->next != nullptr && link->next->kind == Kind::described_array &&
           allowed.contains(address)) {
         link = link->next;
@@ -95,7 +99,7 @@ std::byte* find_element(const Token& token, int rank, const Reference* reference
   return address;
 }
 
-void Designator::write_to(Buffer& message) const {
+void Designator::write_to(Message& message) const {
   message.write(*this);
   message.write_bytes(bounds.data(), bounds.size_bytes());
   for (const Reference* link = references; link != nullptr; link = link->next) {
@@ -124,18 +128,14 @@ Designator Designator::read_from(Reader& message, std::vector<Reference>& links)
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the bounds are set when they apply
 Resolution::Resolution(const Designator& designator, int rank)
-    : section(designator.coarray.address_on(rank),
-              element_type(designator.type, designator.kind, designator.coarray.size)),
+    : section(pointer_to(layout().coarray_bases[rank] + designator.offset),
+              element_type(designator.type, designator.kind, designator.size)),
       rank_(rank) {
-  if (!core::is_on_node(rank)) {
+  if (!shares_memory(rank)) {
     outcome = Outcome::out_of_reach;
     return;
   }
-  const std::byte* origin = section.base;
-  const auto check_inside = [&](AddressRange bytes) {
-    if (inside_coarray_)
-      designator.coarray.check_bounds(bytes.start - address_of(origin), bytes.size);
-  };
+  const AddressRange coarray{address_of(section.base), designator.size};
   for (const Reference* link = designator.references; link != nullptr; link = link->next) {
     section.type.bytes = link->item_bytes;
     if (link->kind == Kind::fixed_array) {
@@ -143,41 +143,40 @@ Resolution::Resolution(const Designator& designator, int rank)
     } else if (link->kind == Kind::described_array) {
       subscript_coarray(designator, *link);
     } else {
-      section.base += link->component.offset;
+      section.advance(link->component.offset);
       if (link->component.token_offset == 0) continue;
-      check_inside({address_of(section.base), sizeof(void*)});
+      if (inside_coarray_) check_bounds({address_of(section.base), sizeof(void*)}, coarray);
       const bool is_array = link->next != nullptr && link->next->kind == Kind::described_array;
       if (is_array) link = link->next;
       if (!(is_array ? follow_array(*link) : follow_scalar(*link))) return;
     }
   }
-  if (inside_coarray_ && section.count() != 0) check_inside(section.span());
+  if (inside_coarray_) check_bounds(section, coarray);
 }
 
 bool Resolution::enter(void* data) {
   if (data == nullptr) {
     outcome = Outcome::unallocated;
-  } else if (!node::here.mapping.contains(data) && rank_ != core::job.rank) {
+  } else if (!shared_memory().contains(data) && rank_ != own_rank()) {
     outcome = Outcome::out_of_reach;
   }
-  section.base = static_cast<std::byte*>(data);
+  section.base = data;
   inside_coarray_ = false;
   return outcome == Outcome::found;
 }
 
 bool Resolution::follow_scalar(const Reference& link) {
-  auto** pointer = reinterpret_cast<void**>(section.base);
+  auto** pointer = static_cast<void**>(section.base);
   if (link.next == nullptr) whole_scalar = pointer;
   if (!enter(*pointer)) return false;
-  if (link.item_bytes == 0 && link.next == nullptr &&
-      section.type.category == core::Category::character) {
+  if (link.item_bytes == 0 && link.next == nullptr && section.type.category == CAFETTO_CHARACTER) {
     refuse("this gfortran does not pass the length of a deferred-length character component");
   }
   return true;
 }
 
 bool Resolution::follow_array(const Reference& link) {
-  Descriptor& array = *reinterpret_cast<Descriptor*>(section.base);
+  Descriptor& array = *static_cast<Descriptor*>(section.base);
   const std::span<const Bounds> bounds(array.bounds(), dimensions_of(link));
   if (is_whole(link)) whole_array = &array;
   section.type.bytes = link.item_bytes;
@@ -204,7 +203,7 @@ void Resolution::subscript(const Reference& link, std::span<const Bounds> bounds
     const Mode mode = link.array.modes[d];
     if (mode == Mode::single) {
       check_subscript(index.triplet.first, range, d);
-      section.base += (index.triplet.first - range.lower) * stride;
+      section.advance((index.triplet.first - range.lower) * stride);
     } else if (mode == Mode::vector) {
       const auto [values, size, kind] = index.vector;
       const std::ptrdiff_t* subscripts = vectors_.add(values, size, kind, 0, 1);
@@ -221,7 +220,7 @@ void Resolution::subscript(const Reference& link, std::span<const Bounds> bounds
       if (extent == 0) continue;
       check_subscript(triplet.first, range, d);
       check_subscript(triplet.first + (extent - 1) * triplet.step, range, d);
-      section.base += (triplet.first - range.lower) * stride;
+      section.advance((triplet.first - range.lower) * stride);
     }
   }
 }
@@ -233,7 +232,7 @@ void Resolution::subscript_fixed(const Reference& link) {
     const Mode mode = link.array.modes[d];
     if (mode == Mode::vector) refuse("this gfortran passes too little for a vector subscript here");
     const Triplet& triplet = link.array.indices[d].triplet;
-    section.base += triplet.first * size;
+    section.advance(triplet.first * size);
     if (mode != Mode::single) section.add(extent_of(triplet), triplet.step * size);
   }
 }

@@ -5,28 +5,28 @@
 #include <span>
 #include <vector>
 
-#include "core/data/coarray.hpp"
 #include "frontend/gfortran/descriptor.hpp"
+#include "frontend/gfortran/request.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "support/wire.hpp"
 
 namespace cafetto::gfortran {
 
 struct Designator {
-  core::Coarray coarray;
+  std::size_t offset;  // of the coarray
+  std::size_t size;
   std::span<const Bounds> bounds;  // of an allocatable coarray
   const Reference* references;
   TypeCode type;
   int kind;
 
-  void write_to(Buffer& message) const;
+  void write_to(Message& message) const;
   // The result refers to the message's bytes and to `links`.
   static Designator read_from(Reader& message, std::vector<Reference>& links);
 };
 
 // The address of a single element in shared memory, for the common case that must be fast. Null
 // for anything else, valid or not. `bytes` is set to the element's size.
-std::byte* find_element(const Token& token, int rank, const Reference* references,
+std::byte* find_element(const Token* token, int image, const Reference* references,
                         std::size_t& bytes);
 
 class Resolution {
@@ -46,7 +46,7 @@ class Resolution {
   }
 
   Outcome outcome = Outcome::found;
-  core::Section section;
+  Section section;
   // Set if the designator ends with a whole allocatable or pointer component.
   Descriptor* whole_array = nullptr;
   void** whole_scalar = nullptr;
@@ -62,7 +62,7 @@ class Resolution {
   int rank_;
   bool inside_coarray_ = true;
   VectorOffsets vectors_;
-  std::array<std::ptrdiff_t, core::max_dims> lower_bounds_;
+  std::array<std::ptrdiff_t, CAFETTO_MAX_DIMS> lower_bounds_;
 };
 
 }  // namespace cafetto::gfortran

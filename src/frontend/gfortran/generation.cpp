@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/job/error.hpp"
+#include "frontend/gfortran/adapter.hpp"
 #include "frontend/gfortran/signatures.hpp"
-#include "support/gfortran_generation.hpp"
+#include "frontend/gfortran/versions.hpp"
 
 namespace cafetto::gfortran {
 
@@ -13,9 +13,9 @@ void check_generation() {
   const auto fits = [](int major) { return gfortran_generation(major) == CAFETTO_GFORTRAN; };
   if (versions.empty() || std::ranges::any_of(versions, fits)) return;
   const int major = std::ranges::max(versions);
-  core::fault("the program was compiled by gfortran ", major, " but linked to libcafetto-gfortran",
-              CAFETTO_GFORTRAN, "; link it with caf, or to libcafetto-gfortran",
-              gfortran_generation(major));
+  fault("the program was compiled by gfortran ", major, " but linked to libcafetto-gfortran",
+        CAFETTO_GFORTRAN, "; link it with caf, or to libcafetto-gfortran",
+        gfortran_generation(major));
 }
 
 }  // namespace cafetto::gfortran

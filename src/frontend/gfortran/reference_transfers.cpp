@@ -3,58 +3,78 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "api/statement.hpp"
-#include "core/data/copy.hpp"
-#include "core/data/network_sections.hpp"
-#include "core/data/transfer.hpp"
-#include "core/job/remote.hpp"
 #include "frontend/gfortran/designator.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "node/shared_malloc.hpp"
+#include "support/bytes.hpp"
 
 namespace cafetto::gfortran {
 namespace {
 
-using core::Section;
 using Outcome = Resolution::Outcome;
 
 Designator designator_of(const Token* token, const Reference* references, int type, int kind) {
-  return {allocated(token), token->bounds, references, static_cast<TypeCode>(type), kind};
-}
-
-int rank_of(int image, const int* stat) {
-  const int rank = core::current_team().rank_of(image);
-  if (stat != nullptr) core::require_not_failed(rank);
-  return rank;
+  return {allocated(token).offset,     token->size, token->bounds, references,
+          static_cast<TypeCode>(type), kind};
 }
 
 const Section& found_section(const Resolution& resolution, int rank) {
   if (resolution.outcome == Outcome::unallocated) {
-    core::fault("the component is not allocated or associated on image ", rank + 1);
+    fault("the component is not allocated or associated on image ", rank + 1);
   }
   return resolution.section;
 }
 
 // The element that `local` can be copied to or from as it is, if there is one.
-std::byte* like_scalar(const Token* token, int image, const Reference* references, int type,
-                       bool same_kind, const Descriptor& local, const int* stat) {
+std::byte* like_scalar(const char* operation, const Token* token, int image,
+                       const Reference* references, int type, bool same_kind,
+                       const Descriptor& local, const int* stat) {
   if (local.ndims != 0 || local.type != static_cast<TypeCode>(type) || !same_kind ||
-      local.data == nullptr || stat != nullptr || core::observer != nullptr) {
+      local.data == nullptr || stat != nullptr) {
     return nullptr;
   }
   std::size_t bytes = 0;
-  std::byte* element = find_element(allocated(token), rank_of(image, nullptr), references, bytes);
+  std::byte* element = nullptr;
+  prepare(operation, [&] { element = find_element(token, image, references, bytes); });
   return bytes == local.element_bytes ? element : nullptr;
 }
 
+std::size_t offset_bytes(const cafetto_dim& dim) {
+  return static_cast<std::size_t>(dim.extent) * sizeof *dim.offsets;
+}
+
+void write_shape(Message& message, const Section& section) {
+  message.write(section.base);
+  message.write(section.type);
+  message.write(section.ndims);
+  for (const cafetto_dim& dim : section) {
+    message.write(dim);
+    if (dim.offsets != nullptr) message.write_bytes(dim.offsets, offset_bytes(dim));
+  }
+}
+
+// The result refers to the message for its vector subscripts.
+Section read_shape(Reader& message) {
+  const auto* base = message.read<void*>();
+  Section section(base, message.read<ElementType>());
+  const int ndims = message.read<int>();
+  if (ndims > CAFETTO_MAX_DIMS) fault("a message describes an array of rank ", ndims);
+  while (section.ndims < ndims) {
+    const auto dim = message.read<cafetto_dim>();
+    const std::byte* offsets =
+        dim.offsets == nullptr ? nullptr : message.read_bytes(offset_bytes(dim));
+    section.add(dim.extent, dim.stride, reinterpret_cast<const std::ptrdiff_t*>(offsets));
+  }
+  return section;
+}
+
 // A value in a message: its shape, and its packed elements.
-void write_value(Buffer& message, const Section& value) {
-  core::write_shape(message, value.packed_at(nullptr));
-  core::pack(message.extend(value.bytes()), value, 0, value.count());
+void write_value(Message& message, const Section& value) {
+  write_shape(message, value.packed_at(nullptr));
+  message.write_elements(value);
 }
 
 Section read_value(Reader& message) {
-  Section value = core::read_shape(message);
+  Section value = read_shape(message);
   value.base = const_cast<std::byte*>(message.read_bytes(value.bytes()));
   return value;
 }
@@ -62,10 +82,10 @@ Section read_value(Reader& message) {
 // Between nodes, larger values go as sections, in bounded pieces, once their place is known.
 constexpr std::size_t largest_value_in_message = mib;
 
-void locate_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+void locate_at_target(int /*caller*/, Reader& arguments, Message& results) {
   std::vector<Reference> links;
-  const Resolution place(Designator::read_from(arguments, links), core::job.rank);
-  core::write_shape(results, found_section(place, core::job.rank));
+  const Resolution place(Designator::read_from(arguments, links), own_rank());
+  write_shape(results, found_section(place, own_rank()));
 }
 
 struct GetResult {
@@ -73,117 +93,113 @@ struct GetResult {
   bool has_value;  // or else only its place
 };
 
-void get_at_target(int caller, Reader& arguments, Buffer& results) {
+void get_at_target(int caller, Reader& arguments, Message& results) {
   std::vector<Reference> links;
-  const Resolution source(Designator::read_from(arguments, links), core::job.rank);
-  const Section& section = found_section(source, core::job.rank);
+  const Resolution source(Designator::read_from(arguments, links), own_rank());
+  const Section& section = found_section(source, own_rank());
   const GetResult result{source.lower_bounds() != nullptr,
-                         core::is_on_node(caller) || section.bytes() <= largest_value_in_message};
+                         shares_memory(caller) || section.bytes() <= largest_value_in_message};
   results.write(result);
-  (result.has_value ? write_value : core::write_shape)(results, section);
+  (result.has_value ? write_value : write_shape)(results, section);
   if (!result.has_lower_bounds) return;
   results.write_bytes(source.lower_bounds(),
                       static_cast<std::size_t>(section.ndims) * sizeof(std::ptrdiff_t));
 }
 
-void put_at_target(int /*caller*/, Reader& arguments, Buffer& /*results*/) {
+void put_at_target(int /*caller*/, Reader& arguments, Message& /*results*/) {
   std::vector<Reference> links;
-  const Resolution target(Designator::read_from(arguments, links), core::job.rank);
-  core::assign(found_section(target, core::job.rank), read_value(arguments));
+  const Resolution target(Designator::read_from(arguments, links), own_rank());
+  assign(found_section(target, own_rank()), read_value(arguments));
 }
 
-void inquire_at_target(int /*caller*/, Reader& arguments, Buffer& results) {
+void inquire_at_target(int /*caller*/, Reader& arguments, Message& results) {
   std::vector<Reference> links;
-  results.write(Resolution(Designator::read_from(arguments, links), core::job.rank).outcome);
+  results.write(Resolution(Designator::read_from(arguments, links), own_rank()).outcome);
 }
 
-// `value` is what is put, or what has been got.
-[[gnu::noinline]] void observe(const Designator& designator, const Resolution& place, int rank,
-                               core::Use use, const Section& value) {
-  if (place.outcome == Outcome::found)
-    return core::observe_transfer(rank, use, &place.section, nullptr);
-  if (place.outcome == Outcome::unallocated || !core::observer->wants_addresses) {
-    return core::observer->transfer(rank, use, value.bytes());
-  }
-  core::RemoteCall request(locate_at_target);
-  designator.write_to(request.arguments());
+constexpr std::array<Procedure, 4> designator_procedures{locate_at_target, get_at_target,
+                                                         put_at_target, inquire_at_target};
+
+// For a place that only its image can find. `value` is what is put, or what has been got.
+[[gnu::noinline]] void observe_at_target(const Designator& designator, int rank, Use use,
+                                         const Section& value) {
+  if (cafetto_observation() != CAFETTO_OBSERVES_ADDRESSES)
+    return cafetto_observe(rank, use == Use::write, value.bytes(), nullptr);
+  Request request(locate_at_target);
+  designator.write_to(request);
   Reader shape = request.call(rank);
-  const Section far = core::read_shape(shape);
-  core::observe_transfer(rank, use, &far, nullptr);
+  observe(rank, use, read_shape(shape));
 }
 
-void observe_local(const Descriptor& local, core::Use use) {
-  if (core::observer == nullptr || !core::observer->wants_addresses) return;
-  core::observer->access(core::job.rank, use, section_of(local, 0));
+void observe_local(const Descriptor& local, Use use) {
+  if (cafetto_observation() == CAFETTO_OBSERVES_ADDRESSES)
+    observe(CAFETTO_LOCAL, use, section_of(local, 0));
 }
 
-// Calls use(the value, its lower bounds or null).
-template <class Use>
-void with_value(const Designator& designator, int rank, Use use) {
+// Calls take(the value, its lower bounds or null).
+template <class Take>
+void with_value(const Designator& designator, int rank, Take take) {
   const Resolution source(designator, rank);
   if (source.outcome != Outcome::out_of_reach) [[likely]] {
-    if (core::observer != nullptr)
-      observe(designator, source, rank, core::Use::read, found_section(source, rank));
-    return use(found_section(source, rank), source.lower_bounds());
+    if (is_observed()) observe(rank, Use::read, found_section(source, rank));
+    return take(found_section(source, rank), source.lower_bounds());
   }
-  core::RemoteCall get(get_at_target);
-  designator.write_to(get.arguments());
+  Request get(get_at_target);
+  designator.write_to(get);
   Reader results = get.call(rank);
   const auto result = results.read<GetResult>();
-  Section value = result.has_value ? read_value(results) : core::read_shape(results);
+  Section value = result.has_value ? read_value(results) : read_shape(results);
   Buffer fetched;
   if (!result.has_value) {
     const Section far = std::exchange(value, value.packed_at(fetched.extend(value.bytes())));
-    core::get_far(value, rank, far);
+    check(cafetto_assign(CAFETTO_LOCAL, &value, rank, &far));
+  } else if (is_observed()) {
+    observe_at_target(designator, rank, Use::read, value);
   }
-  if (core::observer != nullptr) observe(designator, source, rank, core::Use::read, value);
   const auto* lower_bounds = reinterpret_cast<const std::ptrdiff_t*>(results.rest().data());
-  use(value, result.has_lower_bounds ? lower_bounds : nullptr);
+  take(value, result.has_lower_bounds ? lower_bounds : nullptr);
 }
 
 bool has_shape_of(const Descriptor& array, const Section& value) {
   return array.data != nullptr &&
          std::ranges::equal(std::span(array.bounds(), static_cast<std::size_t>(value.ndims)), value,
-                            {}, &Bounds::extent, &core::Dim::extent);
-}
-
-void* allocate_for(const Section& value, std::size_t element_bytes) {
-  void* block = node::fortran_malloc(std::max<std::size_t>(value.count() * element_bytes, 1));
-  if (block == nullptr) throw std::bad_alloc();
-  return block;
+                            {}, &Bounds::extent, &cafetto_dim::extent);
 }
 
 // The old block goes last, since the value may lie in it.
 void reallocate_and_assign(Descriptor& array, int kind, const Section& value,
                            const std::ptrdiff_t* lower_bounds) {
   void* old = array.data;
-  describe_packed(array, allocate_for(value, array.element_bytes), value, lower_bounds);
-  core::assign(section_of(array, kind), value);
+  describe_packed(array, allocate_for_program(value.count() * array.element_bytes), value,
+                  lower_bounds);
+  assign(section_of(array, kind), value);
   std::free(old);
 }
 
 void store_at_target(const Designator& designator, int rank, const Section& value,
                      const void* call_site) {
-  const bool in_pieces = !core::is_on_node(rank) && value.bytes() > largest_value_in_message;
-  core::RemoteCall request(in_pieces ? locate_at_target : put_at_target);
-  designator.write_to(request.arguments());
+  const bool in_pieces = !shares_memory(rank) && value.bytes() > largest_value_in_message;
+  Request request(in_pieces ? locate_at_target : put_at_target);
+  designator.write_to(request);
   if (in_pieces) {
     Reader place = request.call(rank);
-    return core::put_far(rank, core::read_shape(place), value);
+    const Section far = read_shape(place);
+    return check(cafetto_assign(rank, &far, CAFETTO_LOCAL, &value));
   }
-  write_value(request.arguments(), value);
+  if (is_observed()) observe_at_target(designator, rank, Use::write, value);
+  write_value(request, value);
   request.post(rank, call_site);
 }
 
 void store(const Designator& designator, int rank, const Section& value,
            const std::ptrdiff_t* lower_bounds, const void* call_site) {
   const Resolution target(designator, rank);
-  if (core::observer != nullptr) observe(designator, target, rank, core::Use::write, value);
+  if (target.outcome == Outcome::found && is_observed()) observe(rank, Use::write, target.section);
   if (target.outcome == Outcome::out_of_reach)
     return store_at_target(designator, rank, value, call_site);
   // d%v = d[k]%v comes here as an assignment to this image, where allocation is automatic.
-  const core::ElementType& type = target.section.type;
-  if (rank == core::job.rank && type.bytes != 0) {
+  const ElementType& type = target.section.type;
+  if (rank == own_rank() && type.bytes != 0) {
     if (Descriptor* array = target.whole_array;
         array != nullptr && value.ndims != 0 && !has_shape_of(*array, value)) {
       *array = {array->data,     0, type.bytes, 0, static_cast<std::int8_t>(value.ndims),
@@ -191,33 +207,35 @@ void store(const Designator& designator, int rank, const Section& value,
       return reallocate_and_assign(*array, designator.kind, value, lower_bounds);
     }
     if (target.whole_scalar != nullptr && *target.whole_scalar == nullptr) {
-      *target.whole_scalar = allocate_for(value, type.bytes);
-      return core::assign(Section(*target.whole_scalar, type), value);
+      *target.whole_scalar = allocate_for_program(type.bytes);
+      return assign(Section(*target.whole_scalar, type), value);
     }
   }
-  core::assign(found_section(target, rank), value);
+  assign(found_section(target, rank), value);
 }
 
 }  // namespace
+
+constinit const std::span<const Procedure> remote_procedures = designator_procedures;
 
 CAFETTO_EXPORT void _gfortran_caf_get_by_ref(const Token* token, int image, Descriptor* local,
                                              const Reference* references, int local_kind,
                                              int remote_kind, bool /*may_overlap*/,
                                              bool may_reallocate, int* stat, int remote_type) {
-  statement("get", {stat}, [&] {
-    if (const std::byte* element = like_scalar(token, image, references, remote_type,
-                                               local_kind == remote_kind, *local, stat)) {
-      return core::move_bytes(local->data, element, local->element_bytes);
-    }
-    with_value(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
+  if (const std::byte* element = like_scalar("get", token, image, references, remote_type,
+                                             local_kind == remote_kind, *local, stat)) {
+    return move_bytes(local->data, element, local->element_bytes);
+  }
+  statement("get", Status(stat), [&] {
+    with_value(designator_of(token, references, remote_type, remote_kind), rank_of(image),
                [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
                  const bool may_allocate = may_reallocate || local->data == nullptr;
                  if (may_allocate && value.ndims == local->ndims && !has_shape_of(*local, value)) {
                    return reallocate_and_assign(*local, local_kind, value, lower_bounds);
                  }
-                 core::assign(section_of(*local, local_kind), value);
+                 assign(section_of(*local, local_kind), value);
                });
-    observe_local(*local, core::Use::write);
+    observe_local(*local, Use::write);
   });
 }
 
@@ -226,13 +244,13 @@ CAFETTO_EXPORT void _gfortran_caf_send_by_ref(const Token* token, int image,
                                               int remote_kind, int local_kind, bool /*may_overlap*/,
                                               bool /*may_reallocate*/, int* stat, int remote_type) {
   const void* call_site = __builtin_return_address(0);
-  statement("put", {stat}, [&] {
-    if (std::byte* element = like_scalar(token, image, references, remote_type,
-                                         local_kind == remote_kind, *local, stat)) {
-      return core::move_bytes(element, local->data, local->element_bytes);
-    }
-    observe_local(*local, core::Use::read);
-    store(designator_of(token, references, remote_type, remote_kind), rank_of(image, stat),
+  if (std::byte* element = like_scalar("put", token, image, references, remote_type,
+                                       local_kind == remote_kind, *local, stat)) {
+    return move_bytes(element, local->data, local->element_bytes);
+  }
+  statement("put", Status(stat), [&] {
+    observe_local(*local, Use::read);
+    store(designator_of(token, references, remote_type, remote_kind), rank_of(image),
           section_of(*local, local_kind), nullptr, call_site);
   });
 }
@@ -246,12 +264,11 @@ CAFETTO_EXPORT void _gfortran_caf_sendget_by_ref(const Token* to_token, int to_i
   const void* call_site = __builtin_return_address(0);
   int* stat = from_stat != nullptr ? from_stat : to_stat;
   if (to_stat != nullptr) *to_stat = 0;
-  statement("copy between images", {stat}, [&] {
+  statement("copy between images", Status(stat), [&] {
     with_value(designator_of(from_token, from_references, from_type, from_kind),
-               rank_of(from_image, stat),
-               [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
-                 store(designator_of(to_token, to_references, to_type, to_kind),
-                       rank_of(to_image, stat), value, lower_bounds, call_site);
+               rank_of(from_image), [&](const Section& value, const std::ptrdiff_t* lower_bounds) {
+                 store(designator_of(to_token, to_references, to_type, to_kind), rank_of(to_image),
+                       value, lower_bounds, call_site);
                });
   });
 }
@@ -259,13 +276,13 @@ CAFETTO_EXPORT void _gfortran_caf_sendget_by_ref(const Token* to_token, int to_i
 CAFETTO_EXPORT int _gfortran_caf_is_present(const Token* token, int image,
                                             const Reference* references) {
   Outcome outcome{};
-  statement("ALLOCATED", {}, [&] {
+  statement("ALLOCATED", [&] {
     const Designator designator = designator_of(token, references, 0, 0);
-    const int rank = rank_of(image, nullptr);
+    const int rank = rank_of(image);
     outcome = Resolution(designator, rank).outcome;
     if (outcome != Outcome::out_of_reach) return;
-    core::RemoteCall inquiry(inquire_at_target);
-    designator.write_to(inquiry.arguments());
+    Request inquiry(inquire_at_target);
+    designator.write_to(inquiry);
     outcome = inquiry.call(rank).read<Outcome>();
   });
   return outcome == Outcome::found ? 1 : 0;

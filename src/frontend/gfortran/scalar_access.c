@@ -19,12 +19,12 @@ struct RAW descriptor {
   ptrdiff_t span;
 };
 
-struct RAW coarray {  // as in core/data/coarray.hpp
+struct RAW coarray {  // cafetto_coarray
   size_t offset;
   size_t size;
 };
 
-extern struct {  // as in core/coordination/team.hpp
+extern struct {  // as in cafetto.h
   size_t image_count;
   char* const* coarray_bases;
 } cafetto_direct_access;

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "api/statement.hpp"
-#include "core/data/copy_box.hpp"
-#include "core/data/transfer.hpp"
+#include "frontend/gfortran/adapter.hpp"
 #include "frontend/gfortran/descriptor.hpp"
-#include "frontend/gfortran/refusal.hpp"
 #include "frontend/gfortran/token.hpp"
 
 namespace cafetto::gfortran {
@@ -39,7 +36,7 @@ void refuse_miscompiled(const Token& token, const Operand& operand) {
 }
 
 // With a vector subscript the descriptor gives the whole array's strides and lower bounds only.
-void add_subscripts(core::Section& section, const Operand& operand, VectorOffsets& vectors) {
+void add_subscripts(Section& section, const Operand& operand, VectorOffsets& vectors) {
   const Descriptor& array = operand.array;
   const std::span subscripts(operand.subscripts, static_cast<std::size_t>(array.ndims));
   // An empty vector looks like a triplet, with whatever its memory held.
@@ -55,36 +52,41 @@ void add_subscripts(core::Section& section, const Operand& operand, VectorOffset
       section.add(static_cast<std::ptrdiff_t>(size), 0,
                   vectors.add(subscript.vector.values, size, subscript.vector.kind, lower, stride));
     } else {
-      section.base =
-          pointer_to(address_of(section.base) + (subscript.triplet.first - lower) * stride);
+      section.advance((subscript.triplet.first - lower) * stride);
       section.add(extent_of(subscript.triplet), subscript.triplet.step * stride);
     }
   }
 }
 
-core::Place place_of(const Operand& operand, const core::Team& team, const int* stat,
-                     VectorOffsets& vectors) {
+// A section with its image's addresses.
+struct Place {
+  int rank;
+  Section section;
+};
+
+Place place_of(const Operand& operand, const cafetto_team* team, VectorOffsets& vectors) {
   const Token& token = allocated(operand.token);
   const Descriptor& array = operand.array;
   refuse_miscompiled(token, operand);
   // A complex scalar's offset is taken from a temporary.
   const bool is_complex_scalar = array.type == TypeCode::complex && array.ndims == 0 &&
                                  array.element_bytes == token.size && token.bounds.empty();
-  core::Place place{token,
-                    team.rank_of(operand.image),
-                    {pointer_to(is_complex_scalar ? 0 : operand.offset),
-                     element_type(array.type, operand.kind, array.element_bytes)}};
-  if (stat != nullptr) core::require_not_failed(place.rank);
+  const int rank = rank_of(operand.image, team);
+  const AddressRange coarray = memory_on(rank, token);
+  Place place{rank,
+              {pointer_to(coarray.start + (is_complex_scalar ? 0 : operand.offset)),
+               element_type(array.type, operand.kind, array.element_bytes)}};
   if (operand.subscripts == nullptr) {
     add_dimensions(place.section, array);
   } else {
     add_subscripts(place.section, operand, vectors);
   }
+  check_bounds(place.section, coarray);
   return place;
 }
 
 // Spares us the subscripts of the other side, which may then be garbage.
-bool is_empty_beside_vector(const core::Section& section, const Subscript* other_subscripts) {
+bool is_empty_beside_vector(const Section& section, const Subscript* other_subscripts) {
   return other_subscripts != nullptr && section.count() == 0;
 }
 
@@ -105,8 +107,8 @@ bool copied_directly(const Operand& remote, const Descriptor& local, int local_k
       !is_plain_numeric(local)) {
     return false;
   }
-  core::Box box;
-  box.unit = far.element_bytes;
+  std::array<cafetto_axis, CAFETTO_MAX_DIMS> axes;
+  std::size_t count = 0;
   const std::ptrdiff_t size = far.span;
   auto start = static_cast<std::ptrdiff_t>(remote.offset);
   std::ptrdiff_t end = start + size;
@@ -116,19 +118,19 @@ bool copied_directly(const Operand& remote, const Descriptor& local, int local_k
     if (extent == 1) continue;
     const std::ptrdiff_t there = far.bounds()[d].stride * size;
     const std::ptrdiff_t here = local.bounds()[d].stride * size;
-    if (!box.add({extent, is_put ? there : here, is_put ? here : there})) return false;
+    axes[count++] = {extent, is_put ? there : here, is_put ? here : there};
     (there < 0 ? start : end) += (extent - 1) * there;
   }
-  const std::byte* base = cafetto_direct_access.coarray_bases[index];
-  const bool may_overlap = box.naxes != 0 && base == core::coarray_base(core::job.rank);
+  const char* base = cafetto_direct_access.coarray_bases[index];
+  const std::uintptr_t coarray = address_of(base) + remote.token->offset;
+  const bool may_overlap = coarray == remote.token->own_address;
   if (base == nullptr || may_overlap || start < 0 ||
       end > static_cast<std::ptrdiff_t>(remote.token->size)) {
     return false;
   }
-  std::byte* there = pointer_to(address_of(base) + remote.token->offset + remote.offset);
-  auto* here = static_cast<std::byte*>(local.data);
-  box.copy(is_put ? there : here, is_put ? here : there);
-  return true;
+  void* there = pointer_to(coarray + remote.offset);
+  return cafetto_copy_strided(is_put ? there : local.data, is_put ? local.data : there,
+                              far.element_bytes, static_cast<int>(count), axes.data());
 }
 
 }  // namespace
@@ -139,12 +141,12 @@ CAFETTO_EXPORT void cafetto_gfortran12_get(const Token* token, std::size_t offse
                                            bool /*may_overlap*/, int* stat) {
   const Operand operand{token, offset, image, *remote, subscripts, remote_kind};
   if (stat == nullptr && copied_directly<false>(operand, *local, local_kind)) return;
-  statement("get", {stat}, [&] {
-    const core::Section to = section_of(*local, local_kind);
+  statement("get", Status(stat), [&] {
+    const Section to = section_of(*local, local_kind);
     if (is_empty_beside_vector(to, subscripts)) return;
     VectorOffsets vectors;
-    core::Place from = place_of(operand, core::current_team(), stat, vectors);
-    core::get(to, from);
+    const Place from = place_of(operand, nullptr, vectors);
+    check(cafetto_assign(CAFETTO_LOCAL, &to, from.rank, &from.section));
   });
 }
 
@@ -156,14 +158,12 @@ CAFETTO_EXPORT void cafetto_gfortran12_put(const Token* token, std::size_t offse
   if (stat == nullptr && team == nullptr && copied_directly<true>(operand, *local, local_kind)) {
     return;
   }
-  statement("put", {stat}, [&] {
-    const core::Section from = section_of(*local, local_kind);
+  statement("put", Status(stat), [&] {
+    const Section from = section_of(*local, local_kind);
     if (is_empty_beside_vector(from, subscripts)) return;
     VectorOffsets vectors;
-    core::Place to =
-        place_of(operand, team == nullptr ? core::current_team() : core::team_from_handle(*team),
-                 stat, vectors);
-    core::put(to, from);
+    const Place to = place_of(operand, team, vectors);
+    check(cafetto_assign(to.rank, &to.section, CAFETTO_LOCAL, &from));
   });
 }
 
@@ -190,16 +190,15 @@ CAFETTO_EXPORT void _gfortran_caf_sendget(const Token* to_token, std::size_t to_
                                           const Descriptor* from_array,
                                           const Subscript* from_subscripts, int to_kind,
                                           int from_kind, bool /*may_overlap*/, int* stat) {
-  statement("copy between images", {stat}, [&] {
-    const core::Team& team = core::current_team();
+  statement("copy between images", Status(stat), [&] {
     VectorOffsets vectors;
-    core::Place from =
+    const Place from =
         place_of({from_token, from_offset, from_image, *from_array, from_subscripts, from_kind},
-                 team, stat, vectors);
+                 nullptr, vectors);
     if (is_empty_beside_vector(from.section, to_subscripts)) return;
-    core::Place to = place_of({to_token, to_offset, to_image, *to_array, to_subscripts, to_kind},
-                              team, stat, vectors);
-    core::copy(to, from);
+    const Place to = place_of({to_token, to_offset, to_image, *to_array, to_subscripts, to_kind},
+                              nullptr, vectors);
+    check(cafetto_assign(to.rank, &to.section, from.rank, &from.section));
   });
 }
 

@@ -1,33 +1,52 @@
 // Entry points for SYNC statements, events, locks and atomics.
-#include <cstring>
+#include <array>
+#include <vector>
 
-#include "api/statement.hpp"
-#include "core/coordination/atomics.hpp"
-#include "core/coordination/collectives.hpp"
-#include "core/coordination/events.hpp"
-#include "core/coordination/locks.hpp"
-#include "core/coordination/sync_images.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/token.hpp"
 
 namespace cafetto::gfortran {
 namespace {
 
-using core::AtomicOp;
-
 #if CAFETTO_GFORTRAN >= 16
 using SyncMessage = char*;
-Status sync_status(int* stat, SyncMessage message, std::size_t length) {
-  return {stat, message, length};
-}
+char* message_in(SyncMessage message) { return message; }
 #else
 using SyncMessage = char**;  // the address of a pointer to ERRMSG
-Status sync_status(int* stat, SyncMessage message, std::size_t length) {
-  return {stat, message == nullptr ? nullptr : *message, length};
-}
+char* message_in(SyncMessage message) { return message == nullptr ? nullptr : *message; }
 #endif
 
+// Image 0 stands for the executing image.
+std::int64_t image_or_own(int image) { return image == 0 ? cafetto_this_image(nullptr) : image; }
+
+// The address of those bytes of this image's coarray.
+std::uintptr_t variable_in(const char* operation, const Token* token, std::size_t offset,
+                           std::size_t bytes) {
+  prepare(operation, [&] {
+    const std::uintptr_t start = allocated(token).own_address;
+    check_bounds({start + offset, bytes}, {start, token->size});
+  });
+  return token->own_address + offset;
+}
+
+std::uintptr_t event_in(const char* operation, const Token* token, std::size_t index) {
+  return variable_in(operation, token, index * CAFETTO_EVENT_BYTES, CAFETTO_EVENT_BYTES);
+}
+
+std::uintptr_t lock_in(const char* operation, const Token* token, std::size_t index) {
+  return variable_in(operation, token, index * CAFETTO_LOCK_BYTES, CAFETTO_LOCK_BYTES);
+}
+
+// Null for image 0.
+const cafetto_place* select(cafetto_place& place, int purpose, const Token& token, int image) {
+  if (image == 0) return nullptr;
+  cafetto_select(&place, purpose, image, token.own_address, static_cast<std::int64_t>(token.size),
+                 nullptr, nullptr, nullptr);
+  return &place;
+}
+
 std::int64_t read_integer(const void* address, int kind) {
+  if (address == nullptr) return 0;
   return kind == 8 ? *static_cast<const std::int64_t*>(address)
                    : *static_cast<const std::int32_t*>(address);
 }
@@ -40,21 +59,32 @@ struct AtomicVariable {
 };
 
 // Any of the three pointers may be null.
-void atomic(AtomicOp op, const AtomicVariable& variable, const void* value, const void* expected,
-            void* old, int* stat) {
-  statement("atomic subroutine", {stat}, [&] {
-    const int kind = variable.kind;
-    const std::int64_t before = core::apply_atomic(
-        allocated(variable.token), variable.offset, rank_or_own(variable.image),
-        {op, static_cast<std::uint8_t>(kind), value == nullptr ? 0 : read_integer(value, kind),
-         expected == nullptr ? 0 : read_integer(expected, kind), old != nullptr});
-    if (old == nullptr) return;
-    if (kind == 8) {
-      *static_cast<std::int64_t*>(old) = before;
-    } else {
-      *static_cast<std::int32_t*>(old) = static_cast<std::int32_t>(before);
-    }
-  });
+[[gnu::always_inline]] inline void atomic(int operation, const AtomicVariable& variable,
+                                          const void* value, const void* expected, void* old,
+                                          int* stat) {
+  const auto [token, offset, image, kind] = variable;
+  const auto bytes = static_cast<std::size_t>(kind);
+  const std::uintptr_t address = variable_in("atomic subroutine", token, offset, bytes);
+  std::int64_t before = 0;
+  std::int64_t* result = old == nullptr ? nullptr : &before;
+  if (stat == nullptr) {
+    cafetto_select_atomic(operation, address, bytes, read_integer(value, kind),
+                          read_integer(expected, kind), image_or_own(image), token->own_address,
+                          static_cast<std::int64_t>(token->size), result);
+  } else {
+    const Status status(stat);
+    cafetto_place place;
+    cafetto_atomic(operation, address, bytes, read_integer(value, kind),
+                   read_integer(expected, kind), select(place, CAFETTO_FOR_ATOMIC, *token, image),
+                   result, stat);
+    if (*stat != 0) return;
+  }
+  if (old == nullptr) return;
+  if (kind == 8) {
+    *static_cast<std::int64_t*>(old) = before;
+  } else {
+    *static_cast<std::int32_t*>(old) = static_cast<std::int32_t>(before);
+  }
 }
 
 bool is_critical(const Token* token) {
@@ -64,93 +94,95 @@ bool is_critical(const Token* token) {
 }  // namespace
 
 CAFETTO_EXPORT void _gfortran_caf_sync_all(int* stat, SyncMessage message, std::size_t length) {
-  const bool ends_allocation = core::observer != nullptr && is_completing_allocation();
-  statement(ends_allocation ? "end of ALLOCATE" : "SYNC ALL", sync_status(stat, message, length),
-            [] {
-              const bool already_reported = complete_allocations();
-              const int missing = core::synchronize_survivors(core::current_team());
-              if (missing >= 0 && !already_reported) core::raise_departed(missing);
-            });
+  Status status(stat, message_in(message), length);
+  if (!is_completing_allocation()) return cafetto_sync_all(status.stat(), status.message());
+  statement("end of ALLOCATE", std::move(status), complete_allocations);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_sync_images(int count, const int* images, int* stat,
                                               SyncMessage message, std::size_t length) {
-  statement("SYNC IMAGES", sync_status(stat, message, length), [&] {
-    if (count < 0) return core::sync_with_every_image();
-    core::sync_images({images, static_cast<std::size_t>(count)});
-  });
+  static auto* const set = new std::vector<std::int64_t>;  // only one thread may be here
+  if (count >= 0) set->assign(images, images + count);
+  Status status(stat, message_in(message), length);
+  cafetto_sync_images(set->data(), count, status.stat(), status.message());
 }
 
 CAFETTO_EXPORT void _gfortran_caf_sync_memory(int* stat, SyncMessage message, std::size_t length) {
-  statement("SYNC MEMORY", sync_status(stat, message, length), core::sync_memory);
+  Status status(stat, message_in(message), length);
+  cafetto_sync_memory(status.stat(), status.message());
 }
 
 CAFETTO_EXPORT void _gfortran_caf_event_post(const Token* token, std::size_t index, int image,
                                              int* stat, char* message, std::size_t length) {
-  statement("EVENT POST", {stat, message, length}, [&] {
-    core::post_event(core::event_counter(allocated(token), index), rank_or_own(image));
-  });
+  const std::uintptr_t event = event_in("EVENT POST", token, index);
+  Status status(stat, message, length);
+  cafetto_place place;
+  cafetto_event_post(event, select(place, CAFETTO_FOR_EVENT_POST, *token, image), status.stat(),
+                     status.message());
 }
 
 CAFETTO_EXPORT void _gfortran_caf_event_wait(const Token* token, std::size_t index, int count,
                                              int* stat, char* message, std::size_t length) {
-  statement("EVENT WAIT", {stat, message, length}, [&] {
-    core::wait_for_event(core::event_counter(allocated(token), index), count, stat != nullptr);
-  });
+  Status status(stat, message, length);
+  cafetto_event_wait(event_in("EVENT WAIT", token, index), count, status.stat(), status.message());
 }
 
 CAFETTO_EXPORT void _gfortran_caf_event_query(const Token* token, std::size_t index, int /*image*/,
                                               int* count, int* stat) {
-  statement("EVENT_QUERY", {stat}, [&] {
-    *count = static_cast<int>(core::query_event(core::event_counter(allocated(token), index)));
-  });
+  std::int64_t posts = 0;
+  cafetto_event_query(event_in("EVENT_QUERY", token, index), &posts, Status(stat).stat());
+  *count = static_cast<int>(posts);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_lock(const Token* token, std::size_t index, int image,
                                        int* acquired, int* stat, char* message,
                                        std::size_t length) {
-  statement(is_critical(token) ? "CRITICAL" : "LOCK", {stat, message, length}, [&] {
-    if (is_critical(token)) return static_cast<void>(core::enter_critical(*token));
-    if (acquired != nullptr) *acquired = 0;
-    const core::LockResult result =
-        core::acquire_lock(allocated(token), index, rank_or_own(image), acquired == nullptr);
-    if (acquired != nullptr) *acquired = result == core::LockResult::busy ? 0 : 1;
-    if (result == core::LockResult::acquired_from_failed_image) {
-      core::raise(core::Condition::unlocked_failed_image,
-                  "the image that held the lock has failed");
-    }
-  });
+  Status status(stat, message, length);
+  if (is_critical(token))
+    return cafetto_critical(token->own_address, status.stat(), status.message());
+  const std::uintptr_t lock = lock_in("LOCK", token, index);
+  bool is_acquired = false;
+  cafetto_place place;
+  cafetto_lock(lock, select(place, CAFETTO_FOR_LOCK, *token, image),
+               acquired == nullptr ? nullptr : &is_acquired, status.stat(), status.message());
+  if (acquired != nullptr) *acquired = is_acquired ? 1 : 0;
 }
 
 CAFETTO_EXPORT void _gfortran_caf_unlock(const Token* token, std::size_t index, int image,
                                          int* stat, char* message, std::size_t length) {
-  statement("UNLOCK", {stat, message, length}, [&] {
-    if (is_critical(token)) return core::leave_critical(*token);
-    core::release_lock(allocated(token), index, rank_or_own(image));
-  });
+  if (is_critical(token)) {
+    if (stat != nullptr) *stat = 0;
+    return cafetto_end_critical(token->own_address);
+  }
+  const std::uintptr_t lock = lock_in("UNLOCK", token, index);
+  Status status(stat, message, length);
+  cafetto_place place;
+  cafetto_unlock(lock, select(place, CAFETTO_FOR_UNLOCK, *token, image), status.stat(),
+                 status.message());
 }
 
 CAFETTO_EXPORT void _gfortran_caf_atomic_define(const Token* token, std::size_t offset, int image,
                                                 const void* value, int* stat, int /*type*/,
                                                 int kind) {
-  atomic(AtomicOp::exchange, {token, offset, image, kind}, value, nullptr, nullptr, stat);
+  atomic(CAFETTO_EXCHANGE, {token, offset, image, kind}, value, nullptr, nullptr, stat);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_atomic_ref(const Token* token, std::size_t offset, int image,
                                              void* value, int* stat, int /*type*/, int kind) {
-  atomic(AtomicOp::load, {token, offset, image, kind}, nullptr, nullptr, value, stat);
+  atomic(CAFETTO_LOAD, {token, offset, image, kind}, nullptr, nullptr, value, stat);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_atomic_cas(const Token* token, std::size_t offset, int image,
                                              void* old, const void* expected, const void* value,
                                              int* stat, int /*type*/, int kind) {
-  atomic(AtomicOp::compare_exchange, {token, offset, image, kind}, value, expected, old, stat);
+  atomic(CAFETTO_COMPARE_EXCHANGE, {token, offset, image, kind}, value, expected, old, stat);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_atomic_op(int op, const Token* token, std::size_t offset,
                                             int image, const void* value, void* old, int* stat,
                                             int /*type*/, int kind) {
-  constexpr std::array ops{AtomicOp::add, AtomicOp::bit_and, AtomicOp::bit_or, AtomicOp::bit_xor};
+  constexpr std::array ops{CAFETTO_ADD, CAFETTO_AND, CAFETTO_OR, CAFETTO_XOR};
+  CAFETTO_ASSERT(op >= 1 && op <= std::ssize(ops));
   atomic(ops[static_cast<std::size_t>(op - 1)], {token, offset, image, kind}, value, nullptr, old,
          stat);
 }

@@ -2,177 +2,159 @@
 #include <algorithm>
 #include <vector>
 
-#include "api/statement.hpp"
-#include "core/data/copy.hpp"
 #include "frontend/gfortran/allocation.hpp"
 #include "frontend/gfortran/descriptor.hpp"
 #include "frontend/gfortran/token.hpp"
-#include "node/shared_malloc.hpp"
 
 namespace cafetto::gfortran {
 namespace {
 
-using core::ImageState;
-using core::Team;
-
-std::vector<int> images_in_state(const Team& team, ImageState state) {
-  node::note_poll();
-  std::vector<int> images;
-  for (int image = 1; image <= team.size(); ++image) {
-    const int rank = team.rank_of(image);
-    const bool is_known = state == ImageState::failed;
-    if ((is_known ? core::state_of(rank) : core::inquire_state(rank)) == state)
-      images.push_back(image);
-  }
-  if (core::observer != nullptr && !images.empty()) core::observer->notice_departures();
+std::vector<std::int64_t> images_with(int status, const cafetto_team* team) {
+  std::vector<std::int64_t> images(static_cast<std::size_t>(cafetto_num_images(team, nullptr)));
+  std::int64_t count = 0;
+  cafetto_list_images(status, images.data(), &count, team);
+  images.resize(static_cast<std::size_t>(count));
   return images;
 }
 
 // The result is a temporary, which gfortran indexes from 0 and frees.
-void list_images(Descriptor& result, const Team& team, ImageState state, const int* kind) {
-  const std::vector<int> images = images_in_state(team, state);
+void list_images(const char* name, int status, Descriptor& result, const void* team,
+                 const int* kind) {
+  const std::vector<std::int64_t> images = images_with(status, TeamArgument(team).get());
   const int bytes = kind == nullptr ? 4 : *kind;
   result.element_bytes = static_cast<std::size_t>(bytes);
   result.ndims = 1;
   result.type = TypeCode::integer;
-  const auto list =
-      core::Section::packed(images.data(), element_type(TypeCode::integer, 4, 4), images.size());
-  void* data = node::fortran_malloc(std::max<std::size_t>(images.size() * result.element_bytes, 1));
-  if (data == nullptr) throw std::bad_alloc();
-  const std::ptrdiff_t lower_bound = 0;
-  describe_packed(result, data, list, &lower_bound);
-  core::assign(section_of(result, bytes), list);
+  Section list(images.data(), element_type(TypeCode::integer, 8, 8));
+  list.add(std::ssize(images), 8);
+  prepare(name, [&] {
+    const std::ptrdiff_t lower_bound = 0;
+    describe_packed(result, allocate_for_program(images.size() * result.element_bytes), list,
+                    &lower_bound);
+    assign(section_of(result, bytes), list);
+  });
 }
 
-template <class Question>
-auto inquiry(const char* name, Question question) {
-  decltype(question()) answer{};
-  statement(name, {}, [&] { answer = question(); });
-  return answer;
+void end_team(Status status) {
+  cafetto_end_team(status.stat(), status.message());
+  forget_deallocated_coarrays();
 }
 
 }  // namespace
 
 CAFETTO_EXPORT int _gfortran_caf_image_status(int image, const void* team) {
-  return inquiry("IMAGE_STATUS", [&] {
-    node::note_poll();
-    const ImageState state =
-        core::inquire_state(team_or_current(CAFETTO_GFORTRAN < 16 ? nullptr : team).rank_of(image));
-    if (state == ImageState::running) return 0;
-    if (core::observer != nullptr) core::observer->notice_departures();
-    return stat_value(state == ImageState::stopped ? core::Condition::stopped_image
-                                                   : core::Condition::failed_image);
-  });
+  const TeamArgument given(CAFETTO_GFORTRAN < 16 ? nullptr : team);
+  return static_cast<int>(cafetto_image_status(Widened(&image).get(), given.get()));
 }
 
 CAFETTO_EXPORT void _gfortran_caf_failed_images(Descriptor* result, const void* team,
                                                 const int* kind) {
-  statement("FAILED_IMAGES", {},
-            [&] { list_images(*result, team_or_current(team), ImageState::failed, kind); });
+  list_images("FAILED_IMAGES", CAFETTO_STAT_FAILED_IMAGE, *result, team, kind);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_stopped_images(Descriptor* result, const void* team,
                                                  const int* kind) {
-  statement("STOPPED_IMAGES", {},
-            [&] { list_images(*result, team_or_current(team), ImageState::stopped, kind); });
+  list_images("STOPPED_IMAGES", CAFETTO_STAT_STOPPED_IMAGE, *result, team, kind);
 }
 
 CAFETTO_EXPORT int _gfortran_caf_team_number(const void* team) {
-  return inquiry("TEAM_NUMBER", [&] {
-    return static_cast<int>(core::team_number(team == nullptr ? core::current_team().value
-                                              : core::is_team_handle(team)
-                                                  ? team
-                                                  : *static_cast<void* const*>(team)));
-  });
+  return static_cast<int>(cafetto_team_number(TeamArgument(team).get()));
 }
 
-// For the opencoarrays module, whose optional argument is a team variable's address.
+// For the module opencoarrays.
 CAFETTO_EXPORT int _gfortran_caf_get_communicator(const void* team) {
-  return inquiry("get_communicator", [&] { return core::communicator_of(team_or_current(team)); });
+  return cafetto_team_communicator(TeamArgument(team).get());
 }
 
 #if CAFETTO_GFORTRAN >= 16
 
 CAFETTO_EXPORT int _gfortran_caf_this_image(const void* team) {
-  return inquiry("THIS_IMAGE", [&] { return team_or_current(team).own_image; });
+  return static_cast<int>(cafetto_this_image(TeamArgument(team).get()));
 }
 
 CAFETTO_EXPORT int _gfortran_caf_num_images(const void* team, const int* number) {
-  return inquiry("NUM_IMAGES", [&] {
-    return number == nullptr ? team_or_current(team).size()
-                             : static_cast<int>(core::sibling_ranks(*number).size());
-  });
+  return static_cast<int>(cafetto_num_images(TeamArgument(team).get(), Widened(number).get()));
 }
 
 CAFETTO_EXPORT void* _gfortran_caf_get_team(const int* level) {
-  return inquiry("GET_TEAM", [&] {
-    switch (level == nullptr ? 2 : *level) {
-      case 0: return core::initial_team().value;
-      case 1: return core::parent_team().value;
-      case 2: return core::current_team().value;
-      default: core::fault("there is no level ", *level);
-    }
+  constexpr std::array levels{CAFETTO_INITIAL_TEAM, CAFETTO_PARENT_TEAM, CAFETTO_CURRENT_TEAM};
+  const int index = level == nullptr ? 2 : *level;
+  prepare("GET_TEAM", [&] {
+    if (index < 0 || index > 2) fault("there is no level ", index);
   });
+  return pointer_to(cafetto_get_team(levels[static_cast<std::size_t>(index)]));
 }
 
-CAFETTO_EXPORT void _gfortran_caf_form_team(int number, void** team, const int* new_index,
+CAFETTO_EXPORT void _gfortran_caf_form_team(int number, cafetto_team* team, const int* new_index,
                                             int* stat, char* message, std::size_t length) {
-  statement("FORM TEAM", {stat, message, length},
-            [&] { core::form_team(number, new_index, *team); });
+  Status status(stat, message, length);
+  cafetto_form_team(number, team, Widened(new_index).get(), status.stat(), status.message());
 }
 
-CAFETTO_EXPORT void _gfortran_caf_change_team(const void* team, int* stat, char* message,
+CAFETTO_EXPORT void _gfortran_caf_change_team(cafetto_team team, int* stat, char* message,
                                               std::size_t length) {
-  statement("CHANGE TEAM", {stat, message, length}, [&] { core::change_team(team); });
+  Status status(stat, message, length);
+  cafetto_change_team(&team, status.stat(), status.message());
 }
 
 CAFETTO_EXPORT void _gfortran_caf_end_team(int* stat, char* message, std::size_t length) {
-  statement("END TEAM", {stat, message, length}, [] { core::end_team(forget_coarray); });
+  end_team(Status(stat, message, length));
 }
 
-CAFETTO_EXPORT void _gfortran_caf_sync_team(const void* team, int* stat, char* message,
+CAFETTO_EXPORT void _gfortran_caf_sync_team(cafetto_team team, int* stat, char* message,
                                             std::size_t length) {
-  statement("SYNC TEAM", {stat, message, length},
-            [&] { core::sync_team(core::team_from_handle(team)); });
+  Status status(stat, message, length);
+  cafetto_sync_team(&team, status.stat(), status.message());
 }
 
 #else
 
 namespace {
 
-const Team& ancestor(int distance) {
-  core::ensure_started();
-  const Team* team = &core::current_team();
-  for (; distance > 0 && team->parent != nullptr; --distance) team = team->parent;
-  return *team;
+// The current team's, from the initial team on.
+std::vector<cafetto_team>& ancestors() {
+  static auto* const instance = new std::vector<cafetto_team>;
+  return *instance;
+}
+
+// Null for the current team.
+const cafetto_team* ancestor(int distance) {
+  if (distance <= 0 || ancestors().empty()) return nullptr;
+  return &*(ancestors().end() - std::min<std::ptrdiff_t>(distance, std::ssize(ancestors())));
 }
 
 }  // namespace
 
-CAFETTO_EXPORT int _gfortran_caf_this_image(int distance) { return ancestor(distance).own_image; }
+CAFETTO_EXPORT int _gfortran_caf_this_image(int distance) {
+  return static_cast<int>(cafetto_this_image(ancestor(distance)));
+}
 
 // `failed` is an extension: 1 counts the failed images, 0 the others, -1 all.
 CAFETTO_EXPORT int _gfortran_caf_num_images(int distance, int failed) {
-  const Team& team = ancestor(distance);
-  if (failed < 0) return team.size();
-  const auto count = static_cast<int>(images_in_state(team, ImageState::failed).size());
-  return failed != 0 ? count : team.size() - count;
+  const auto size = static_cast<int>(cafetto_num_images(ancestor(distance), nullptr));
+  if (failed < 0) return size;
+  const auto count =
+      static_cast<int>(images_with(CAFETTO_STAT_FAILED_IMAGE, ancestor(distance)).size());
+  return failed != 0 ? count : size - count;
 }
 
-CAFETTO_EXPORT void _gfortran_caf_form_team(int number, void** team, int /*new_index*/) {
-  statement("FORM TEAM", {}, [&] { core::form_team(number, nullptr, *team); });
+CAFETTO_EXPORT void _gfortran_caf_form_team(int number, cafetto_team* team, int /*new_index*/) {
+  cafetto_form_team(number, team, nullptr, nullptr, nullptr);
 }
 
-CAFETTO_EXPORT void _gfortran_caf_change_team(void* const* team, int /*unused*/) {
-  statement("CHANGE TEAM", {}, [&] { core::change_team(*team); });
+CAFETTO_EXPORT void _gfortran_caf_change_team(const cafetto_team* team, int /*unused*/) {
+  ancestors().push_back(pointer_to(cafetto_get_team(CAFETTO_CURRENT_TEAM)));
+  cafetto_change_team(team, nullptr, nullptr);
 }
 
 CAFETTO_EXPORT void _gfortran_caf_end_team(void* /*unused*/) {
-  statement("END TEAM", {}, [] { core::end_team(forget_coarray); });
+  end_team(Status(nullptr));
+  CAFETTO_ASSERT(!ancestors().empty());  // or else the job has ended
+  ancestors().pop_back();
 }
 
-CAFETTO_EXPORT void _gfortran_caf_sync_team(void* const* team, int /*unused*/) {
-  statement("SYNC TEAM", {}, [&] { core::sync_team(core::team_from_handle(*team)); });
+CAFETTO_EXPORT void _gfortran_caf_sync_team(const cafetto_team* team, int /*unused*/) {
+  cafetto_sync_team(team, nullptr, nullptr);
 }
 
 #endif

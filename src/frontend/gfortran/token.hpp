@@ -3,14 +3,17 @@
 
 #include <vector>
 
-#include "core/coordination/team.hpp"
-#include "core/coordination/team_value.hpp"
-#include "core/data/coarray.hpp"
 #include "frontend/gfortran/abi.hpp"
+#include "frontend/gfortran/adapter.hpp"
 
 namespace cafetto::gfortran {
 
-struct Token : core::Coarray {
+inline AddressRange memory_on(int rank, const cafetto_coarray& coarray) {
+  return {layout().coarray_bases[rank] + coarray.offset, coarray.size};
+}
+
+struct Token : cafetto_coarray {
+  std::uintptr_t own_address = 0;
   Registration registration = Registration::static_data;
   TypeCode type{};
   std::size_t element_bytes = 0;
@@ -21,21 +24,27 @@ struct Token : core::Coarray {
   std::vector<Bounds> bounds;
 };
 
+inline bool is_allocated(const Token* token) { return token != nullptr && token->offset != 0; }
+
 inline const Token& allocated(const Token* token) {
-  if (token == nullptr || token->offset == 0) core::fault("the coarray is not allocated");
+  if (!is_allocated(token)) fault("the coarray is not allocated");
   return *token;
 }
 
-// Entry points pass a team now by value and now by address.
-inline core::Team& team_or_current(const void* team) {
-  if (team == nullptr) return core::current_team();
-  return core::team_from_handle(core::is_team_handle(team) ? team
-                                                           : *static_cast<void* const*>(team));
-}
+// One entry point gets a team by value from gfortran, and by address from the module opencoarrays.
+// Others differ between versions.
+class TeamArgument {
+ public:
+  explicit TeamArgument(const void* team) : value_(const_cast<void*>(team)) {}
 
-// For the entry points in which image 0 stands for the executing image.
-inline int rank_or_own(int image) {
-  return image == 0 ? core::job.rank : core::current_team().rank_of(image);
-}
+  // Null if it is absent.
+  [[nodiscard]] const cafetto_team* get() const {
+    if (value_ == nullptr) return nullptr;
+    return cafetto_is_team(value_) ? &value_ : static_cast<const cafetto_team*>(value_);
+  }
+
+ private:
+  cafetto_team value_;
+};
 
 }  // namespace cafetto::gfortran

@@ -1,3 +1,2 @@
-add_library(cafetto-prif SHARED arguments.cpp endings.cpp procedures.cpp)
-cafetto_make_front_end(cafetto-prif)
-install(TARGETS cafetto-prif)
+cafetto_add_adapter(cafetto-prif)
+target_sources(cafetto-prif PRIVATE procedures.cpp ../hooks/flang_endings.cpp)

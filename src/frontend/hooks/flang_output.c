@@ -2,17 +2,13 @@
 // a terminal, so lines would not come out in the order that the images' synchronization gives them.
 // It is flushed after each statement, as gfortran's is. At an image control statement would be too
 // late to be safe, since that may come from a function in an output list.
-#include <stdbool.h>
-#include <stddef.h>
+#include "api/cafetto.h"
 
 #define HOOK __attribute__((weak, visibility("hidden")))
 
 enum { error_unit = 0, output_unit = 6 };
 
 typedef struct Statement* Cookie;
-
-bool cafetto_output_is_shared(void);
-void cafetto_note_output(void);
 
 Cookie _FortranAioBeginFlush(int unit, const char* file, int line);
 Cookie __real__FortranAioBeginExternalListOutput(int unit, const char* file, int line);

@@ -1,10 +1,24 @@
 // Linked into each executable and shared library with translated code, perhaps more than once.
-void cafetto_start(const void* static_variable);
+#include "api/cafetto.h"
 
 static char anchor;
 
 // Before the program's own constructors.
 __attribute__((constructor(101))) static void start(void) { cafetto_start(&anchor); }
+
+#define WEAK __attribute__((weak))
+
+// A main program in C may call these, though the start and the end also come by themselves.
+WEAK void _gfortran_caf_init(int* argc, char*** argv) { (void)argc, (void)argv; }
+WEAK void _gfortran_caf_finalize(void) { cafetto_end_program(); }
+
+// The functions of the module opencoarrays.
+WEAK int _gfortran_caf_team_number(const cafetto_team* team) {
+  return (int)cafetto_team_number(team);
+}
+WEAK int _gfortran_caf_get_communicator(const cafetto_team* team) {
+  return cafetto_team_communicator(team);
+}
 
 // The linker prints these if an object calls the symbol.
 #define NOT_TRANSLATED(symbol)                                                                  \
