@@ -22,8 +22,9 @@ add_library(cafetto_launch STATIC
   os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp
   os/process.cpp   os/signals.cpp os/source_lines.cpp os/topology.cpp
   os/control_groups.cpp os/limits.cpp os/valgrind.cpp
-  node/control_block.cpp node/line_merger.cpp node/output_relay.cpp node/supervisor.cpp
-  network/catalog.cpp network/mpi_families.cpp)
+  node/control_block.cpp node/job_output.cpp node/line_merger.cpp node/output_relay.cpp
+  node/supervisor.cpp node/verdict.cpp
+  network/catalog.cpp network/launcher.cpp network/mpi_families.cpp)
 target_link_libraries(cafetto_launch PUBLIC cafetto_flags Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE cafetto_mpi_defaults)
 
@@ -51,7 +52,7 @@ endif()
 add_library(cafetto_runtime STATIC
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
-  node/mapping.cpp node/wait.cpp
+  node/mapping.cpp node/lifelines.cpp node/shepherd_link.cpp node/wait.cpp
   network/batching.cpp network/confirmation.cpp network/delivery.cpp network/losses.cpp
   network/profiling_tool.cpp network/replies.cpp
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/rings.cpp

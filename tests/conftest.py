@@ -27,8 +27,11 @@ def pytest_addoption(parser):
 def pytest_configure():
     # So that `python3` is the one with the tests' packages.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    # A shell's background job ignores SIGINT, and so would the programs that tests interrupt.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # nohup and a shell's background job ignore these, and so would the programs that tests send
+    # them to. A handler that does nothing protects pytest as well, and is not inherited.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

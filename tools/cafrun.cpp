@@ -8,6 +8,8 @@
 #include "mpi_launch.hpp"
 #include "mpi_watch.hpp"
 #include "node/supervisor.hpp"
+#include "shepherd.hpp"
+#include "shepherd_protocol.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 
@@ -34,8 +36,8 @@ Runs N images of a coarray program. Standard input goes to image 1.
   -v, --version          print the version
   -w, --wraps            print what starts the images
 
-Options that MPI launchers need and Cafetto does not, such as --oversubscribe,
---use-hwthread-cpus, --allow-run-as-root and --mca KEY VALUE, are accepted.
+--map-by, --rank-by, --bind-to and --mca KEY VALUE are passed on to mpiexec. Options
+that it needs and Cafetto does not, such as --oversubscribe, are accepted.
 )";
 
 struct Options {
@@ -43,6 +45,7 @@ struct Options {
   bool show = false;
   std::vector<Host> hosts;
   std::string transport;
+  Mapping mapping;
   Arguments passed_variables;
   Arguments command;
 };
@@ -62,6 +65,10 @@ class Words {
         equals == std::string::npos ? std::nullopt : std::optional(next_->substr(equals + 1));
     ++next_;
     return option_;
+  }
+
+  void require_no_value() const {
+    if (attached_) throw UsageError(text(option_, " takes no value"));
   }
 
   std::string value() {
@@ -150,16 +157,21 @@ bool take_mpi_option(std::string_view option, Words& words, Options& options) {
     const std::string variable = words.value();
     export_variable(text(variable, "=", words.value()), options);
   } else if (name == "bind-to") {
-    if (words.value() == "none") setenv("CAFETTO_PIN", "off", 1);
+    options.mapping.bind_to = words.value();
+    setenv("CAFETTO_PIN", options.mapping.bind_to == "none" ? "off" : "on", 1);
   } else if (is_any_of(name, {"mca", "gmca"})) {
     const std::string key = words.value();
     export_variable(text("OMPI_MCA_", key, "=", words.value()), options);
   } else if (is_any_of(name, {"wdir", "wd"})) {
     std::filesystem::current_path(words.value());
-  } else if (is_any_of(name, {"map-by", "rank-by"})) {
-    words.value();
+  } else if (name == "map-by") {
+    options.mapping.map_by = words.value();
+  } else if (name == "rank-by") {
+    options.mapping.rank_by = words.value();
+  } else if (name == "use-hwthread-cpus") {
+    options.mapping.uses_hardware_threads = true;
   } else {
-    return is_any_of(name, {"oversubscribe", "use-hwthread-cpus", "allow-run-as-root", "q", "quiet",
+    return is_any_of(name, {"oversubscribe", "allow-run-as-root", "q", "quiet",
                             "reenable-auto-cleanup", "disable-auto-cleanup"});
   }
   return true;
@@ -190,6 +202,7 @@ std::optional<Options> parse(const Arguments& arguments) {
                !take_diagnostic_option(option, words) && !take_mpi_option(option, words, options)) {
       throw UsageError(text("unknown option ", option));
     }
+    words.require_no_value();
   }
   options.command = words.rest();
   std::erase(options.command, "--reenable-auto-cleanup");  // OpenCoarrays takes it anywhere
@@ -204,22 +217,27 @@ std::string locate(const std::string& program) {
 }
 
 // Nothing if our own supervisor can run the job.
-std::optional<Arguments> plan_mpiexec(const Options& options, int count) {
+std::optional<Mpiexec> plan_mpiexec(const Options& options, int count) {
   const bool needs_network =
       !options.hosts.empty() || number_setting(Setting::images_per_node) != 0;
   if (options.transport == "none") {
     if (needs_network) throw UsageError("several nodes need a transport");
+    if (options.mapping.needs_mpiexec()) {
+      throw UsageError(
+          "only mpiexec knows this --map-by, --rank-by or --bind-to, and it needs a transport");
+    }
     return std::nullopt;
   }
   const std::optional<LinkedMpi> linked = mpi_linked_to(options.command[0]);
-  if (!needs_network && options.transport.empty() && !(linked && linked->family->is_built())) {
+  if (!needs_network && !options.mapping.needs_mpiexec() && options.transport.empty() &&
+      !(linked && linked->family->is_built())) {
     return std::nullopt;
   }
   // On other hosts the program need not exist here.
   if (options.hosts.empty() && find_program(options.command[0]).empty()) {
     throw os::StartError(options.command[0], ENOENT);
   }
-  return mpiexec_command({count, options.hosts, options.passed_variables, options.command, linked});
+  return mpiexec_command({count, options.hosts, options.mapping, options.passed_variables, linked});
 }
 
 int run(const Arguments& arguments) {
@@ -236,15 +254,14 @@ int run(const Arguments& arguments) {
   if (command.empty()) throw UsageError("the program to run is missing");
   check_diagnostic_options(*count);
   command[0] = locate(command[0]);
-  const std::optional<Arguments> mpiexec = plan_mpiexec(*options, *count);
+  const std::optional<Mpiexec> mpiexec = plan_mpiexec(*options, *count);
   if (options->show) {
-    std::cout << (mpiexec ? quoted(*mpiexec)
-                          : text("CAFETTO_NUM_IMAGES=", *count, " ", quoted(command)))
-              << '\n';
+    // Without the shepherds, so that it can be run by itself.
+    std::cout << (mpiexec ? quoted(mpiexec->words) : text("CAFETTO_NUM_IMAGES=", *count)) << ' '
+              << quoted(command) << '\n';
     return 0;
   }
-  if (mpiexec && !options->hosts.empty()) return run_and_watch(*mpiexec);
-  if (mpiexec) os::execute({mpiexec->front(), *mpiexec});
+  if (mpiexec) return run_and_watch(*mpiexec, command, *count);
   return node::supervise({.command = {command[0], command}, .image_count = *count});
 }
 
@@ -252,5 +269,8 @@ int run(const Arguments& arguments) {
 }  // namespace cafetto::tools
 
 int main(int argc, char** argv) {
-  return cafetto::tools::run_tool("cafrun", argc, argv, cafetto::tools::run);
+  using namespace cafetto::tools;
+  // Not as a tool, or each would repeat cafrun's warnings.
+  if (argc > 1 && argv[1] == shepherd_option) return run_shepherd({argv + 2, argv + argc});
+  return run_tool("cafrun", argc, argv, run);
 }

@@ -1,11 +1,11 @@
 #include "mpi_launch.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include "network/catalog.hpp"
+#include "network/launcher.hpp"
 #include "os/modules.hpp"
 #include "os/process.hpp"
 #include "support/settings.hpp"
@@ -15,11 +15,6 @@ namespace cafetto::tools {
 namespace {
 
 using network::MpiFamily;
-
-struct Mpiexec {
-  std::string path;
-  const MpiFamily* family;
-};
 
 // The name of the real file usually tells, and saves running it.
 const MpiFamily* family_of_launcher(const std::filesystem::path& path) {
@@ -45,7 +40,7 @@ Mpiexec chosen_by_user(const std::string& name, const std::optional<LinkedMpi>& 
     throw std::runtime_error(text("the program is linked to ", linked->family->title,
                                   ", but CAFETTO_MPIEXEC is ", family->title, "'s launcher"));
   }
-  return {path, family};
+  return {{path}, family};
 }
 
 Mpiexec choose_mpiexec(const std::optional<LinkedMpi>& linked) {
@@ -76,7 +71,7 @@ Mpiexec choose_mpiexec(const std::optional<LinkedMpi>& linked) {
   for (const std::string& candidate : candidates) {
     const std::string path = find_program(candidate);
     const MpiFamily* family = path.empty() ? nullptr : family_of_launcher(path);
-    if (family != nullptr && is_usable(*family)) return {path, family};
+    if (family != nullptr && is_usable(*family)) return {{path}, family};
   }
   std::string titles;
   for (const MpiFamily& family : network::mpi_families()) {
@@ -86,21 +81,78 @@ Mpiexec choose_mpiexec(const std::optional<LinkedMpi>& linked) {
                                 "; install it, or name it in CAFETTO_MPIEXEC"));
 }
 
-// Open MPI passes on only the variables that it is told to.
+// Open MPI passes only the variables that it is told to, and its own, on to other hosts.
 Arguments variables_to_pass(Arguments names) {
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view assignment = *entry;
-    const auto has_prefix = [&](const char* prefix) { return assignment.starts_with(prefix); };
-    if (std::ranges::any_of(std::array{"CAFETTO_", "GFORTRAN_", "OMP_", "GOMP_", "GASNET_",
-                                       "SHMEM_", "ARMCI_", "UCX_", "LD_LIBRARY_PATH="},
-                            has_prefix)) {
-      names.emplace_back(assignment.substr(0, assignment.find('=')));
+  for (std::string& name : os::variable_names()) {
+    const bool is_hosts_own =
+        is_any_of(name,
+                  {"", "_", "DISPLAY", "HOST", "HOSTNAME", "TMPDIR", "CUDA_VISIBLE_DEVICES"}) ||
+        starts_with_any(name, {"SSH_", "XDG_", "SLURM", "SBATCH_", "PBS_", "LSB_", "SGE_"});
+    if (!is_hosts_own && !starts_with_any(name, {"OMPI_", "PRTE_", "PMIX_"}) &&
+        !has_any(names, {name})) {
+      names.push_back(std::move(name));
     }
   }
   return names;
 }
 
+std::string in_lower_case(std::string word) {
+  for (char& letter : word)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return word;
+}
+
+// Whether the value says one of these, and perhaps that there may be more images than cores.
+bool says_any_of(const std::string& value, std::initializer_list<std::string_view> choices) {
+  std::string word = in_lower_case(value);
+  for (const std::string_view modifier : {":oversubscribe", ":overload-allowed", ":if-supported"}) {
+    if (word.ends_with(modifier)) word.resize(word.size() - modifier.size());
+  }
+  return word.empty() || is_any_of(word, choices);
+}
+
+// Unless the user asks for more, consecutive images fill each host and pin themselves, as they do
+// under our own launcher.
+Arguments mapping_options(const Mapping& mapping, const MpiFamily& family,
+                          const std::vector<Host>& hosts) {
+  const bool is_open_mpi = &family == &network::open_mpi();
+  Arguments words;
+  if (!mapping.needs_mpiexec()) {
+    words = {"--bind-to", "none"};
+  } else {
+    setenv("CAFETTO_PIN", "off", 1);
+    if (!mapping.bind_to.empty()) words = {"--bind-to", mapping.bind_to};
+    if (is_open_mpi && mapping.uses_hardware_threads) words.emplace_back("--use-hwthread-cpus");
+  }
+  if (is_open_mpi) {
+    std::string map_by = mapping.map_by;
+    if (map_by.empty() || map_by.starts_with(':')) map_by.insert(0, "slot");
+    if (in_lower_case(map_by).find("oversubscribe") == std::string::npos)
+      map_by += ":OVERSUBSCRIBE";
+    extend(words, {"--map-by", map_by});
+    if (!mapping.rank_by.empty()) extend(words, {"--rank-by", mapping.rank_by});
+  } else if (!says_any_of(mapping.rank_by, {"slot", "core", "fill"})) {
+    throw UsageError(text("MPICH's mpiexec has nothing like --rank-by ", mapping.rank_by));
+  } else if (says_any_of(mapping.map_by, {"node"}) && !says_any_of(mapping.map_by, {})) {
+    const auto is_in_turn = [&](const Host& host) { return host.slots >= hosts.front().slots - 1; };
+    if (!std::ranges::is_sorted(hosts, std::greater{}, &Host::slots) ||
+        !std::ranges::all_of(hosts, is_in_turn)) {
+      throw UsageError("MPICH's mpiexec can --map-by node only if the hosts have equal shares");
+    }
+    extend(words, {"-ppn", "1"});  // Hydra's -map-by is about the parts of one machine
+  } else if (!says_any_of(mapping.map_by, {"slot", "core"})) {
+    extend(words, {"-map-by", mapping.map_by});
+  }
+  return words;
+}
+
 }  // namespace
+
+bool Mapping::needs_mpiexec() const {
+  return !says_any_of(map_by, {"slot", "core", "node"}) ||
+         !says_any_of(rank_by, {"slot", "core", "fill", "node"}) ||
+         !says_any_of(bind_to, {"none", "core"});
+}
 
 std::optional<LinkedMpi> mpi_linked_to(const std::string& program) {
   const std::string path = find_program(program);
@@ -123,28 +175,29 @@ void choose_transport(const std::string& name) {
   setenv("CAFETTO_TRANSPORT", name.c_str(), 1);
 }
 
-Arguments mpiexec_command(const MpiJob& job) {
-  const auto [path, family] = choose_mpiexec(job.linked);
-  setenv(job_handle_variable, "mpi", 1);
+Mpiexec mpiexec_command(const MpiJob& job) {
+  network::forget_enclosing_launch();
+  auto [words, family] = choose_mpiexec(job.linked);
   export_terminal_setting();
+  const std::vector<Host> placed = place_images(job.hosts, job.hosts.empty() ? 0 : job.image_count);
   std::string hosts;
-  for (const Host& host : place_images(job.hosts, job.hosts.empty() ? 0 : job.image_count)) {
+  for (const Host& host : placed) {
     hosts += text(hosts.empty() ? "" : ",", host.name, ":", host.slots);
   }
-  // The images pin themselves, as they do under our own launcher.
-  Arguments words{path, "-n", text(job.image_count), "--bind-to", "none"};
+  extend(words, {"-n", text(job.image_count)});
+  extend(words, mapping_options(job.mapping, *family, placed));
   if (!hosts.empty())
     words.insert(words.end(), {family == &network::mpich() ? "-hosts" : "-H", hosts});
   if (family == &network::open_mpi()) {
     setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 0);
     setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 0);
-    words.insert(words.end(), {"--map-by", "slot:OVERSUBSCRIBE"});
+    // With it, Open MPI 5 survives a killed image. All ranks must agree, so they cannot choose.
+    if (!job.linked && network::fault_tolerance_is_free()) setenv("OMPI_MCA_mpi_ft_enable", "1", 0);
     for (const std::string& name : variables_to_pass(job.passed_variables)) {
       words.insert(words.end(), {"-x", name});
     }
   }
-  words.insert(words.end(), job.command.begin(), job.command.end());
-  return words;
+  return {words, family};
 }
 
 }  // namespace cafetto::tools

@@ -1,11 +1,12 @@
-// Runs an MPI launcher, and does not let it outlast a job whose link has been cut.
+// Runs a job through an MPI launcher, with a shepherd for each image, so that it behaves as one
+// under node::supervise() does.
 #pragma once
 
-#include "installation.hpp"
+#include "mpi_launch.hpp"
 
 namespace cafetto::tools {
 
-// Returns the launcher's status.
-int run_and_watch(const Arguments& mpiexec);
+// Returns the job's exit status. If a signal ends the job, this process dies by it too.
+int run_and_watch(const Mpiexec& mpiexec, const Arguments& command, int image_count);
 
 }  // namespace cafetto::tools

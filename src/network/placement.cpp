@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "node/lifelines.hpp"
 #include "node/node.hpp"
 #include "os/control_groups.hpp"
 #include "os/files.hpp"
@@ -13,6 +14,7 @@
 #include "os/modules.hpp"
 #include "os/process.hpp"
 #include "os/topology.hpp"
+#include "support/assert.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +32,7 @@ struct Introduction {
 struct SharedObject {
   pid_t process;
   int descriptor;
+  int lifelines;
 };
 
 template <class T>
@@ -98,23 +101,30 @@ Placement join_nodes(transport::Transport& transport) {
   const bool oversubscribed = share_cores(everyone, rank);
 
   const int leader = placement.leaders[rank];
+  CAFETTO_ASSERT(leader <= transport.rank() &&
+                 (placement.indices[rank] == 0) == (leader == transport.rank()));
   const bool leads = leader == transport.rank();
   int object = -1;
+  int lifelines = -1;
   node::ControlBlock* control = nullptr;
   if (leads) {
     object = os::create_shared_object();
     control = &node::ControlBlock::create(
         object, static_cast<int>(std::ranges::count(placement.leaders, leader)));
     control->oversubscribed = oversubscribed;
+    lifelines = node::create_lifelines(control->image_count);
   }
-  const SharedObject shared =
-      gather(transport, SharedObject{getpid(), object})[static_cast<std::size_t>(leader)];
+  const SharedObject shared = gather(
+      transport, SharedObject{getpid(), object, lifelines})[static_cast<std::size_t>(leader)];
   if (!leads) {
     object = os::open_descriptor_of(shared.process, shared.descriptor);
     control = &node::ControlBlock::open(object);
+    lifelines = os::open_descriptor_of(shared.process, shared.lifelines);
   }
   node::join(object, *control, placement.indices[rank]);
+  node::hold_lifeline(lifelines);
   placement.coarray_bases = gather(transport, node::here.coarray_region(node::here.index).start);
+  close(lifelines);
   return placement;
 }
 

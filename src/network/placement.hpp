@@ -16,7 +16,8 @@ struct Placement {
   bool spans_nodes = false;
 };
 
-// Collective. Afterwards node::here is attached, and the process is pinned if cores allow.
+// Collective. Afterwards node::here is attached, all images hold their lifelines, and the process
+// is pinned if cores allow.
 Placement join_nodes(transport::Transport& transport);
 
 }  // namespace cafetto::network

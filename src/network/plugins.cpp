@@ -18,11 +18,6 @@ namespace {
 
 std::filesystem::path plugin_folder() { return os::own_library_folder() / "cafetto"; }
 
-int count_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? 0 : static_cast<int>(std::strtol(value, nullptr, 10));
-}
-
 const MpiFamily& choose_family(const Launcher& launcher, std::string_view transport) {
   const MpiFamily* linked = programs_mpi();
   if (linked != nullptr && launcher.family != nullptr && linked != launcher.family) {
@@ -68,17 +63,6 @@ void load_shmem_library() {
 
 }  // namespace
 
-std::optional<Launcher> find_launcher() {
-  if (const int size = count_in("OMPI_COMM_WORLD_SIZE")) return Launcher{&open_mpi(), size};
-  const int step_size = count_in("SLURM_STEP_NUM_TASKS");
-  const bool is_hydra = std::getenv("MPI_LOCALNRANKS") != nullptr;
-  const int pmi_size = count_in("PMI_SIZE");
-  if (pmi_size != 0 && (is_hydra || step_size == 0)) return Launcher{&mpich(), pmi_size};
-  // A step of one task may be an interactive shell, in which a program starts its own images.
-  if (step_size > 1) return Launcher{nullptr, step_size};
-  return std::nullopt;
-}
-
 const MpiFamily* programs_mpi() {
   // Decided once, before we load an MPI of our own.
   static const MpiFamily* const family = []() -> const MpiFamily* {
@@ -98,14 +82,10 @@ transport::Transport& open_transport(const Launcher& launcher, transport::Option
   if (plugin.name == "shmem") load_shmem_library();
   auto* open = reinterpret_cast<transport::Open*>(
       os::load_symbol(plugin_folder() / plugin.file_name(), transport::open_symbol));
-  options.largest_segment = largest_segment(launcher.size);
+  options.largest_segment = largest_segment(launcher.size != 0 ? launcher.size : max_images);
   provide_for_profiling_tool(options);
   transport::Transport& opened = *open(options);
-  if (opened.size() != launcher.size) {
-    throw std::runtime_error(text("the launcher started ", launcher.size, " processes, but ",
-                                  family.title, " sees ", opened.size(),
-                                  ": they do not match (with srun, try --mpi=pmix or --mpi=pmi2)"));
-  }
+  require_same_job(launcher, family, opened.rank(), opened.size());
   return opened;
 }
 

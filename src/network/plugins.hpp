@@ -1,20 +1,11 @@
-// Recognizes an MPI launcher, and loads the transport that goes with it.
+// Loads the transport that goes with an MPI launcher.
 #pragma once
 
-#include <optional>
-
+#include "network/launcher.hpp"
 #include "network/mpi_families.hpp"
 #include "transport/transport.hpp"
 
 namespace cafetto::network {
-
-struct Launcher {
-  const MpiFamily* family;  // null if it can start either
-  int size;
-};
-
-// Nothing unless mpiexec or srun has started this process.
-std::optional<Launcher> find_launcher();
 
 // The family of the MPI library that the program itself is linked to, or null.
 const MpiFamily* programs_mpi();

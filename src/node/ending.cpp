@@ -85,7 +85,9 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
   const os::Interruption interrupted = os::interruption_of(context);
   const auto holds_it = [&](AddressRange code) { return code.contains(interrupted.instruction); };
   const bool safe = interrupted.broke_system_call || std::ranges::none_of(delicate_code, holds_it);
-  if ((safe && !Uninterruptible::applies()) || attempts > patient_attempts) obey_request();
+  // On another thread, such as a library's, exit() would leave the program running beside it.
+  if ((safe && !Uninterruptible::applies() && gettid() == getpid()) || attempts > patient_attempts)
+    obey_request();
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
@@ -136,6 +138,8 @@ void end_without_supervisor(void (*report)(int status, std::string_view report),
 
 bool has_claimed_error() { return claimed_error; }
 
+int ending_signal() { return requesting_signal; }
+
 void note_exit_under_way() { exiting = exiting_on_this_thread = true; }
 
 void request_end(int status) {
@@ -158,12 +162,15 @@ void handle_end_requests(int image) {
 }
 
 void handle_crashes() {
+  // A shell's background job ignores the terminal's SIGQUIT, even if a library has since taken it.
+  static const bool ignores_quit = os::is_ignored(SIGQUIT);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT, SIGTRAP, SIGXCPU}) {
     const struct sigaction earlier = os::handle_signal(signal, on_crash);
     if (earlier.sa_sigaction != on_crash) {
       earlier_crash_actions[static_cast<std::size_t>(signal)] = earlier;
     }
   }
+  if (ignores_quit) static_cast<void>(std::signal(SIGQUIT, SIG_IGN));
 }
 
 void end_if_requested() {

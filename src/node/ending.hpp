@@ -29,6 +29,9 @@ void end_without_supervisor(void (*report)(int status, std::string_view report),
 // Whether this process began the error termination of its machine.
 bool has_claimed_error();
 
+// The signal that has asked this image to end, or 0.
+int ending_signal();
+
 // For exit handlers that do not wait for other images for ever. A request to end would otherwise
 // call exit() again, and of two threads in exit() the faster cuts the other's handlers short.
 void note_exit_under_way();

@@ -2,9 +2,12 @@
 
 #include <utility>
 
+#include "support/assert.hpp"
+
 namespace cafetto::node {
 
 void LineMerger::tag_lines(std::size_t count, int first) {
+  CAFETTO_ASSERT(count <= unfinished_.size());
   tag_is_due_.assign(count, true);
   first_tag_ = first;
 }
@@ -26,6 +29,8 @@ std::string LineMerger::tagged(std::size_t source, std::string_view text) {
 }
 
 void LineMerger::merge(std::size_t source, std::string_view text) {
+  CAFETTO_ASSERT(source < unfinished_.size());
+  CAFETTO_ASSERT(floor_ == nobody ? queue_.empty() : mid_line_ && unfinished_[floor_].empty());
   if (source == floor_) {
     const std::size_t line_end = text.find('\n');
     if (line_end == std::string_view::npos) {

@@ -1,6 +1,5 @@
 #include "node/output_relay.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,7 +8,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "support/arithmetic.hpp"
-#include "support/settings.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::node {
 namespace {
@@ -23,20 +22,20 @@ constexpr std::size_t longest_queue = 64 * mib;
 
 }  // namespace
 
-OutputRelay::OutputRelay(int destination, std::size_t images)
+OutputRelay::OutputRelay(int destination, std::size_t images, bool tagged)
     : destination_(destination),
       is_terminal_(isatty(destination) != 0),
       own_source_(images),
-      merger_(images + 1) {
-  if (flag_setting(Setting::tag_output)) merger_.tag_lines(images);
+      merger_(images + 1),
+      sources_(images) {
+  if (tagged) merger_.tag_lines(images);
 }
 
-int OutputRelay::add_pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) os::throw_errno("create a pipe");
-  fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  sources_.push_back({ends[0], {}});
-  return ends[1];
+int OutputRelay::add_pipe(std::size_t image) {
+  CAFETTO_ASSERT(image < sources_.size() && sources_[image].pipe < 0);
+  const os::Pipe ends = os::open_pipe_to_poll();
+  sources_[image].pipe = ends.reading;
+  return ends.writing;
 }
 
 void OutputRelay::watch(std::vector<pollfd>& watched) const {
@@ -44,10 +43,23 @@ void OutputRelay::watch(std::vector<pollfd>& watched) const {
 }
 
 void OutputRelay::relay(const pollfd* results) {
+  for (std::size_t image = 0; image < sources_.size(); ++image) {
+    if (results[image].revents != 0) read_once(image);
+  }
+  pass_on();
+}
+
+void OutputRelay::add(std::size_t image, std::string_view text) {
+  CAFETTO_ASSERT(image < sources_.size());
+  sources_[image].last_heard = os::Clock::now();
+  if (merger_.queued() == 0) queue_empty_at_ = sources_[image].last_heard;
+  merger_.add(image, text);
+}
+
+void OutputRelay::pass_on() {
   const auto now = os::Clock::now();
   if (merger_.queued() == 0) queue_empty_at_ = now;
   for (std::size_t image = 0; image < sources_.size(); ++image) {
-    if (results[image].revents != 0) read_once(image);
     if (now - sources_[image].last_heard >= prompt_delay ||
         merger_.held_back(image) > longest_held_line) {
       merger_.reveal(image);
@@ -68,7 +80,7 @@ bool OutputRelay::holds_text() const {
 }
 
 void OutputRelay::catch_up(std::size_t image) {
-  if (image >= sources_.size()) return;
+  CAFETTO_ASSERT(image < sources_.size());
   for (std::size_t left = os::unread_bytes(sources_[image].pipe); left != 0;) {
     const std::size_t size = read_once(image);
     left = size == 0 ? 0 : left - std::min(left, size);
@@ -77,6 +89,7 @@ void OutputRelay::catch_up(std::size_t image) {
 }
 
 void OutputRelay::announce(std::string_view lines) {
+  CAFETTO_ASSERT(lines.ends_with('\n'));
   merger_.add(own_source_, lines);
   write_out();
 }
@@ -96,8 +109,7 @@ std::size_t OutputRelay::read_once(std::size_t image) {
   const ssize_t size = read(source.pipe, block.data(), block.size());
   if (size == 0) close_source(image);
   if (size <= 0) return 0;
-  source.last_heard = os::Clock::now();
-  merger_.add(image, {block.data(), static_cast<std::size_t>(size)});
+  add(image, {block.data(), static_cast<std::size_t>(size)});
   return static_cast<std::size_t>(size);
 }
 

@@ -1,4 +1,4 @@
-// Carries what the images write to one of the launcher's standard streams, through a pipe each.
+// Carries what the images write to one of the launcher's standard streams.
 #pragma once
 
 #include <poll.h>
@@ -14,16 +14,21 @@ namespace cafetto::node {
 
 class OutputRelay {
  public:
-  OutputRelay(int destination, std::size_t images);
+  OutputRelay(int destination, std::size_t images, bool tagged);
 
-  // Returns the end that the next image writes to; the caller closes it.
-  int add_pipe();
+  // Returns the end that the image writes to; the caller closes it.
+  int add_pipe(std::size_t image);
 
   // Appends an entry for each image, which relay() expects back after poll().
   void watch(std::vector<pollfd>& watched) const;
   void relay(const pollfd* results);
 
-  // Whether relay() has work to do later even if no more text comes.
+  // For text that has come in another way than through a pipe.
+  void add(std::size_t image, std::string_view text);
+  void close_source(std::size_t image);
+  void pass_on();
+
+  // Whether relay() or pass_on() has work to do later even if no more text comes.
   [[nodiscard]] bool holds_text() const;
 
   // Relays what an image has written so far.
@@ -40,12 +45,11 @@ class OutputRelay {
 
  private:
   struct Source {
-    int pipe;
+    int pipe = -1;
     os::Clock::time_point last_heard;
   };
 
   std::size_t read_once(std::size_t image);
-  void close_source(std::size_t image);
   void write_out();
 
   int destination_;

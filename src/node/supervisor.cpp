@@ -10,20 +10,17 @@
 #include <unordered_map>
 
 #include "node/control_block.hpp"
-#include "node/output_relay.hpp"
+#include "node/job_output.hpp"
+#include "node/verdict.hpp"
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/memory.hpp"
 #include "os/signals.hpp"
+#include "support/assert.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::node {
 namespace {
-
-using namespace std::chrono_literals;
-
-constexpr int tick_ms = 25;
-constexpr auto grace_period = 6s;  // an image's own backstop comes first
 
 class Supervisor {
  public:
@@ -39,21 +36,19 @@ class Supervisor {
   void judge(int index, int wait_status);
   void watch_for_errors();
   void finish();
-  void announce(std::string_view message);
+  void fail(const Verdict& verdict);
 
   const Launch& launch_;
   int signals_;
   int object_;
   ControlBlock& control_;
-  std::vector<OutputRelay> relays_;  // standard output, and standard error if it is another file
+  JobOutput output_;
   std::unordered_map<pid_t, int> running_;
   std::set<pid_t> inherited_ = os::present_children();
   std::optional<os::Clock::time_point> deadline_;  // set once the images have been told to end
   int debugged_ = static_cast<int>(number_setting(Setting::debug_image)) - 1;  // its index
   int fatal_signal_ = 0;
-  int stop_code_ = 0;
-  int killed_status_ = 0;
-  int failed_images_ = 0;
+  Tally tally_;
 };
 
 Supervisor::Supervisor(const Launch& launch)
@@ -66,9 +61,8 @@ Supervisor::Supervisor(const Launch& launch)
   control_.output_is_relayed = launch.image_count > 1 || flag_setting(Setting::tag_output);
   if (!control_.output_is_relayed) return;
   const auto count = static_cast<std::size_t>(launch.image_count);
-  relays_.emplace_back(STDOUT_FILENO, count);
-  if (!os::is_same_file(STDOUT_FILENO, STDERR_FILENO)) relays_.emplace_back(STDERR_FILENO, count);
-  os::allow_descriptors(relays_.size() * count + 64);
+  output_.open(count, flag_setting(Setting::tag_output));
+  os::allow_descriptors(output_.relays.size() * count + 64);
 }
 
 int Supervisor::run() {
@@ -77,9 +71,8 @@ int Supervisor::run() {
   for (watch_for_errors(); !running_.empty(); watch_for_errors()) wait_for_event();
   finish();
   if (fatal_signal_ != 0) os::die_by_signal(fatal_signal_);
-  if (control_.error_status != 0) return control_.error_status;
-  if (killed_status_ != 0) return killed_status_;
-  return failed_images_ == launch_.image_count ? 1 : stop_code_;
+  return control_.error_status != 0 ? control_.error_status.load()
+                                    : tally_.status(launch_.image_count);
 }
 
 void Supervisor::start_images() {
@@ -93,17 +86,18 @@ void Supervisor::start_images() {
       take_signals();
     }
   } catch (const os::StartError& error) {
-    if (control_.claim_error(error.status)) announce(error.what());
+    fail({Verdict::Kind::error, error.status, error.what()});
   } catch (const std::exception& error) {
-    if (control_.claim_error(1)) announce(error.what());
+    fail({Verdict::Kind::error, 1, error.what()});
   }
   close(no_input);
 }
 
 void Supervisor::start_image(int index, const os::Cpus& cpus, int no_input) {
   std::vector<int> pipes;
-  pipes.reserve(relays_.size());
-  for (OutputRelay& relay : relays_) pipes.push_back(relay.add_pipe());
+  pipes.reserve(output_.relays.size());
+  for (OutputRelay& relay : output_.relays)
+    pipes.push_back(relay.add_pipe(static_cast<std::size_t>(index)));
   os::SpawnOptions options{
       .standard_descriptors = {index == 0 && debugged_ < 0 ? -1 : no_input,
                                pipes.empty() ? -1 : pipes.front(),
@@ -118,11 +112,11 @@ void Supervisor::start_image(int index, const os::Cpus& cpus, int no_input) {
 
 void Supervisor::wait_for_event() {
   std::vector<pollfd> watched{{signals_, POLLIN, 0}};
-  for (const OutputRelay& relay : relays_) relay.watch(watched);
-  const bool timed = deadline_ || std::ranges::any_of(relays_, &OutputRelay::holds_text);
-  poll(watched.data(), watched.size(), timed ? tick_ms : -1);
-  for (std::size_t i = 0; i < relays_.size(); ++i) {
-    relays_[i].relay(&watched[1 + i * (watched.size() - 1) / relays_.size()]);
+  for (const OutputRelay& relay : output_.relays) relay.watch(watched);
+  const bool timed = deadline_ || output_.holds_text();
+  poll(watched.data(), watched.size(), timed ? JobOutput::tick_ms : -1);
+  for (std::size_t i = 0; i < output_.relays.size(); ++i) {
+    output_.relays[i].relay(&watched[1 + i * (watched.size() - 1) / output_.relays.size()]);
   }
   take_signals();
 }
@@ -144,7 +138,8 @@ void Supervisor::reap() {
   for (pid_t pid = 0; (pid = waitpid(-1, &wait_status, WNOHANG)) > 0;) {
     const auto image = running_.extract(pid);
     if (!image) continue;
-    for (OutputRelay& relay : relays_) relay.catch_up(static_cast<std::size_t>(image.mapped()));
+    for (OutputRelay& relay : output_.relays)
+      relay.catch_up(static_cast<std::size_t>(image.mapped()));
     judge(image.mapped(), wait_status);
   }
 }
@@ -153,32 +148,16 @@ void Supervisor::judge(int index, int wait_status) {
   if (control_.error_status != 0) return;
   ImageRecord& record = control_.image(index);
   record.pid = -1;
-  const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
-  const int status = signal != 0 ? 128 + signal : WEXITSTATUS(wait_status);
-  const std::string image = text("image ", index + 1);
-  if (signal == SIGKILL || signal == SIGTERM) {
-    announce(text(image, " was killed by ", os::signal_name(signal)));
-    killed_status_ = status;
-    control_.record_departure(index, ImageState::failed);
-  } else if (signal != 0) {
-    if (control_.claim_error(status)) announce(text(image, " died of ", os::signal_name(signal)));
-  } else if (record.state == ImageState::failed) {
-    ++failed_images_;
-  } else if (record.state == ImageState::stopped || status == 0) {
-    stop_code_ = std::max(stop_code_, status);
-    control_.record_departure(index, ImageState::stopped);
-  } else if (control_.claim_error(status)) {
-    announce(text(image, " exited with status ", status));
-  }
+  const Verdict verdict = judge_image(index + 1, wait_status, record.state);
+  if (verdict.kind == Verdict::Kind::error) return fail(verdict);
+  output_.announce(verdict.message);
+  tally_.add(verdict);
+  const bool has_stopped = verdict.kind == Verdict::Kind::stopped;
+  control_.record_departure(index, has_stopped ? ImageState::stopped : ImageState::failed);
 }
 
 void Supervisor::watch_for_errors() {
-  for (const OutputRelay& relay : relays_) {
-    if (relay.error() == 0 || !control_.claim_error(relay.error() == EPIPE ? 128 + SIGPIPE : 1)) {
-      continue;
-    }
-    if (relay.error() != EPIPE) announce(text("cannot write output: ", strerror(relay.error())));
-  }
+  if (const std::optional<Verdict> failure = output_.failure()) fail(*failure);
   if (control_.error_status == 0) return;
   const bool is_new = !deadline_;
   if (is_new) deadline_ = os::Clock::now() + grace_period;
@@ -193,6 +172,7 @@ void Supervisor::watch_for_errors() {
 }
 
 void Supervisor::finish() {
+  CAFETTO_ASSERT(running_.empty());
   // Images that ran under a script have become our children, and are still flushing their files.
   for (int index = 0; deadline_ && index < launch_.image_count; ++index) {
     const pid_t pid = control_.image(index).pid;
@@ -201,19 +181,20 @@ void Supervisor::finish() {
     }
   }
   // After a normal end, commands that the program left running in the background go on.
-  if (control_.error_status != 0 || killed_status_ != 0) os::kill_descendants(inherited_);
-  for (OutputRelay& relay : relays_) relay.finish();
+  if (control_.error_status != 0 || tally_.anyone_killed()) os::kill_descendants(inherited_);
+  for (OutputRelay& relay : output_.relays) relay.finish();
   watch_for_errors();
 }
 
-void Supervisor::announce(std::string_view message) {
-  if (relays_.empty()) return os::print_notice(message);
-  relays_.back().announce(text("cafetto: ", message, "\n"));
+// Only the first error counts.
+void Supervisor::fail(const Verdict& verdict) {
+  if (control_.claim_error(verdict.status)) output_.announce(verdict.message);
 }
 
 }  // namespace
 
 int supervise(const Launch& launch) {
+  CAFETTO_ASSERT(launch.image_count >= 1);
   os::fill_standard_descriptors();
   export_terminal_setting();
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if ignored, children leave no status

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <filesystem>
 
 #include "os/error.hpp"
 
@@ -45,6 +46,37 @@ bool is_same_file(int descriptor, int other) {
 bool is_pipe(int descriptor) {
   struct stat status {};
   return fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+bool is_socket(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
+}
+
+std::uint64_t file_number(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
+}
+
+std::vector<int> inheritable_descriptors() {
+  std::vector<int> found;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int descriptor = std::stoi(entry.path().filename());
+    if (descriptor > STDERR_FILENO && fcntl(descriptor, F_GETFD) == 0) found.push_back(descriptor);
+  }
+  return found;
+}
+
+Pipe open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("create a pipe");
+  return {ends[0], ends[1]};
+}
+
+Pipe open_pipe_to_poll() {
+  const Pipe ends = open_pipe();
+  fcntl(ends.reading, F_SETFL, O_NONBLOCK);
+  return ends;
 }
 
 void replace_file(const std::string& path, std::string_view contents) {

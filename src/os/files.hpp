@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cafetto::os {
 
@@ -21,6 +23,21 @@ int open_descriptor_of(int process, int descriptor);
 
 bool is_same_file(int descriptor, int other);
 bool is_pipe(int descriptor);
+bool is_socket(int descriptor);
+
+// The inode's; 0 if the descriptor is closed.
+std::uint64_t file_number(int descriptor);
+
+// Those above standard error that stay open across exec.
+std::vector<int> inheritable_descriptors();
+
+// Both ends close on exec.
+struct Pipe {
+  int reading = -1;
+  int writing = -1;
+};
+Pipe open_pipe();
+Pipe open_pipe_to_poll();  // reading does not block
 
 // Bytes written to a pipe that its reader has not taken yet.
 std::size_t unread_bytes(int pipe);

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +18,8 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/futex.hpp"
+#include "os/signals.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::os {
 namespace {
@@ -46,6 +50,15 @@ std::vector<char*> environment_vector(const std::vector<std::string>& extra) {
   return environment;
 }
 
+void inherit(const Inheritance& inheritance) {
+  set_ignored_signals(inheritance.ignored_signals);
+  umask(inheritance.file_mask);
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::clamp<rlim_t>(inheritance.stack_limit, stack.rlim_cur, stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
 // Runs between fork and exec, so it must not allocate.
 void prepare_child(const SpawnOptions& options, pid_t parent) {
   if (options.signal_when_orphaned != 0) {
@@ -58,9 +71,12 @@ void prepare_child(const SpawnOptions& options, pid_t parent) {
     ++target;
   }
   if (!options.cpus.empty()) pin_to(options.cpus);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
+  if (options.leads_group) setpgid(0, 0);
+  if (options.inheritance) inherit(*options.inheritance);
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  for (const int signal : options.blocked_signals) sigaddset(&blocked, signal);
+  sigprocmask(SIG_SETMASK, &blocked, nullptr);
 }
 
 // 0 if there is none.
@@ -95,24 +111,32 @@ StartError::StartError(const std::string& program, int error)
     : std::runtime_error(text("cannot run '", program, "': ", std::strerror(error))),
       status(error == ENOENT ? status_not_found : status_not_executable) {}
 
+Inheritance own_inheritance() {
+  const mode_t file_mask = umask(0);
+  umask(file_mask);
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  return {ignored_signals(), file_mask, stack.rlim_cur};
+}
+
 pid_t spawn(const Command& command, const SpawnOptions& options) {
+  CAFETTO_ASSERT(!command.arguments.empty());
   const std::vector<char*> arguments = argument_vector(command);
   const std::vector<char*> environment = environment_vector(options.extra_environment);
-  std::array<int, 2> report{};  // closed by a successful exec, or given its errno
-  if (pipe2(report.data(), O_CLOEXEC) != 0) throw_errno("create a pipe");
+  const Pipe report = open_pipe();  // closed by a successful exec, or given its errno
   const pid_t parent = getpid();
   const pid_t child = fork();
   if (child == 0) {
     prepare_child(options, parent);
     execvpe(command.program.c_str(), arguments.data(), environment.data());
     const int error = errno;
-    write_all(report[1], {reinterpret_cast<const char*>(&error), sizeof error});
+    write_all(report.writing, {reinterpret_cast<const char*>(&error), sizeof error});
     _exit(status_not_found);
   }
   int error = child < 0 ? errno : 0;
-  close(report[1]);
-  while (read(report[0], &error, sizeof error) < 0 && errno == EINTR) continue;
-  close(report[0]);
+  close(report.writing);
+  while (read(report.reading, &error, sizeof error) < 0 && errno == EINTR) continue;
+  close(report.reading);
   if (error == 0) return child;
   if (child > 0) wait_for(child);
   throw StartError(command.program, error);
@@ -123,23 +147,26 @@ void execute(const Command& command) {
   throw StartError(command.program, errno);
 }
 
+int shell_status(int wait_status) {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
 int wait_for(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) return EXIT_FAILURE;
   }
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return shell_status(status);
 }
 
 std::string output_of(const Command& command) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("create a pipe");
+  const Pipe ends = open_pipe();
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-  const pid_t child = spawn(command, {.standard_descriptors = {nothing, ends[1], nothing}});
+  const pid_t child = spawn(command, {.standard_descriptors = {nothing, ends.writing, nothing}});
   close(nothing);
-  close(ends[1]);
-  std::string output = read_available(ends[0]);
-  close(ends[0]);
+  close(ends.writing);
+  std::string output = read_available(ends.reading);
+  close(ends.reading);
   wait_for(child);
   return output;
 }
@@ -158,6 +185,14 @@ std::string machine_identity() {
   return text(read_file("/proc/sys/kernel/hostname"), read_file("/proc/sys/kernel/random/boot_id"),
               std::filesystem::read_symlink("/proc/self/ns/pid", ignored).string(),
               std::filesystem::read_symlink("/proc/self/ns/user", ignored).string());
+}
+
+std::vector<std::string> variable_names() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    names.emplace_back(*entry, std::strcspn(*entry, "="));
+  }
+  return names;
 }
 
 Command own_command() {

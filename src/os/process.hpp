@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -19,11 +20,22 @@ struct Command {
   std::vector<std::string> arguments;  // including the zeroth
 };
 
+// What a child gets from its parent, and would not from a daemon on another host.
+struct Inheritance {
+  std::uint64_t ignored_signals = 0;
+  mode_t file_mask = 0;
+  std::uint64_t stack_limit = 0;  // only ever raised, and as far as the hard limit allows
+};
+Inheritance own_inheritance();
+
 struct SpawnOptions {
   std::array<int, 3> standard_descriptors{-1, -1, -1};  // -1: inherit
   std::vector<std::string> extra_environment;           // NAME=value
   Cpus cpus;                                            // empty: inherit
   int signal_when_orphaned = 0;
+  std::vector<int> blocked_signals;
+  std::optional<Inheritance> inheritance;  // another process's, in place of ours
+  bool leads_group = false;
 };
 
 // Thrown when a command could not be started. `status` is what a shell would exit with.
@@ -32,13 +44,15 @@ struct StartError : std::runtime_error {
   int status;
 };
 
-// The child starts with no signal blocked.
 pid_t spawn(const Command& command, const SpawnOptions& options = {});
 
 // Replaces this process.
 [[noreturn]] void execute(const Command& command);
 
-// Waits for a child and returns its status as a shell would.
+// The status that a shell would give for that of waitpid().
+int shell_status(int wait_status);
+
+// Waits for a child and returns that.
 int wait_for(pid_t child);
 
 // What a command prints on standard output, whatever its status.
@@ -49,6 +63,8 @@ std::vector<std::string> ancestor_programs();
 
 // Equal for processes that can open each other's descriptors.
 std::string machine_identity();
+
+std::vector<std::string> variable_names();
 
 // The command that started this process.
 Command own_command();

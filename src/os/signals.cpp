@@ -14,6 +14,7 @@
 #include "os/error.hpp"
 #include "os/valgrind.hpp"
 #include "support/arithmetic.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::os {
 namespace {
@@ -23,6 +24,11 @@ constinit thread_local bool is_background = false;
 bool has_action(int signal, sighandler_t handler) {
   struct sigaction action {};
   return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == handler;
+}
+
+std::uint64_t signal_bit(int signal) {
+  CAFETTO_ASSERT(signal >= 1 && signal <= 64);
+  return std::uint64_t{1} << static_cast<unsigned>(signal - 1);
 }
 
 void ensure_signal_stack() {
@@ -47,7 +53,7 @@ int open_signal_queue(std::initializer_list<int> signals) {
   sigset_t set;
   sigemptyset(&set);
   for (const int signal : signals) {
-    if (!has_action(signal, SIG_IGN)) sigaddset(&set, signal);
+    if (!is_ignored(signal)) sigaddset(&set, signal);
   }
   sigprocmask(SIG_BLOCK, &set, nullptr);
   const int queue = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
@@ -55,11 +61,28 @@ int open_signal_queue(std::initializer_list<int> signals) {
   return queue;
 }
 
-int next_signal(int queue, bool* from_kernel) {
+int next_signal(int queue) {
   signalfd_siginfo info{};
   if (read(queue, &info, sizeof info) != sizeof info) return 0;
-  if (from_kernel != nullptr) *from_kernel = info.ssi_code == SI_KERNEL;
   return static_cast<int>(info.ssi_signo);
+}
+
+std::uint64_t ignored_signals() {
+  std::uint64_t signals = 0;
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (is_ignored(signal)) signals |= signal_bit(signal);
+  }
+  return signals;
+}
+
+void set_ignored_signals(std::uint64_t signals) {
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if ((signals & signal_bit(signal)) != 0) {
+      static_cast<void>(std::signal(signal, SIG_IGN));
+    } else if (is_ignored(signal)) {
+      static_cast<void>(std::signal(signal, SIG_DFL));
+    }
+  }
 }
 
 struct sigaction handle_signal(int signal, SignalHandler handler) {
@@ -73,6 +96,7 @@ struct sigaction handle_signal(int signal, SignalHandler handler) {
 }
 
 bool has_default_action(int signal) { return has_action(signal, SIG_DFL); }
+bool is_ignored(int signal) { return has_action(signal, SIG_IGN); }
 
 Interruption interruption_of(const void* context) {
   const mcontext_t& registers = static_cast<const ucontext_t*>(context)->uc_mcontext;
@@ -111,6 +135,14 @@ void die_by_signal(int signal) {
   unblock_signal(signal);
   static_cast<void>(raise(signal));
   _exit(128 + signal);
+}
+
+void stop_by_signal(int signal) {
+  sigset_t previous;
+  pthread_sigmask(SIG_SETMASK, nullptr, &previous);
+  static_cast<void>(raise(signal));
+  unblock_signal(signal);
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }
 
 bool on_background_thread() { return is_background; }

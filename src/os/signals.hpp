@@ -18,7 +18,11 @@ std::string signal_name(int signal);
 
 // Blocks the signals that are not ignored, and returns a descriptor from which to read them.
 int open_signal_queue(std::initializer_list<int> signals);
-int next_signal(int queue, bool* from_kernel = nullptr);  // 0 when there is none
+int next_signal(int queue);  // 0 when there is none
+
+// Bit N - 1 stands for signal N. Setting is safe between fork and exec.
+std::uint64_t ignored_signals();
+void set_ignored_signals(std::uint64_t signals);
 
 using SignalHandler = void (*)(int, siginfo_t*, void*);
 
@@ -26,6 +30,7 @@ using SignalHandler = void (*)(int, siginfo_t*, void*);
 // restarting system calls. Returns the action that it replaces.
 struct sigaction handle_signal(int signal, SignalHandler handler);
 bool has_default_action(int signal);
+bool is_ignored(int signal);
 
 // What a handler interrupted, from its third argument.
 struct Interruption {
@@ -40,6 +45,9 @@ void signal_self_every(int signal, std::chrono::milliseconds period);
 void unblock_signal(int signal);
 
 [[noreturn]] void die_by_signal(int signal);
+
+// Lets a queued signal, such as SIGTSTP, stop this process. Returns when it goes on.
+void stop_by_signal(int signal);
 
 // Starts a detached thread that receives no signals but those of its own faults.
 void start_background_thread(std::function<void()> body);

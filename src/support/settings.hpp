@@ -50,9 +50,6 @@ constexpr long max_images = 1L << 20;
 // Set by the launcher for its images; not for users.
 constexpr const char* job_handle_variable = "CAFETTO_JOB_HANDLE";
 
-// Ends the message about an image that does not answer. cafrun watches for it.
-constexpr std::string_view cut_link_mark = "is cut (see CAFETTO_NETWORK_TIMEOUT)";
-
 std::span<const SettingInfo> all_settings();
 bool is_set(const SettingInfo& setting);
 

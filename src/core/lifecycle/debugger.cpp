@@ -7,6 +7,7 @@
 #include <cstring>
 #include <string>
 
+#include "network/launcher.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/signals.hpp"
@@ -19,10 +20,8 @@ namespace {
 // As the launcher tells it, from 1.
 long own_image(const char* job_handle) {
   if (job_handle != nullptr) return std::strtol(std::strchr(job_handle, ':') + 1, nullptr, 10) + 1;
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"}) {
-    if (const char* rank = std::getenv(name)) return std::strtol(rank, nullptr, 10) + 1;
-  }
-  return 0;
+  const std::optional<network::Launcher> launcher = network::find_launcher();
+  return launcher ? launcher->rank + 1 : 0;
 }
 
 bool commands_may_come() {

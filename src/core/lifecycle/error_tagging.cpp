@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 
-#include <array>
 #include <cstdlib>
 #include <mutex>
 
@@ -12,6 +11,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/signals.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -41,13 +41,12 @@ void stop_tagging() {
 }  // namespace
 
 void start_error_tagging() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) os::throw_errno("create a pipe");
-  fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  tagger = new Tagger{ends[0], fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)};
+  CAFETTO_ASSERT(tagger == nullptr);
+  const os::Pipe ends = os::open_pipe_to_poll();
+  tagger = new Tagger{ends.reading, fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)};
   tagger->merger.tag_lines(1, job.rank + 1);
-  dup2(ends[1], STDERR_FILENO);
-  close(ends[1]);
+  dup2(ends.writing, STDERR_FILENO);
+  close(ends.writing);
   static_cast<void>(std::atexit(stop_tagging));
   os::start_background_thread([] {
     pollfd readable{tagger->pipe, POLLIN, 0};

@@ -13,9 +13,12 @@
 #include "network/endpoint.hpp"
 #include "network/losses.hpp"
 #include "node/ending.hpp"
+#include "node/shepherd_link.hpp"
 #include "os/error.hpp"
+#include "os/process.hpp"
+#include "os/signals.hpp"
 #include "os/source_lines.hpp"
-#include "support/settings.hpp"
+#include "support/text.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -26,6 +29,7 @@ using node::here;
 // Error termination across nodes. Reports go to the first survivor, which prints the first and
 // starts a notice that every image passes on. Whoever hears of no printed report prints its own.
 struct ErrorState {
+  std::set<pid_t> inherited = os::present_children();
   std::string own_report;
   bool reported = false;
   std::atomic<bool> notified = false;
@@ -64,6 +68,7 @@ void on_report(int /*sender*/, Reader& payload) {
 
 void report_error(int status, std::string_view report) {
   error->reported = true;
+  node::tell_shepherd_of_error();
   if (!job.spans_nodes || transport_closed) {
     os::write_all(STDERR_FILENO, report);
     node::request_end(status);
@@ -94,9 +99,21 @@ void on_exit_without_supervisor(int status, void* /*unused*/) {
   if (status == 0 && here.control->error_status == 0) return end_program();
   node::note_exit_under_way();
   if (departed && here.control->error_status == 0 && transport_closed) return;  // a stop code
-  const bool is_ours = here.control->claim_error(status) || node::has_claimed_error();
+  const int signal = node::ending_signal();
+  if (node::has_shepherd() && signal != 0 && signal != os::end_request_signal() &&
+      here.control->error_status == 0) {  // cafrun decides what that signal means for the others
+    if (job.spans_nodes) network::halt_endpoint();
+    return abandon_output_forwarding();
+  }
+  const bool is_news = here.control->claim_error(status);
+  const bool is_ours = is_news || node::has_claimed_error();
   const bool can_communicate = !node::Uninterruptible::applies();
-  if (is_ours && !error->reported && can_communicate) report_error(here.control->error_status, "");
+  if (is_ours && !error->reported && can_communicate) {
+    const std::string report =
+        text("cafetto: image ", job.rank + 1, " exited with status ", status & 0xFF, "\n");
+    report_error(here.control->error_status, is_news && signal == 0 ? report : "");
+  }
+  if (os::present_children() != error->inherited) os::kill_descendants(error->inherited);
   if (job.spans_nodes && can_communicate) {
     // Launchers follow SIGTERM with SIGKILL after a second, and the files are not flushed yet.
     serve_until([] { return error->notified.load(); }, error->own_report.empty() ? 400ms : 2s);
@@ -111,8 +128,15 @@ void on_exit_without_supervisor(int status, void* /*unused*/) {
 
 // A launcher kills all processes when one exits with an error, and takes its status from that one.
 // So the image that began the error gives the others time to flush their files, and goes first.
+// Behind a shepherd it is enough that they stop using MPI before its connections break.
 void leave_in_turn(int status) {
   static_cast<void>(std::signal(SIGTERM, SIG_DFL));
+  if (node::has_shepherd()) {
+    if (job.spans_nodes && !transport_closed && here.control->error_status != 0) {
+      std::this_thread::sleep_for(300ms);
+    }
+    return;
+  }
   const bool goes_first = error->reported || transport_closed;
   std::this_thread::sleep_for(goes_first ? 300ms : 3s);
   if (!transport_closed && !node::Uninterruptible::applies()) job.transport->abort(status);
@@ -167,8 +191,9 @@ void end_job_for_message(int sender, const char* flaw) {
 }
 
 void end_job_for_silence(int rank, long seconds) {
-  end_job_from_handler(text("image ", rank + 1, " has not answered for ", seconds,
-                            " s: it is dead, or the link to it ", cut_link_mark));
+  end_job_from_handler(
+      text("image ", rank + 1, " has not answered for ", seconds,
+           " s: it is dead, or the link to it is cut (see CAFETTO_NETWORK_TIMEOUT)"));
 }
 
 }  // namespace cafetto::core

@@ -4,9 +4,9 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <array>
 #include <mutex>
 
+#include "core/job/error.hpp"
 #include "core/job/job.hpp"
 #include "core/job/remote.hpp"
 #include "node/line_merger.hpp"
@@ -14,6 +14,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/signals.hpp"
+#include "support/assert.hpp"
 #include "support/settings.hpp"
 
 namespace cafetto::core {
@@ -39,6 +40,7 @@ struct Forwarder {
 Forwarder* self = nullptr;
 
 void print_for(int caller, Reader& arguments, Buffer& /*results*/) {
+  CAFETTO_ASSERT(job.rank == 0);
   const auto source = static_cast<std::size_t>(caller);
   const auto then = arguments.read<Then>();
   const std::scoped_lock lock(self->merger_mutex);
@@ -49,12 +51,17 @@ void print_for(int caller, Reader& arguments, Buffer& /*results*/) {
 }
 
 void send_text(std::string_view output, Then then) {
+  CAFETTO_ASSERT(then != Then::go_on || !output.empty());
   RemoteCall print(print_for);
   print.arguments().write(then);
   print.arguments().write_text(output);
   self->used = true;
   self->mid_line = then == Then::go_on && output.back() != '\n';
-  print.call(0);
+  try {
+    print.call(0);
+  } catch (const Error&) {  // image 1 has been killed
+    os::write_all(self->real_output, output);
+  }
 }
 
 // The caller holds the mutex. Forwards no more than was there at the start.
@@ -92,13 +99,13 @@ void restore_output() {
 }  // namespace
 
 void start_output_forwarding() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) os::throw_errno("create a pipe");
-  fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  self = new Forwarder{.pipe = ends[0], .real_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
+  CAFETTO_ASSERT(self == nullptr && job.transport != nullptr);
+  const os::Pipe ends = os::open_pipe_to_poll();
+  self =
+      new Forwarder{.pipe = ends.reading, .real_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
   if (flag_setting(Setting::tag_output)) self->merger.tag_lines(static_cast<std::size_t>(job.size));
-  dup2(ends[1], STDOUT_FILENO);
-  close(ends[1]);
+  dup2(ends.writing, STDOUT_FILENO);
+  close(ends.writing);
   node::forward_output = forward_now;
   os::start_background_thread(forward_forever);
 }

@@ -24,9 +24,11 @@
 #include "network/placement.hpp"
 #include "network/plugins.hpp"
 #include "node/ending.hpp"
+#include "node/lifelines.hpp"
 #include "node/local_heap.hpp"
 #include "node/mailbox.hpp"
 #include "node/shared_malloc.hpp"
+#include "node/shepherd_link.hpp"
 #include "node/supervisor.hpp"
 #include "node/wait.hpp"
 #include "os/error.hpp"
@@ -40,10 +42,6 @@ namespace {
 
 using network::Placement;
 using node::here;
-
-// The job handle's value once an image has taken it. What the image runs is then a job of its own,
-// although it inherits the launcher's variables.
-constexpr const char* handle_taken = "taken";
 
 node::Arena* coarray_arena = nullptr;
 node::Arena* heap_arena = nullptr;
@@ -75,8 +73,8 @@ Placement single_node_placement() {
 }
 
 // Returns only if the job has a single image.
-void launch_own_images() {
-  const int count = requested_image_count().value_or(os::usable_core_count());
+void launch_own_images(int default_count) {
+  const int count = requested_image_count().value_or(default_count);
   os::Command self = os::own_command();
   if (count > 1) os::extend_valgrind_to_children();
   const network::MpiFamily* mpi = network::programs_mpi();
@@ -97,22 +95,30 @@ void launch_own_images() {
   node::run_alone();
 }
 
+// The one task of `srun -n 1` needs no MPI, and may be asked to start more images.
+bool is_lone_task(const network::Launcher& launcher) {
+  return launcher.family == nullptr && launcher.size == 1 &&
+         (network::programs_mpi() == nullptr || requested_image_count().value_or(1) > 1);
+}
+
 Placement join_job() {
   const char* variable = std::getenv(job_handle_variable);
   const std::string handle = variable == nullptr ? "" : variable;
-  const auto launcher = handle == handle_taken ? std::nullopt : network::find_launcher();
   if (handle.find(':') != std::string::npos) {
     node::join_supervised_job(handle);
-  } else if (launcher) {
+    return single_node_placement();
+  }
+  const std::optional<network::Launcher> launcher = network::find_launcher();
+  if (launcher && !is_lone_task(*launcher)) {
+    node::greet_shepherd(handle);
     job.transport = &network::open_transport(
         *launcher,
         {network::programs_mpi() != nullptr, end_job_for_transport, close_transport_early});
     job.rank = job.transport->rank();
-    warn_of_unknown_settings(job.rank == 0 && handle.empty());  // else cafrun has warned
+    warn_of_unknown_settings(job.rank == 0 && !node::has_shepherd());  // else cafrun has warned
     return network::join_nodes(*job.transport);
-  } else {
-    launch_own_images();
   }
+  launch_own_images(launcher ? 1 : os::usable_core_count());
   return single_node_placement();
 }
 
@@ -131,13 +137,25 @@ void adopt(Placement joined) {
   job.started = true;
 }
 
+void on_killed(int index) {
+  int rank = 0;
+  while (!is_on_node(rank) || job.node_indices[rank] != index) ++rank;
+  here.record(index).pid = -1;
+  // Whoever departs after that store finds it, and leaves the transport open.
+  if (transport_closed || (!job.spans_nodes && here.control->departures == here.size)) {
+    end_job_from_handler(text("image ", rank + 1, " is dead, and MPI cannot end without it"));
+  } else {
+    note_killed(rank);
+  }
+}
+
 }  // namespace
 
 void start() {
   try {
     enter_debugger_if_asked();
     adopt(join_job());
-    setenv(job_handle_variable, handle_taken, 1);
+    network::mark_launch_as_taken();
     node::handle_end_requests(job.rank + 1);
     node::handle_crashes();
     node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
@@ -159,6 +177,8 @@ void start() {
     // From here on, other images' requests may run.
     node::start_service(run_requested_procedure, promote_to_huge_pages);
     if (job.spans_nodes) network::start_helper_thread(watched_image, end_job_for_silence);
+    if (job.transport != nullptr) node::watch_lifelines(on_killed);
+    node::tell_shepherd(node::Membership::joined);
   } catch (const std::exception& error) {
     node::end_job(EXIT_FAILURE, text("cafetto: ", error.what(), "\n"));
   }

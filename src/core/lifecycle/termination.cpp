@@ -11,6 +11,7 @@
 #include "core/lifecycle/output_forwarding.hpp"
 #include "network/shutdown.hpp"
 #include "node/ending.hpp"
+#include "node/shepherd_link.hpp"
 #include "os/error.hpp"
 #include "support/text.hpp"
 
@@ -28,6 +29,7 @@ bool close_transport(ImageState own_state) {
     for (int rank = 0; rank < job.size; ++rank)
       states[static_cast<std::size_t>(rank)] = state_of(rank);
   } else {
+    node::tell_shepherd(node::Membership::closing);
     job.transport->allgather(&own_state, states.data(), sizeof own_state);
     job.transport->close();
   }
