@@ -16,6 +16,7 @@ set_target_properties(cafrun PROPERTIES OUTPUT_NAME ${CAFRUN})
 
 # Installed files find each other by relative paths, so that an installation can be moved.
 file(RELATIVE_PATH LIB_TO_BIN "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
+file(RELATIVE_PATH LIB_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 set(pkgconfig_folder "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 set(doc_folder "${CMAKE_INSTALL_DATADIR}/doc/cafetto")
 

@@ -20,7 +20,7 @@ endfunction()
 add_library(cafetto_launch STATIC
   support/settings.cpp
   os/error.cpp os/files.cpp os/futex.cpp os/memory.cpp os/modules.cpp
-  os/process.cpp   os/signals.cpp os/source_lines.cpp os/topology.cpp
+  os/process.cpp os/signals.cpp os/topology.cpp
   os/control_groups.cpp os/limits.cpp os/valgrind.cpp
   node/control_block.cpp node/job_output.cpp node/line_merger.cpp node/output_relay.cpp
   node/supervisor.cpp node/verdict.cpp
@@ -35,21 +35,9 @@ target_include_directories(cafetto_object_files SYSTEM PRIVATE "${CAFETTO_LIBELF
 target_link_libraries(cafetto_object_files PUBLIC cafetto_flags PRIVATE "${CAFETTO_LIBELF}")
 target_link_options(cafetto_object_files INTERFACE LINKER:--as-needed)
 
-# GCC ships libbacktrace among its own files.
-find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
-find_file(CAFETTO_BACKTRACE_HEADER backtrace.h HINTS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
-if(CAFETTO_BACKTRACE_LIBRARY AND CAFETTO_BACKTRACE_HEADER)
-  target_compile_definitions(cafetto_launch PRIVATE
-    "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
-  target_link_libraries(cafetto_launch PRIVATE "${CAFETTO_BACKTRACE_LIBRARY}")
-  target_link_options(cafetto_launch INTERFACE LINKER:--wrap=dl_iterate_phdr)
-  set(CAFETTO_SOURCE_LINES "yes, with -g" PARENT_SCOPE)
-else()
-  set(CAFETTO_SOURCE_LINES "no: libbacktrace was not found" PARENT_SCOPE)
-endif()
-
 # Everything that does not depend on the compiler.
 add_library(cafetto_runtime STATIC
+  os/source_lines.cpp
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
   node/mapping.cpp node/lifelines.cpp node/shepherd_link.cpp node/wait.cpp
@@ -86,9 +74,22 @@ cafetto_compile_by_layer(cafetto_runtime)
 # tests/hooks wraps a function of this file, which the linker can do only between objects.
 set_source_files_properties(network/messaging.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# For the call sites that api/statement.cpp finds.
+# GCC ships libbacktrace among its own files.
+find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+find_file(CAFETTO_BACKTRACE_HEADER backtrace.h HINTS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+if(CAFETTO_BACKTRACE_LIBRARY AND CAFETTO_BACKTRACE_HEADER)
+  target_compile_definitions(cafetto_runtime PRIVATE
+    "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
+  target_link_libraries(cafetto_runtime PRIVATE "${CAFETTO_BACKTRACE_LIBRARY}")
+  target_link_options(cafetto_runtime INTERFACE LINKER:--wrap=dl_iterate_phdr)
+  set(CAFETTO_SOURCE_LINES "yes, with -g" PARENT_SCOPE)
+else()
+  set(CAFETTO_SOURCE_LINES "no: libbacktrace was not found" PARENT_SCOPE)
+endif()
+
+# Frame pointers lead api/statement.cpp to call sites. -fno-plt saves each call of an adapter a jump.
 add_library(cafetto_frontend_flags INTERFACE)
-target_compile_options(cafetto_frontend_flags INTERFACE -fno-omit-frame-pointer)
+target_compile_options(cafetto_frontend_flags INTERFACE -fno-omit-frame-pointer -fno-plt)
 target_link_libraries(cafetto_frontend_flags INTERFACE cafetto_flags)
 
 function(cafetto_add_shared_library library)

@@ -82,17 +82,20 @@ def test_unsupported_compiler_is_named(cafetto):
         ("echo 'GNU Fortran (Vendor 13.1-2) 11.4.0'", "its version is '11.4.0'"),
         ('exec "$CAF" "$@"', "does not run caf again"),
         ("echo 'flang version 21.1.0'", "its version is '21.1.0'"),
+        ("echo 'GNU Fortran (Vendor 13.1)'", "names none in 'GNU Fortran (Vendor 13.1)'"),
+        ("echo 'ifx (IFX) 2025.1'", "it calls itself 'ifx (IFX) 2025.1'"),
         ("echo no licence >&2; exit 9", "--version ended with status 9\nno licence"),
         ("echo 'flang version 99'; [ $1 = --version ]", "cannot compile Cafetto's modules"),
     ],
 )
-def test_caf_says_what_is_wrong_with_a_compiler(cafetto, tmp_path, script, cause):
+@pytest.mark.parametrize("words", [["--print-module-dir"], ["--direct", "-c", CONSOLE]], ids=len)
+def test_caf_says_what_is_wrong_with_a_compiler(cafetto, tmp_path, script, cause, words):
     compiler = tmp_path / "compiler"
     compiler.write_text(f"#!/bin/sh\n{script}\n")
     compiler.chmod(0o755)
     env = {"CAFETTO_FC": str(compiler), "XDG_CACHE_HOME": str(tmp_path)}
     env["CAF"] = str(cafetto.tool("caf"))
-    done = run([cafetto.tool("caf"), "--print-module-dir"], env=env)
+    done = run([cafetto.tool("caf"), *words], env=env, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")
     assert cause in done.stderr
 

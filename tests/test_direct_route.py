@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from conformance_suite import CASES, SUITE, case_named, cases_in
-from harness import assert_passed, line_marked
+from harness import TESTS, assert_passed, line_marked
 from toolchains import using_gfortran, using_mpi
 
 DIRECT = ("--direct",)
@@ -165,3 +165,37 @@ def test_refusal_of_a_string_whose_kind_is_open(cafetto):
     done = cafetto.cafrun(2, program, "string-kind")
     assert (done.returncode, done.stdout) == (1, "")
     assert "beside ERRMSG=, gfortran loses the kind of the string" + ADVICE in done.stderr
+
+
+def assert_refused(done, cause):
+    assert (done.returncode, done.stdout) == (1, ""), done.stderr
+    assert cause + ADVICE in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("major", "mode", "cause"),
+    [
+        (12, "large", "the operation's arguments may have at most 4096 bytes"),
+        (16, "copy", "this gfortran passes a copy of the dummy coarray"),
+    ],
+)
+def test_refusal(cafetto, major, mode, cause):
+    program = cafetto.program("direct_refusals", flags=DIRECT, env=using_gfortran(major))
+    assert_refused(cafetto.cafrun(2, program, mode), cause)
+
+
+def test_refusal_of_a_saved_coarray_without_bounds(cafetto):
+    source = TESTS / "programs/direct_without_bounds.c"
+    program = cafetto.compile(source, flags=DIRECT, env=using_gfortran(12))
+    cause = "this gfortran does not pass the bounds of an assumed-shape dummy coarray"
+    assert_refused(cafetto.cafrun(1, program), cause)
+
+
+@pytest.mark.parametrize("major", [12, 16])
+def test_span_is_known_or_refused(cafetto, major):
+    program = cafetto.program("direct_spans", flags=DIRECT, env=using_gfortran(major))
+    assert_passed(cafetto.cafrun(2, program))
+    pointer = " like a pointer to y(:)%i"
+    assert_refused(cafetto.cafrun(2, program, "broadcast"), "an array component" + pointer)
+    private = cafetto.cafrun(2, program, env={"CAFETTO_SHARED_MALLOC": "0"})
+    assert_refused(private, "an intrinsic's result" + pointer)

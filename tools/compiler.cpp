@@ -73,13 +73,15 @@ Compiler::Compiler(Arguments words) : words_(std::move(words)) {
   }
   const std::string banner = answer.output.substr(0, answer.output.find('\n'));
   const std::size_t flang = banner.find("flang version");
-  if (flang != std::string::npos) {
-    accept(Family::flang, version_in(banner.substr(flang)));
-  } else if (banner.starts_with("GNU Fortran")) {
-    accept(Family::gfortran, version_in(banner));
-  } else {
+  const bool is_gfortran = flang == std::string::npos;
+  if (is_gfortran && !banner.starts_with("GNU Fortran"))
     throw unsupported(words_, text("it calls itself '", banner, "'"));
+  const std::string version = version_in(is_gfortran ? banner : banner.substr(flang));
+  if (version.empty()) {
+    throw std::runtime_error(text("cannot tell which version ", quoted(words_),
+                                  " has: --version names none in '", banner, "'"));
   }
+  accept(is_gfortran ? Family::gfortran : Family::flang, version);
 }
 
 Compiler::Compiler(Arguments words, Family family, const std::string& version)

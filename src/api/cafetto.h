@@ -184,6 +184,8 @@ typedef struct {
   size_t coarray_bytes;            // of this image's coarray memory
   uintptr_t shared_start;          // of the memory that all images of this machine can reach
   size_t shared_bytes;
+  bool is_observed;         // by the checker or the profiler
+  bool observes_addresses;  // and not only sizes
 } cafetto_layout;
 
 const cafetto_layout* cafetto_get_layout(void);
@@ -291,9 +293,6 @@ void cafetto_free_request(cafetto_message* request);
 
 // ---- The checker and the profiler, which hear of all but a client's own loads and stores
 
-enum { CAFETTO_UNOBSERVED, CAFETTO_OBSERVES_SIZES, CAFETTO_OBSERVES_ADDRESSES };
-
-int64_t cafetto_observation(void);
 // Tells of an access. `section` is null if it is not known.
 void cafetto_observe(int rank, bool writes, size_t bytes, const cafetto_section* section);
 // Adds to what all images must have alike in this statement's next collective step.

@@ -125,11 +125,6 @@ CAFETTO_EXPORT int cafetto_reduce_with(const cafetto_section* values, cafetto_co
   });
 }
 
-CAFETTO_EXPORT Int cafetto_observation() {
-  if (core::observer == nullptr) return CAFETTO_UNOBSERVED;
-  return core::observer->wants_addresses ? CAFETTO_OBSERVES_ADDRESSES : CAFETTO_OBSERVES_SIZES;
-}
-
 CAFETTO_EXPORT void cafetto_observe(int rank, bool writes, std::size_t bytes,
                                     const cafetto_section* section) {
   if (core::observer == nullptr) return;

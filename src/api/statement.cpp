@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <new>
-#include <string_view>
+#include <string>
 
 #include "api/adapter.hpp"
 #include "core/job/deadlock.hpp"
 #include "core/lifecycle/error_termination.hpp"
+#include "node/mapping.hpp"
 #include "os/modules.hpp"
 #include "support/assert.hpp"
 
@@ -40,7 +41,8 @@ void report(const char* operation, const Status& status, const std::exception& e
   }
   const auto* known = dynamic_cast<const core::Error*>(&error);
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  const std::string_view cause = out_of_memory ? "out of memory" : error.what();
+  const std::string cause =
+      out_of_memory ? "out of memory" + node::limits_in_force() : error.what();
   if (known == nullptr || known->condition == core::Condition::fault || status.code == nullptr) {
     core::end_job_with_fault(operation, cause);
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/coordination/collectives.hpp"
+#include "node/mapping.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::api {
@@ -48,7 +49,10 @@ CAFETTO_EXPORT void cafetto_statement(const char* operation, int (*body)(void* c
 }
 
 CAFETTO_EXPORT int cafetto_raise(int status, const char* cause) {
-  return step([&] { core::raise(condition_of(status), cause); });
+  return step([&] {
+    const bool lacks_memory = status == CAFETTO_STAT_NO_MEMORY;
+    core::raise(condition_of(status), cause, lacks_memory ? node::limits_in_force() : "");
+  });
 }
 
 CAFETTO_EXPORT const cafetto_layout* cafetto_get_layout() {
@@ -58,7 +62,7 @@ CAFETTO_EXPORT const cafetto_layout* cafetto_get_layout() {
                                      job.coarray_bases,
                                      node::here.coarray_region(node::here.index).size,
                                      node::here.mapping.start,
-                                     node::here.mapping.size};
+                                     node::here.mapping.size, core::observer != nullptr, core::observer != nullptr && core::observer->wants_addresses};
   return &layout;
 }
 

@@ -15,6 +15,7 @@
 #include "os/process.hpp"
 #include "os/signals.hpp"
 #include "os/source_lines.hpp"
+#include "support/assert.hpp"
 #include "support/compiler_libraries.hpp"
 
 namespace cafetto::node {
@@ -150,6 +151,7 @@ void request_end(int status) {
 }
 
 void handle_end_requests(int image) {
+  CAFETTO_ASSERT(image >= 1 && here.control != nullptr);
   image_number = image;
   find_delicate_code();
   static_cast<void>(std::atexit(note_exit_under_way));

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "support/compiler_libraries.hpp"
 #include "support/text.hpp"
 
 namespace cafetto::os {
@@ -62,9 +63,10 @@ extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
   const auto filter = [](dl_phdr_info* module, std::size_t size, void* context) {
     const std::string_view path = module->dlpi_name;
     const std::string_view name = path.substr(path.rfind('/') + 1);
+    if (is_compiler_library(name)) return 0;
     for (const char* prefix :
-         {"ld-", "libc.", "libm.", "libmvec.", "libgcc_s.", "libgfortran.", "libgomp.",
-          "libquadmath.", "libstdc++.", "libasan.", "libubsan.", "libcafetto-", "libcafetto."}) {
+         {"ld-", "libc.", "libm.", "libmvec.", "libgcc_s.", "libgomp.", "libquadmath.",
+          "libstdc++.", "libasan.", "libubsan.", "libcafetto-", "libcafetto."}) {
       if (name.starts_with(prefix)) return 0;
     }
     const auto [next, its_data] = *static_cast<decltype(original)*>(context);

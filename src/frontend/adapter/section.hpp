@@ -42,8 +42,10 @@ struct Section : cafetto_section {
   // The same type and shape, packed.
   [[nodiscard]] Section packed_at(const void* address) const {
     Section packed(address, type);
-    for (const cafetto_dim& dim : *this)
-      packed.add(dim.extent, static_cast<std::ptrdiff_t>(packed.bytes()));
+    for (auto stride = static_cast<std::ptrdiff_t>(type.bytes); const cafetto_dim& dim : *this) {
+      packed.add(dim.extent, stride);
+      stride *= dim.extent;
+    }
     return packed;
   }
 };

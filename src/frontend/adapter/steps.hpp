@@ -1,6 +1,7 @@
 // The library's steps in C++. One that fails throws, up to the statement that it is part of.
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <new>
 
@@ -87,8 +88,12 @@ class Widened {
   std::int64_t value_ = 0;
 };
 
-inline const cafetto_layout& layout() {
-  static const cafetto_layout* const own = cafetto_get_layout();
+[[gnu::always_inline]] inline const cafetto_layout& layout() {
+  static constinit std::atomic<const cafetto_layout*> known{nullptr};
+  const cafetto_layout* own = known.load(std::memory_order_acquire);
+  if (own == nullptr) [[unlikely]] {
+    known.store(own = cafetto_get_layout(), std::memory_order_release);
+  }
   return *own;
 }
 
@@ -112,6 +117,6 @@ inline int synchronize_survivors() {
   return departed;
 }
 
-inline bool is_observed() { return cafetto_observation() != CAFETTO_UNOBSERVED; }
+inline bool is_observed() { return layout().is_observed; }
 
 }  // namespace cafetto::frontend

@@ -17,8 +17,11 @@ void FullDescriptor::write_to(Message& message) const {
 }
 
 void FullDescriptor::read_from(Reader& message) {
-  copy_from(*reinterpret_cast<const Descriptor*>(message.read_bytes(sizeof head)));
-  message.read_bytes(static_cast<std::size_t>(head.ndims) * sizeof(Bounds));
+  head = message.read<Descriptor>();
+  require_in_message(head.ndims >= 0 && head.ndims <= CAFETTO_MAX_DIMS,
+                     "an array has no such rank");
+  std::ranges::copy(message.read_array<Bounds>(static_cast<std::size_t>(head.ndims)),
+                    bounds.begin());
 }
 
 void Access::write_to(Message& message) const {
@@ -30,6 +33,7 @@ void Access::write_to(Message& message) const {
 Access Access::read_from(Reader& message) {
   Access access;
   std::memcpy(static_cast<void*>(&access), message.read_bytes(fixed_part), fixed_part);
+  require_in_message(is_registered(access.accessor), "there is no such accessor");
   if (access.is_described) access.descriptor.read_from(message);
   access.extra = {message.read_bytes(access.extra.size()), access.extra.size()};
   return access;

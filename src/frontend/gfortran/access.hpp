@@ -17,6 +17,7 @@ struct FullDescriptor {
   std::array<Bounds, CAFETTO_MAX_DIMS> bounds;
 
   void copy_from(const Descriptor& other) {
+    CAFETTO_ASSERT(other.ndims >= 0 && other.ndims <= CAFETTO_MAX_DIMS);
     head = other;
     // Not std::copy_n, whose call of memmove costs more than the few bounds of a typical array.
     for (int d = 0; d < other.ndims; ++d) {

@@ -14,7 +14,7 @@ constexpr int ambiguous = -1;
 struct Table {
   // Each copy has twice the room of the last. The old ones stay, for other threads may be reading.
   std::deque<std::vector<AnyAccessor>> copies{1};
-  std::size_t count = 0;
+  std::atomic<std::size_t> count = 0;  // rises after `accessors` has the new one
   std::unordered_map<int, int> index_by_hash;
 };
 
@@ -27,14 +27,17 @@ Table& table() {
 
 constinit std::atomic<const AnyAccessor*> accessors{nullptr};
 
+bool is_registered(int index) { return static_cast<std::size_t>(index) < table().count; }
+
 CAFETTO_EXPORT void _gfortran_caf_register_accessor(int hash, AnyAccessor accessor) {
   const auto [entry, is_new] = table().index_by_hash.emplace(hash, static_cast<int>(table().count));
   if (is_new) {
     auto& copies = table().copies;
     if (table().count == copies.back().size())
       copies.emplace_back(copies.back()).resize(2 * table().count + 16);
-    copies.back()[table().count++] = accessor;
+    copies.back()[table().count] = accessor;
     accessors.store(copies.back().data(), std::memory_order_release);
+    ++table().count;
   } else if (entry->second != ambiguous && accessor_at(entry->second) != accessor) {
     entry->second = ambiguous;
   }

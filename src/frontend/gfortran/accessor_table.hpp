@@ -21,6 +21,9 @@ using Inquirer = void (*)(const void* extra, const int* caller, std::int32_t* re
 using AnyAccessor = void (*)();
 extern constinit std::atomic<const AnyAccessor*> accessors;
 
+// For an index that another image has sent.
+bool is_registered(int index);
+
 // `index` must come from _gfortran_caf_get_remote_function_index.
 inline AnyAccessor accessor_at(int index) {
   return accessors.load(std::memory_order_acquire)[index];

@@ -92,6 +92,7 @@ void get_array_at_target(int /*caller*/, Reader& arguments, Message& results) {
   Access access = Access::read_from(arguments);
   auto length = arguments.read<std::size_t>();
   FullDescriptor value{.head = arguments.read<Descriptor>()};
+  require_in_message(value.head.data == nullptr, "it names memory for a result");
   access.get_array(value.head, &length);
   const MallocBlock owner(value.head.data);
   results.write(length);
@@ -106,6 +107,8 @@ void put_at_target(int /*caller*/, Reader& arguments, Message& /*results*/) {
   FullDescriptor array;
   if (is_array) array.read_from(arguments);
   const Bytes rest = arguments.rest();
+  require_in_message(!is_array || packed_section(array.head).bytes() <= rest.size(),
+                     "it is too short");
   // Messages are aligned to 8 bytes, and some types need 16.
   Buffer aligned;
   const bool may_need_more =
@@ -163,6 +166,7 @@ void fetch_array(Access& access, Descriptor& result, std::size_t* length) {
   if (length != nullptr) *length = value_length;
   FullDescriptor value;
   value.read_from(results);
+  require_in_message(value.head.ndims == result.ndims, "an array has another rank");
   const std::size_t bytes = packed_section(value.head).bytes();
   if (result.data == nullptr) {
     result = value.head;

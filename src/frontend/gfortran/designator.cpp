@@ -112,12 +112,12 @@ void Designator::write_to(Message& message) const {
 
 Designator Designator::read_from(Reader& message, std::vector<Reference>& links) {
   auto designator = message.read<Designator>();
-  designator.bounds = {
-      reinterpret_cast<const Bounds*>(message.read_bytes(designator.bounds.size_bytes())),
-      designator.bounds.size()};
+  designator.bounds = message.read_array<Bounds>(designator.bounds.size());
   for (bool more = designator.references != nullptr; more; more = links.back().next != nullptr) {
     const auto size = message.read<std::size_t>();
+    require_in_message(size <= sizeof(Reference), "a reference is too long");
     std::memcpy(&links.emplace_back(), message.read_bytes(size), size);
+    require_in_message(size == used_bytes(links.back()), "a reference has the wrong length");
     for_each_vector(links.back(),
                     [&](const void*& values, std::size_t n) { values = message.read_bytes(n); });
   }
@@ -176,6 +176,7 @@ bool Resolution::follow_scalar(const Reference& link) {
 }
 
 bool Resolution::follow_array(const Reference& link) {
+  CAFETTO_ASSERT(link.kind == Kind::described_array);
   Descriptor& array = *static_cast<Descriptor*>(section.base);
   const std::span<const Bounds> bounds(array.bounds(), dimensions_of(link));
   if (is_whole(link)) whole_array = &array;
@@ -230,7 +231,7 @@ void Resolution::subscript_fixed(const Reference& link) {
   const std::size_t dimensions = dimensions_of(link);
   for (std::size_t d = 0; d < dimensions; ++d) {
     const Mode mode = link.array.modes[d];
-    if (mode == Mode::vector) refuse("this gfortran passes too little for a vector subscript here");
+    CAFETTO_ASSERT(mode != Mode::vector);  // gfortran stops with an internal error instead
     const Triplet& triplet = link.array.indices[d].triplet;
     section.advance(triplet.first * size);
     if (mode != Mode::single) section.add(extent_of(triplet), triplet.step * size);

@@ -38,17 +38,14 @@ std::byte* like_scalar(const char* operation, const Token* token, int image,
   return bytes == local.element_bytes ? element : nullptr;
 }
 
-std::size_t offset_bytes(const cafetto_dim& dim) {
-  return static_cast<std::size_t>(dim.extent) * sizeof *dim.offsets;
-}
-
 void write_shape(Message& message, const Section& section) {
   message.write(section.base);
   message.write(section.type);
   message.write(section.ndims);
   for (const cafetto_dim& dim : section) {
     message.write(dim);
-    if (dim.offsets != nullptr) message.write_bytes(dim.offsets, offset_bytes(dim));
+    if (dim.offsets != nullptr)
+      message.write_bytes(dim.offsets, static_cast<std::size_t>(dim.extent) * sizeof *dim.offsets);
   }
 }
 
@@ -57,12 +54,14 @@ Section read_shape(Reader& message) {
   const auto* base = message.read<void*>();
   Section section(base, message.read<ElementType>());
   const int ndims = message.read<int>();
-  if (ndims > CAFETTO_MAX_DIMS) fault("a message describes an array of rank ", ndims);
+  require_in_message(ndims <= CAFETTO_MAX_DIMS, "an array has no such rank");
   while (section.ndims < ndims) {
     const auto dim = message.read<cafetto_dim>();
-    const std::byte* offsets =
-        dim.offsets == nullptr ? nullptr : message.read_bytes(offset_bytes(dim));
-    section.add(dim.extent, dim.stride, reinterpret_cast<const std::ptrdiff_t*>(offsets));
+    require_in_message(dim.extent >= 0, "an extent is negative");
+    const auto count = static_cast<std::size_t>(dim.extent);
+    section.add(
+        dim.extent, dim.stride,
+        dim.offsets == nullptr ? nullptr : message.read_array<std::ptrdiff_t>(count).data());
   }
   return section;
 }
@@ -75,7 +74,7 @@ void write_value(Message& message, const Section& value) {
 
 Section read_value(Reader& message) {
   Section value = read_shape(message);
-  value.base = const_cast<std::byte*>(message.read_bytes(value.bytes()));
+  value.base = const_cast<std::byte*>(message.read_items(value.count(), value.type.bytes));
   return value;
 }
 
@@ -123,7 +122,7 @@ constexpr std::array<Procedure, 4> designator_procedures{locate_at_target, get_a
 // For a place that only its image can find. `value` is what is put, or what has been got.
 [[gnu::noinline]] void observe_at_target(const Designator& designator, int rank, Use use,
                                          const Section& value) {
-  if (cafetto_observation() != CAFETTO_OBSERVES_ADDRESSES)
+  if (!layout().observes_addresses)
     return cafetto_observe(rank, use == Use::write, value.bytes(), nullptr);
   Request request(locate_at_target);
   designator.write_to(request);
@@ -132,7 +131,7 @@ constexpr std::array<Procedure, 4> designator_procedures{locate_at_target, get_a
 }
 
 void observe_local(const Descriptor& local, Use use) {
-  if (cafetto_observation() == CAFETTO_OBSERVES_ADDRESSES)
+  if (layout().observes_addresses)
     observe(CAFETTO_LOCAL, use, section_of(local, 0));
 }
 
@@ -156,8 +155,8 @@ void with_value(const Designator& designator, int rank, Take take) {
   } else if (is_observed()) {
     observe_at_target(designator, rank, Use::read, value);
   }
-  const auto* lower_bounds = reinterpret_cast<const std::ptrdiff_t*>(results.rest().data());
-  take(value, result.has_lower_bounds ? lower_bounds : nullptr);
+  const auto ndims = static_cast<std::size_t>(value.ndims);
+  take(value, result.has_lower_bounds ? results.read_array<std::ptrdiff_t>(ndims).data() : nullptr);
 }
 
 bool has_shape_of(const Descriptor& array, const Section& value) {

@@ -9,7 +9,7 @@ int serve(int caller, const void* request, std::size_t bytes, cafetto_message* r
   return attempt([&] {
     Reader arguments({static_cast<const std::byte*>(request), bytes});
     const auto index = arguments.read<std::size_t>();
-    if (index >= remote_procedures.size()) fault("image ", caller + 1, " runs another program");
+    require_in_message(index < remote_procedures.size(), "there is no such procedure");
     Message results(reply);
     remote_procedures[index](caller, arguments, results);
   });

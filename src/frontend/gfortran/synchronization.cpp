@@ -19,13 +19,16 @@ char* message_in(SyncMessage message) { return message == nullptr ? nullptr : *m
 // Image 0 stands for the executing image.
 std::int64_t image_or_own(int image) { return image == 0 ? cafetto_this_image(nullptr) : image; }
 
+[[gnu::cold, gnu::noinline]] void report_misplaced(const char* operation, const Token* token,
+                                                   AddressRange part) {
+  prepare(operation, [&] { check_bounds(part, {0, allocated(token).size}); });
+}
+
 // The address of those bytes of this image's coarray.
-std::uintptr_t variable_in(const char* operation, const Token* token, std::size_t offset,
-                           std::size_t bytes) {
-  prepare(operation, [&] {
-    const std::uintptr_t start = allocated(token).own_address;
-    check_bounds({start + offset, bytes}, {start, token->size});
-  });
+[[gnu::always_inline]] inline std::uintptr_t variable_in(const char* operation, const Token* token,
+                                                         std::size_t offset, std::size_t bytes) {
+  if (token == nullptr || !AddressRange{0, token->size}.covers({offset, bytes}))
+    report_misplaced(operation, token, {offset, bytes});
   return token->own_address + offset;
 }
 
