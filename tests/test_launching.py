@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from harness import TIME_LIMIT, eventually, run, session_members, started
+from test_hosts import CLUSTER, can_make_hosts
+from test_network import linked_to
 from toolchains import LAUNCHERS, using_mpi
 
 IMAGES = 4
@@ -30,14 +32,17 @@ def pytest_generate_tests(metafunc):
     metafunc.parametrize("way", [None, *ways], ids=lambda way: "-".join(way or ["alone"]))
 
 
+def quietly_using(mpi):
+    """Open MPI 5 complains of some machines' other interfaces."""
+    return using_mpi(mpi) | {"OMPI_MCA_btl_tcp_if_include": "lo"}
+
+
 @pytest.fixture
 def cafrun(cafetto, way):
     words = [cafetto.tool("cafrun"), "-n", IMAGES]
     if way is None:
         return words
-    # Open MPI 5 complains of some machines' other interfaces.
-    env = using_mpi(way[0]) | {"OMPI_MCA_btl_tcp_if_include": "lo"}
-    settings = [f"{name}={value}" for name, value in env.items()]
+    settings = [f"{name}={value}" for name, value in quietly_using(way[0]).items()]
     return ["env", *settings, *words, *PLACEMENTS[way[1]]]
 
 
@@ -222,3 +227,53 @@ def test_background_command_outlives_a_normal_end(surroundings, tmp_path):
         assert process.wait(TIME_LIMIT) == 0
         run(["sh", "-c", "echo alive > fifo"], cwd=tmp_path)
         assert eventually(lambda: (tmp_path / "copy").read_text() == "alive\n")
+
+
+@pytest.mark.parametrize("mpi", LAUNCHERS)
+def test_survivors_on_one_node_carry_on_after_a_kill(cafetto, mpi):
+    program = cafetto.program("killed_image")
+    done = cafetto.cafrun(IMAGES, "--transport", "mpi", program, env=quietly_using(mpi))
+    assert (done.returncode, done.stdout) == (128 + signal.SIGKILL, "PASS\n" * (IMAGES - 1))
+    assert done.stderr == "cafetto: image 4 was killed by signal 9 (Killed)\n"
+
+
+@pytest.mark.parametrize(
+    ("mpi", "end", "status", "message"),
+    [
+        ("openmpi", "exit 0", 1, "image 2 ended before it had joined the others"),
+        ("mpich", "kill -KILL $$", 137, "image 2 was killed by signal 9"),
+    ],
+)
+def test_image_that_never_starts_ends_the_job(cafetto, mpi, end, status, message):
+    script = f'[ "$OMPI_COMM_WORLD_RANK$PMI_RANK" = 1 ] && {end}; exec "$0" count'
+    command = ["--transport", "mpi", "sh", "-c", script, cafetto.program("console")]
+    done = cafetto.cafrun(3, *command, env=quietly_using(mpi))
+    assert (done.returncode, done.stdout) == (status, "")
+    assert done.stderr.count(f"cafetto: {message}") == 1, done.stderr
+
+
+@pytest.mark.parametrize("mpi", ["openmpi", "mpich"])
+def test_mpi_abort(cafetto, tmp_path, mpi):
+    done = cafetto.cafrun(3, linked_to(cafetto, mpi, "mpi_abort"), cwd=tmp_path)
+    assert done.returncode == 6, done.stderr
+    assert "mpi_abort" in done.stderr.lower()
+    assert (tmp_path / "image1").read_text() == "written\n"
+
+
+@pytest.mark.parametrize("mpi", LAUNCHERS)
+def test_another_host_gets_the_environment(cafetto, tmp_path, mpi):
+    if not can_make_hosts():
+        pytest.skip("making network namespaces needs root and iproute2")
+    # Like ssh, this agent passes nothing on.
+    agent = tmp_path / "agent"
+    cluster = 'umask 022; ulimit -Ss 8192; exec env -i PATH="$PATH" "$CLUSTER_AGENT" "$@"'
+    agent.write_text(f"#!/bin/sh\n{cluster}\n")
+    agent.chmod(0o755)
+    names = ("OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent", "HYDRA_LAUNCHER_EXEC")
+    cafrun = ["env", *(f"{name}={agent}" for name in names), cafetto.tool("cafrun"), "-n", 1]
+    report = 'echo "$(hostname) $(umask) $(ulimit -s) $ODD $(cat)"'
+    script = 'umask 027; ulimit -Ss 9000; echo input | "$@"'
+    command = ["bash", "-c", script, "bash", *cafrun, "--hosts", "host2", "sh", "-c", report]
+    odd = "a;b 'c'\n$d=*"
+    done = run([CLUSTER, *command], env=using_mpi(mpi) | {"ODD": odd})
+    assert (done.returncode, done.stdout) == (0, f"host2 0027 9000 {odd} input\n"), done.stderr

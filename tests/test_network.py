@@ -163,10 +163,10 @@ def test_mpiexec_starts_the_program_directly(cafetto, mpi):
     assert succeed(command, env={"OMPI_MCA_rmaps_base_oversubscribe": "1"}).stdout == "2\n"
 
 
-def linked_to(cafetto, mpi):
+def linked_to(cafetto, mpi, program="with_mpi"):
     words = shlex.split(succeed([required(f"mpifort.{mpi}"), "-show"]).stdout)
     flags = tuple(word for word in words if word[:2] in ("-I", "-L", "-l"))
-    return cafetto.program("with_mpi", flags=flags)
+    return cafetto.program(program, flags=flags)
 
 
 @system_mpi
@@ -189,8 +189,9 @@ def test_launcher_of_another_mpi_is_an_error(cafetto, library, launcher):
 
 
 def test_batch_step_that_mpi_cannot_see_is_an_error(cafetto):
-    done = run([cafetto.program("console"), "count"], env={"SLURM_STEP_NUM_TASKS": "2"})
-    assert (done.returncode != 0, done.stdout) == (True, "")
+    step = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"}
+    done = run([cafetto.program("console"), "count"], env=step)
+    assert (done.returncode, done.stdout) == (1, "")
     assert "the launcher started 2 processes" in done.stderr
 
 

@@ -89,7 +89,7 @@ std::optional<Launcher> find_launcher() {
   const bool is_mpich = is_defined("MPI_LOCALNRANKS") || is_defined("MPI_UNIVERSE_SIZE");
   if (applies(pmi_launch) && (is_mpich || step_size == 0)) return launcher_of(pmi_launch, &mpich());
   if (step_size == 1 && runs_in_interactive_step()) return std::nullopt;
-  if (step_size != 0 && (applies(slurm_launch) || !is_defined(slurm_launch.rank))) {
+  if (step_size != 0 && applies(slurm_launch)) {
     return launcher_of(slurm_launch, nullptr);
   }
   if (applies(pmix_launch) && is_defined("PMIX_NAMESPACE"))
