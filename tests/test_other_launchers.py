@@ -78,8 +78,10 @@ def test_survivors_under_srun_notice_a_kill(cafetto, tmp_path):
     """
     program = cafetto.program("killed_image")
     run([required(LAUNCHERS["mpich"]), "-n", 4, "sh", "-c", task, program], cwd=tmp_path)
-    assert [(tmp_path / f"status{rank}").read_text() for rank in range(4)] == ["0\n"] * 3 + ["137\n"]
-    assert [(tmp_path / f"out{rank}").read_text() for rank in range(3)] == ["PASS\n"] * 3
+    assert [(tmp_path / f"status{rank}").read_text() for rank in range(4)] == ["0\n"] * 3 + [
+        "137\n"
+    ]
+    assert (tmp_path / "out0").read_text() == "PASS\n" * 3
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,9 @@ def test_survivors_under_srun_notice_a_kill(cafetto, tmp_path):
     ],
 )
 def test_options_that_place_ranks_are_passed_on(cafetto, mpi, options, passed):
-    assert passed in cafetto.cafrun(4, "--show", *options.split(), "true", env=using_mpi(mpi)).stdout
+    assert (
+        passed in cafetto.cafrun(4, "--show", *options.split(), "true", env=using_mpi(mpi)).stdout
+    )
 
 
 @pytest.mark.parametrize(

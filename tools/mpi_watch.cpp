@@ -72,7 +72,7 @@ class MpiWatch {
   bool is_pausing_ = false;
   bool has_dismissed_ = false;
   bool has_aborted_launch_ = false;
-  bool was_interrupted_ = false;  // the launcher has ended an image
+  bool was_interrupted_ = false;  // the launcher is ending the job, and gives the status
   bool is_debugged_ = number_setting(Setting::debug_image) != 0;
   node::Tally tally_;
   int error_status_ = 0;
@@ -206,6 +206,7 @@ void MpiWatch::take(const Report& report) {
     ++paused_;
   } else if (report.kind == ending) {
     ending_.insert(report.rank);
+    was_interrupted_ = was_interrupted_ || !has_dismissed_;
   } else if (report.kind == refused) {
     const std::size_t blank = report.text.find(' ') + 1;
     fail({Verdict::Kind::error, static_cast<int>(split_numbers(report.text.substr(0, blank), 1)[0]),
@@ -228,10 +229,9 @@ void MpiWatch::take(const Report& report) {
 }
 
 void MpiWatch::take_end(int image, const ImageEnd& end) {
-  Verdict verdict = node::judge_image(image, end.wait_status, end.state);
-  if (end.was_told) {
-    was_interrupted_ = was_interrupted_ || !has_dismissed_;
-  } else if (end.error_status != 0) {
+  if (end.was_told || was_interrupted_) return;
+  const Verdict verdict = node::judge_image(image, end.wait_status, end.state);
+  if (end.error_status != 0) {
     if (error_status_ == 0) error_is_hearsay_ = true;
     fail({Verdict::Kind::error, end.error_status, {}});
   } else if (verdict.kind == Verdict::Kind::error ||

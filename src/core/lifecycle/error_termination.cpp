@@ -126,17 +126,17 @@ void on_exit_without_supervisor(int status, void* /*unused*/) {
   abandon_output_forwarding();
 }
 
-// A launcher kills all processes when one exits with an error, and takes its status from that one.
+// Gives the others time to stop using MPI before its connections break, and to flush their files
+// before srun, if it is set to, kills them.
+void leave_together(int /*status*/) {
+  const bool breaks_mpi = job.spans_nodes && !transport_closed && here.control->error_status != 0;
+  if (breaks_mpi || !node::has_shepherd()) std::this_thread::sleep_for(300ms);
+}
+
+// mpiexec kills all processes when one exits with an error, and takes its status from that one.
 // So the image that began the error gives the others time to flush their files, and goes first.
-// Behind a shepherd it is enough that they stop using MPI before its connections break.
 void leave_in_turn(int status) {
   static_cast<void>(std::signal(SIGTERM, SIG_DFL));
-  if (node::has_shepherd()) {
-    if (job.spans_nodes && !transport_closed && here.control->error_status != 0) {
-      std::this_thread::sleep_for(300ms);
-    }
-    return;
-  }
   const bool goes_first = error->reported || transport_closed;
   std::this_thread::sleep_for(goes_first ? 300ms : 3s);
   if (!transport_closed && !node::Uninterruptible::applies()) job.transport->abort(status);
@@ -166,9 +166,9 @@ void report_late_fault(std::string_view operation, std::string_view cause, const
   node::request_end(EXIT_FAILURE);
 }
 
-void start_unsupervised_termination() {
+void start_unsupervised_termination(bool faces_mpiexec) {
   error = new ErrorState;
-  node::end_without_supervisor(report_error, leave_in_turn);
+  node::end_without_supervisor(report_error, faces_mpiexec ? leave_in_turn : leave_together);
   on_exit(on_exit_without_supervisor, nullptr);
 }
 

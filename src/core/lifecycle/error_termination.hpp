@@ -11,7 +11,7 @@ namespace cafetto::core {
 [[noreturn]] void end_job_with_fault(std::string_view operation, std::string_view cause);
 
 // Under an MPI launcher the images must tell each other of errors.
-void start_unsupervised_termination();
+void start_unsupervised_termination(bool faces_mpiexec);
 void end_job_for_transport(const char* cause);
 void end_job_for_silence(int rank, long seconds);
 

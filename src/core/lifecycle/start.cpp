@@ -43,6 +43,7 @@ namespace {
 using network::Placement;
 using node::here;
 
+constinit bool faces_mpiexec = false;  // with no shepherd between, and not srun
 node::Arena* coarray_arena = nullptr;
 node::Arena* heap_arena = nullptr;
 
@@ -111,6 +112,7 @@ Placement join_job() {
   const std::optional<network::Launcher> launcher = network::find_launcher();
   if (launcher && !is_lone_task(*launcher)) {
     node::greet_shepherd(handle);
+    faces_mpiexec = launcher->family != nullptr && !node::has_shepherd();
     job.transport = &network::open_transport(
         *launcher,
         {network::programs_mpi() != nullptr, end_job_for_transport, close_transport_early});
@@ -140,9 +142,10 @@ void adopt(Placement joined) {
 void on_killed(int index) {
   int rank = 0;
   while (!is_on_node(rank) || job.node_indices[rank] != index) ++rank;
-  here.record(index).pid = -1;
-  // Whoever departs after that store finds it, and leaves the transport open.
-  if (transport_closed || (!job.spans_nodes && here.control->departures == here.size)) {
+  const bool is_news = here.record(index).pid.exchange(-1) > 0;
+  // Whoever departs after that exchange finds it, and leaves the transport open.
+  if (is_news &&
+      (transport_closed || (!job.spans_nodes && here.control->departures == here.size))) {
     end_job_from_handler(text("image ", rank + 1, " is dead, and MPI cannot end without it"));
   } else {
     note_killed(rank);
@@ -171,7 +174,7 @@ void start() {
     if (job.transport != nullptr) {
       const bool tagged = flag_setting(Setting::tag_output);
       if (tagged) start_error_tagging();
-      start_unsupervised_termination();
+      start_unsupervised_termination(faces_mpiexec);
       if (job.size > 1 || tagged) start_output_forwarding();
     }
     // From here on, other images' requests may run.
