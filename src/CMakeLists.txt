@@ -41,6 +41,7 @@ add_library(cafetto_runtime STATIC
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
   node/mapping.cpp node/lifelines.cpp node/shepherd_link.cpp node/wait.cpp
+  node/contention.cpp
   network/batching.cpp network/confirmation.cpp network/delivery.cpp network/losses.cpp
   network/profiling_tool.cpp network/replies.cpp
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/rings.cpp

@@ -1,6 +1,6 @@
 ! The measurements of `cafetto bench limits` on one machine. Each mode prints "name value" lines.
 program probes
-  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use, intrinsic :: iso_fortran_env, only: event_type, int64, lock_type, real64
   implicit none (type, external)
   character(16) :: mode
 
@@ -12,6 +12,10 @@ program probes
     call gather()
   case ("barrier")
     call barrier()
+  case ("contended")
+    call contended()
+  case ("teams")
+    call teams()
   case ("idle")
     call idle()
   case ("cycles")
@@ -93,6 +97,95 @@ contains
     end do
     call report("barrier_us", 1.0e6_real64*(now() - start)/rounds)
   end subroutine barrier
+
+  ! Each kind of wait alone, and then beside a busy process for every two images.
+  subroutine contended()
+    integer :: process
+    call time_waits("alone")
+    if (this_image() == 1) then
+      do process = 1, num_images()/2
+        call execute_command_line("while kill -0 $PPID; do :; done >/dev/null 2>&1 &")
+      end do
+    end if
+    call time_waits("contended")
+  end subroutine contended
+
+  subroutine time_waits(setting)
+    character(*), intent(in) :: setting
+    character(*), parameter :: waits(*) = [character(11) :: &
+                                           "sync_all", "sync_images", "events", "locks", "co_sum"]
+    integer, parameter :: batch = 200
+    real(real64) :: start, elapsed
+    integer :: wait, rounds, round
+    do wait = 1, size(waits)
+      sync all
+      start = now()
+      rounds = 0
+      elapsed = 0
+      do while (elapsed < 0.5_real64)
+        do round = 1, batch
+          call wait_once(wait)
+        end do
+        rounds = rounds + batch
+        elapsed = now() - start
+        call co_max(elapsed)
+      end do
+      call report(trim(waits(wait))//"_"//setting//"_us", 1.0e6_real64*elapsed/rounds)
+    end do
+  end subroutine time_waits
+
+  subroutine wait_once(wait)
+    integer, intent(in) :: wait
+    type(event_type), save :: turn[*]
+    type(lock_type), save :: guard[*]
+    integer :: total
+    select case (wait)
+    case (1)
+      sync all
+    case (2)
+      sync images (*)
+    case (3)  ! one turn around the ring
+      if (this_image() /= 1) event wait (turn)
+      event post (turn[modulo(this_image(), num_images()) + 1])
+      if (this_image() == 1) event wait (turn)
+    case (4)  ! image 1 holds the lock while the others come for it
+      if (this_image() == 1) lock (guard[1])
+      sync all
+      if (this_image() /= 1) lock (guard[1])
+      unlock (guard[1])
+      sync all
+    case default
+      total = 1
+      call co_sum(total)
+      if (total /= num_images()) error stop "wrong result"
+    end select
+  end subroutine wait_once
+
+  subroutine teams()
+    use, intrinsic :: iso_fortran_env, only: team_type
+    type :: box_t
+      real(real64), allocatable :: values(:)
+    end type box_t
+    type(box_t), allocatable :: box[:]
+    type(team_type) :: team
+    real(real64) :: settled, growth
+    integer :: round
+
+    settled = 0
+    do round = 1, 1000000
+      ! All images together, and then in two teams, with numbers that never come again.
+      form team (2*round + modulo(round, 2)*modulo(this_image(), 2), team)
+      change team (team)
+        allocate (box[*])
+        allocate (box%values(1 + modulo(7*round, 500)))
+        box%values(1) = round
+      end team
+      if (round == 10000) settled = kibibytes("status", "VmRSS:")
+    end do
+    growth = kibibytes("status", "VmRSS:") - settled
+    call co_max(growth)
+    call report("team_growth_kib", growth)
+  end subroutine teams
 
   subroutine idle()
     real(real64) :: own

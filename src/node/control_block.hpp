@@ -20,6 +20,17 @@ enum class ImageState : std::uint32_t { running, stopped, failed };
 
 struct Message;
 
+// What an image does with its core; see contention.hpp.
+struct alignas(cache_line) CoreUse {
+  std::atomic<int> core;
+  std::atomic<std::int64_t> idle_since;  // while it yields or sleeps, else 0
+  std::atomic<std::uint32_t> queue;      // while it sleeps, the offset in the control block
+  std::atomic<std::uint32_t> ticket;
+  // A sleeping thread that offers to be moved, and 0 if there is none. The image that takes the
+  // offer puts its own index here, complemented, for as long as that takes.
+  std::atomic<pid_t> movable;
+};
+
 struct ImageRecord {
   // Read by everyone, written rarely.
   alignas(cache_line) std::atomic<ImageState> state;
@@ -34,6 +45,8 @@ struct ImageRecord {
   WaitQueue service_waiters;
   std::atomic<std::uint64_t> stall_mark;  // see wait.hpp
 
+  CoreUse core_use;
+
   // Here rather than in the slices, each of which costs its visitors page tables.
   BarrierState initial_barrier;
 };
@@ -46,6 +59,8 @@ struct ControlBlock {
   pid_t supervisor;  // 0: none
   std::uint64_t seed;
   MappingVote mapping_vote;
+
+  std::atomic<std::int64_t> contended_until;  // see contention.hpp
 
   // Counts up after an image's state has left `running`.
   alignas(cache_line) std::atomic<int> departures;

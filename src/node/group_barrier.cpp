@@ -21,23 +21,27 @@ GroupBarrier::GroupBarrier(std::vector<Member> members, int own_position)
 int GroupBarrier::synchronize() {
   ++round_;
   slot(position_, round_).round.store(round_, std::memory_order_release);
+  std::atomic_thread_fence(std::memory_order_seq_cst);  // the last to arrive sees all slots
   int missing = -1;
   const auto settled = [&] {
     return here.anyone_departed() && settled_despite_departures(missing);
   };
 
   if (size() <= fan_in) {
-    queue_->wake();
     int awaited = 0;
-    wait_until(*queue_, [&] {
+    const auto is_complete = [&] {
       while (awaited < size() && (awaited == position_ || has_arrived(awaited))) ++awaited;
       return awaited == size() || settled();
-    });
+    };
+    if (is_complete()) {
+      queue_->wake_after_seq_cst_write();
+    } else {
+      wait_until(*queue_, is_complete);
+    }
     return missing;
   }
 
   auto& completed = members_.front().barrier_state->completed_round.value;
-  std::atomic_thread_fence(std::memory_order_seq_cst);  // the last to arrive sees all slots
   if (here.anyone_departed()) {
     // The tree no longer counts true, and nobody climbs it in any later round.
     if (settled()) queue_->wake();

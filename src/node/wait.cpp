@@ -3,9 +3,12 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <thread>
 
+#include "node/contention.hpp"
 #include "node/ending.hpp"
 #include "node/node.hpp"
+#include "support/assert.hpp"
 #include "support/settings.hpp"
 
 extern "C" [[gnu::weak]] int omp_in_parallel();
@@ -21,6 +24,7 @@ using namespace std::chrono_literals;
 constexpr unsigned pauses_between_yields = 512;
 constexpr unsigned yields_when_oversubscribed = 16;
 constexpr unsigned polls_between_yields = 64;
+constexpr os::Clock::duration spin_time_when_contended = 30us;
 constexpr os::Clock::duration longest_sleep = 100ms;
 constexpr os::Clock::duration longest_nap_between_polls = 1ms;
 
@@ -45,6 +49,7 @@ Waiter::~Waiter() {
 }
 
 void Waiter::pause() {
+  CAFETTO_ASSERT(wait_policy.serve != nullptr);
   end_if_requested();
   if (wait_policy.serve()) {
     spin_until_ = asleep_since_ = {};
@@ -64,11 +69,7 @@ void Waiter::pause() {
 
 bool Waiter::spin() {
   ++pauses_;
-  if (wait_policy.tight_spins == 0) {
-    note_long_wait();
-    sched_yield();  // cheaper than sleeping if the image waited for is merely off its core
-    return pauses_ < yields_when_oversubscribed;
-  }
+  if (wait_policy.tight_spins == 0) return share_core();
   os::relax();
   if (pauses_ % (wait_policy.must_poll ? polls_between_yields : pauses_between_yields) != 0)
     return true;
@@ -77,6 +78,19 @@ bool Waiter::spin() {
   const auto now = os::Clock::now();
   if (spin_until_ == os::Clock::time_point{}) spin_until_ = now + wait_policy.spin_time;
   return now < spin_until_;
+}
+
+bool Waiter::share_core() {
+  note_long_wait();
+  // Cheaper than sleeping if the image waited for is merely off its core.
+  if (yield_unless_contended()) return pauses_ < yields_when_oversubscribed;
+  if (is_core_wanted()) return false;
+  os::relax();
+  const auto now = os::Clock::now();
+  if (spin_until_ == os::Clock::time_point{}) spin_until_ = now + spin_time_when_contended;
+  if (now < spin_until_) return true;
+  invite_woken_image();
+  return false;
 }
 
 void Waiter::sleep() {
@@ -89,9 +103,10 @@ void Waiter::sleep() {
     return;  // for the owner's last check
   }
   // Naps of an eighth of the time slept so far add at most that much to the wait.
-  queue_.sleep(ticket_, wait_policy.must_poll
-                            ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
-                            : longest_sleep);
+  sleep_in_sight(queue_, ticket_,
+                 wait_policy.must_poll
+                     ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
+                     : longest_sleep);
   armed_ = false;
 }
 
@@ -109,7 +124,8 @@ void Waiter::mark_if_due(os::Clock::time_point now) {
 
 void give_way() {
   end_if_requested();
-  if (!wait_policy.serve() && wait_policy.oversubscribed) sched_yield();
+  if (wait_policy.serve() || !wait_policy.oversubscribed || yield_unless_contended()) return;
+  if (is_core_wanted()) std::this_thread::sleep_for(1us);  // nobody would wake it
 }
 
 }  // namespace cafetto::node

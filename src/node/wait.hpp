@@ -50,7 +50,10 @@ class Waiter {
   [[nodiscard]] std::uint64_t stall_mark() const { return mark_; }
 
  private:
+  // These return false when it is time to sleep.
   bool spin();
+  bool share_core();
+
   void sleep();
   void mark_if_due(os::Clock::time_point now);
 

@@ -25,6 +25,10 @@ class WaitQueue {
     return os::futex_wait(word_, ticket, timeout);
   }
 
+  [[nodiscard]] bool is_unwoken(std::uint32_t ticket) const {
+    return word_.load(std::memory_order_relaxed) == ticket;
+  }
+
   void wake() {
     std::atomic_thread_fence(std::memory_order_seq_cst);
     wake_after_seq_cst_write();

@@ -4,10 +4,18 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 
 namespace cafetto::os {
 
 using Clock = std::chrono::steady_clock;
+
+// In nanoseconds. It changes every 1 to 10 ms, and takes a fraction of the time of Clock to read.
+inline std::int64_t time_of_last_tick() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+  return time.tv_sec * std::nano::den + time.tv_nsec;
+}
 
 // Sleeps while `word` holds `expected`; may return early. Returns false if the time ran out.
 bool futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
