@@ -2,6 +2,7 @@
 
 A target compares best times, since the latency between two cores changes from job to job."""
 
+import os
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -53,12 +54,15 @@ TWO_NODES: list[Goal] = [
     ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
     ("cafetto", "halo_step", "mpi", "halo_3d", 1.0),
 ]
+WAITS = ("sync_all", "sync_images", "events", "locks", "co_sum")
 ONE_NODE_LIMITS: list[Goal] = [
     ("cafetto", "gather", "opencoarrays", "get_component", 1 / 100),
     ("cafetto", "start_2_images", "opencoarrays", "start_2_images", 1 / 15),
     ("cafetto", "barrier_64_images", "opencoarrays", "barrier_64_images", 1 / 3),
     ("cafetto", "idle", "2 MiB", 2048, 1),
     ("cafetto", "growth", "1 MiB", 1024, 1),
+    ("cafetto", "team_growth", "1 MiB", 1024, 1),
+    *(("cafetto", f"{wait}_contended", "cafetto", f"{wait}_alone", 10) for wait in WAITS),
     ("cafetto", "kept", "cafetto", "large", 0.02),
     ("cafetto", "stencil_coarray", "libc", "stencil_ordinary", 1.05),
     ("cafetto", "stencil_ordinary", "libc", "stencil_ordinary", 1.05),
@@ -201,12 +205,15 @@ def _one_node_jobs(session: Session) -> list[Job]:
         return _build(session, name, "limits/one_machine.f90", "-O3", images=images)
 
     pair = probe("cafetto", 2)
+    crowd = probe("cafetto", 2 * len(os.sched_getaffinity(0)))
     with_libc = pair.with_variables(CAFETTO_SHARED_MALLOC="off")
     stencils = ("stencil_coarray", "stencil_ordinary")
     jobs = [
         Job("cafetto", pair, "gather", ("gather",)),
         Job("cafetto", probe("cafetto", 16), "idle", ("idle",)),
         Job("cafetto", pair, "cycles", ("growth", "kept"), runs_once=True),
+        Job("cafetto", pair, "teams", ("team_growth",), runs_once=True),
+        Job("cafetto", crowd, "contended", tuple(f"{wait}_contended" for wait in WAITS)),
         Job("cafetto", pair, "stencil", stencils, "stencil_{}"),
         Job("libc", with_libc, "stencil", stencils, "stencil_{}"),
         Job(
