@@ -86,9 +86,11 @@ extern struct {
 // For each file of translated code, with one of its static variables. Makes them all reachable.
 void cafetto_start(const void* static_variable);
 void cafetto_end_program(void);
-// `code` is printed unless it is null.
+// Unless `quiet`, prints `code` if it is not null, and the floating-point exceptions that signal.
 __attribute__((noreturn)) void cafetto_stop(int status, const char* code, size_t length,
-                                            bool is_error);
+                                            bool is_error, bool quiet);
+// Which exceptions those may be, as in <fenv.h>. At first all but FE_INEXACT.
+void cafetto_report_exceptions(int exceptions);
 void cafetto_fail_image(void);
 
 // ---- Inquiries

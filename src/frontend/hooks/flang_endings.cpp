@@ -6,7 +6,7 @@ namespace cafetto::frontend {
 
 // A plain STOP arrives as 0.
 CAFETTO_EXPORT void __wrap__FortranAStopStatement(int code, bool is_error, bool quiet) {
-  if (code == 0) cafetto_stop(0, is_error && !quiet ? "" : nullptr, 0, is_error);
+  if (code == 0) cafetto_stop(0, is_error ? "" : nullptr, 0, is_error, quiet);
   stop_with_number(code, is_error, quiet);
 }
 

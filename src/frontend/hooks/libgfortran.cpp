@@ -1,4 +1,6 @@
 // The functions of libgfortran that the runtime needs to hear of.
+#include <array>
+#include <cfenv>
 #include <cstddef>
 
 #include "frontend/hooks/stop.hpp"
@@ -12,6 +14,17 @@ template <auto hook, class... Arguments>
 void call_original(const char* name, Arguments... arguments) {
   static const auto original = reinterpret_cast<decltype(hook)>(os::overridden_symbol(name));
   original(arguments...);
+}
+
+// From the bits in which gfortran passes -ffpe-summary. The second is for denormal operands.
+int exceptions_in(unsigned summary) {
+  int exceptions = 0;
+  for (const int exception :
+       std::array{FE_INVALID, 0, FE_DIVBYZERO, FE_OVERFLOW, FE_UNDERFLOW, FE_INEXACT}) {
+    if ((summary & 1U) != 0) exceptions |= exception;
+    summary >>= 1U;
+  }
+  return exceptions;
 }
 
 }  // namespace
@@ -43,6 +56,9 @@ CAFETTO_EXPORT void __wrap__gfortran_error_stop_string(const char* code, std::si
 CAFETTO_EXPORT void hook_set_options(int count, int* options) {
   call_original<hook_set_options>("_gfortran_set_options", count, options);
   cafetto_handle_crashes();
+  constexpr int summary = 6;
+  if (count > summary)
+    cafetto_report_exceptions(exceptions_in(static_cast<unsigned>(options[summary])));
 }
 asm(".symver hook_set_options, _gfortran_set_options@GFORTRAN_8");
 
