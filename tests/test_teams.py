@@ -5,9 +5,8 @@ from toolchains import using_mpi
 
 
 @pytest.mark.parametrize("placement", [[], ["--images-per-node", 2]], ids=str)
-@pytest.mark.parametrize("route", [()], ids=str)
-def test_rounds_of_teams_reuse_what_earlier_ones_left(cafetto, route, placement):
-    program = cafetto.program("team_rounds", flags=("-O2", *route))
+def test_rounds_of_teams_reuse_what_earlier_ones_left(cafetto, placement):
+    program = cafetto.program("team_rounds")
     done = cafetto.cafrun(3, *placement, program, env=using_mpi("mpich"))
     assert done.returncode == 0, done.stderr
     counts = [tuple(map(int, line.split())) for line in done.stdout.splitlines()]

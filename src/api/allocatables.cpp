@@ -10,6 +10,7 @@
 #include "core/coordination/collectives.hpp"
 #include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::api {
 
@@ -67,7 +68,7 @@ int adopt(std::uintptr_t* descriptor, const core::Proposal& proposal, std::size_
   Allocatable& coarray = all.by_number[number];
   int failed = -1;
   try {
-    failed = core::allocate_among_survivors(coarray.storage, bytes, core::Contents::data, proposal);
+    failed = core::allocate_among_survivors(coarray.storage, bytes, proposal);
   } catch (...) {
     all.by_number.erase(number);
     throw;
@@ -91,6 +92,7 @@ void release(Allocatable& coarray) {
   if (__lsan_unregister_root_region != nullptr) {
     __lsan_unregister_root_region(&coarray.header(), coarray.storage.size);
   }
+  CAFETTO_ASSERT(coarray.stage == Stage::synchronized);
   coarray.header().seal = 0;
   core::release_coarray(coarray.storage);
   std::erase(allocatables().marked, &coarray);

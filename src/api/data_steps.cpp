@@ -58,7 +58,7 @@ CAFETTO_EXPORT int cafetto_allocate_coarray(cafetto_coarray* coarray, std::size_
   return step([&] {
     core::Proposal proposal;
     if (zeroed) proposal.initialize = [=](std::byte* storage) { std::memset(storage, 0, bytes); };
-    core::allocate_coarray(*new (coarray) core::Coarray, bytes, core::Contents::data, proposal);
+    core::allocate_coarray(*new (coarray) core::Coarray, bytes, proposal);
   });
 }
 

@@ -46,7 +46,7 @@ CAFETTO_EXPORT void cafetto_change_team(const TeamVariable* team, int* stat, cha
 
 CAFETTO_EXPORT void cafetto_end_team(int* stat, char* message) {
   waiting_statement("END TEAM", status_of(stat, message),
-                    [] { core::end_team([](core::Coarray&) {}, release_team_coarrays); });
+                    [] { core::end_team(release_team_coarrays); });
 }
 
 }  // namespace cafetto::api

@@ -8,6 +8,7 @@
 #include "api/interface.hpp"
 #include "core/coordination/segment.hpp"
 #include "core/job/departures.hpp"
+#include "core/job/direct_access.hpp"
 #include "core/job/error.hpp"
 #include "core/job/job.hpp"
 #include "core/job/observer.hpp"
@@ -50,6 +51,7 @@ template <class Body>
 void waiting_statement(const char* operation, const Status& status, Body body) noexcept {
   statement(operation, status, body);
   core::outdate_caches();
+  core::end_direct_access_after_failure();
 }
 
 }  // namespace cafetto

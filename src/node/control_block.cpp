@@ -7,6 +7,7 @@
 #include "os/memory.hpp"
 #include "os/process.hpp"
 #include "os/topology.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::node {
 namespace {
@@ -45,7 +46,9 @@ ControlBlock& ControlBlock::open(int object) {
 }
 
 void ControlBlock::record_departure(int index, ImageState state) {
+  CAFETTO_ASSERT(index >= 0 && index < image_count && state != ImageState::running);
   ImageState running = ImageState::running;
+  if (state == ImageState::failed && image(index).state == running) anyone_failed = true;
   if (!image(index).state.compare_exchange_strong(running, state)) return;
   if (++departures == image_count) end_waiters.wake_after_seq_cst_write();
   for (int other = 0; other < image_count; ++other) {

@@ -64,8 +64,9 @@ struct ControlBlock {
 
   // Counts up after an image's state has left `running`.
   alignas(cache_line) std::atomic<int> departures;
-  std::atomic<int> error_status;  // non-zero once error termination has begun
-  WaitQueue end_waiters;          // stopped images wait for the others
+  std::atomic<bool> anyone_failed;  // set before the image's state
+  std::atomic<int> error_status;    // non-zero once error termination has begun
+  WaitQueue end_waiters;            // stopped images wait for the others
 
   alignas(cache_line) std::atomic<std::size_t> committed_early;  // see arena.cpp
 

@@ -4,6 +4,7 @@
 
 #include "node/node.hpp"
 #include "node/wait.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::node {
 namespace {
@@ -16,9 +17,12 @@ constexpr int fan_in = 8;
 GroupBarrier::GroupBarrier(std::vector<Member> members, int own_position)
     : members_(std::move(members)),
       position_(own_position),
-      queue_(&here.record(members_.front().index).group_waiters) {}
+      queue_(&here.record(members_.front().index).group_waiters) {
+  CAFETTO_ASSERT(position_ < size() && node_index(position_) == here.index);
+}
 
 int GroupBarrier::synchronize() {
+  CAFETTO_ASSERT(slot(position_, round_).round.load(std::memory_order_relaxed) == round_);
   ++round_;
   slot(position_, round_).round.store(round_, std::memory_order_release);
   std::atomic_thread_fence(std::memory_order_seq_cst);  // the last to arrive sees all slots
@@ -62,6 +66,7 @@ bool GroupBarrier::climb_tree() {
     const int width = child_width * fan_in;
     const int first = position_ / width * width;
     const int children = (std::min(width, size() - first) + child_width - 1) / child_width;
+    CAFETTO_ASSERT(level < member(first).barrier_state->arrivals.size());
     auto& arrivals = member(first).barrier_state->arrivals[level].value;
     if (arrivals.fetch_add(1, std::memory_order_acq_rel) + 1 !=
         round_ * static_cast<std::uint64_t>(children)) {

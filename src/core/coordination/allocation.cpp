@@ -67,13 +67,11 @@ struct Release {
 
 }  // namespace
 
-int allocate_among_survivors(Coarray& coarray, std::size_t bytes, Contents contents,
-                             const Proposal& proposal) {
-  const std::size_t storage = storage_bytes(bytes, contents) + proposal.header_bytes;
+int allocate_among_survivors(Coarray& coarray, std::size_t bytes, const Proposal& proposal) {
+  const std::size_t storage = bytes > SIZE_MAX / 2 ? bytes : bytes + proposal.header_bytes;
   std::unique_ptr<std::byte, Release> block(
       proposal.obstacle == Condition::ok ? allocate_symmetric(storage) : nullptr);
   if (block && proposal.initialize) proposal.initialize(block.get());
-  if (block && contents != Contents::data) std::memset(block.get(), 0, storage);
 
   if (observer != nullptr) observer->describe(text("of ", bytes, " bytes"), nullptr);
   Agreement agreed{bytes, bytes, proposal.cobounds_hash, true, block != nullptr, proposal.obstacle};
@@ -95,9 +93,8 @@ int allocate_among_survivors(Coarray& coarray, std::size_t bytes, Contents conte
   return failed;
 }
 
-void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
-                      const Proposal& proposal) {
-  const int failed = allocate_among_survivors(coarray, bytes, contents, proposal);
+void allocate_coarray(Coarray& coarray, std::size_t bytes, const Proposal& proposal) {
+  const int failed = allocate_among_survivors(coarray, bytes, proposal);
   if (failed < 0) return;
   release_coarray(coarray);
   raise_departed(failed);

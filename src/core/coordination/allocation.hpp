@@ -18,12 +18,11 @@ struct Proposal {
 
 // Collective over the current team. If it raises, nothing was allocated. If images have failed, the
 // survivors allocate, and it returns the rank of a failed one; otherwise -1.
-[[nodiscard]] int allocate_among_survivors(Coarray& coarray, std::size_t bytes, Contents contents,
+[[nodiscard]] int allocate_among_survivors(Coarray& coarray, std::size_t bytes,
                                            const Proposal& proposal);
 
 // The same for a caller that cannot go on after an error: a failed image is one.
-void allocate_coarray(Coarray& coarray, std::size_t bytes, Contents contents,
-                      const Proposal& proposal = {});
+void allocate_coarray(Coarray& coarray, std::size_t bytes, const Proposal& proposal = {});
 
 // Faults unless the current team may deallocate it.
 void require_current_team(const Coarray& coarray);

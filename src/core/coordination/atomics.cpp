@@ -7,6 +7,7 @@
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -29,6 +30,7 @@ Word apply(std::byte* address, const AtomicAction& action) {
 }
 
 std::int64_t apply_at(std::byte* address, const AtomicAction& action) {
+  CAFETTO_ASSERT(action.bytes == 4 || action.bytes == 8);
   return action.bytes == 8 ? apply<std::int64_t>(address, action)
                            : apply<std::int32_t>(address, action);
 }

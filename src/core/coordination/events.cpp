@@ -7,6 +7,7 @@
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/remote.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -39,6 +40,7 @@ void count_post(int rank, std::size_t offset) {
 }
 
 void consume(const Counter& counter, std::int64_t wanted, bool may_give_up) {
+  CAFETTO_ASSERT(wanted > 0 && counter.posts_offset != counter.consumed_offset);
   auto& posts = word(job.rank, counter.posts_offset);
   auto& consumed = word(job.rank, counter.consumed_offset);
   const auto try_consume = [&] {
@@ -62,13 +64,6 @@ void consume(const Counter& counter, std::int64_t wanted, bool may_give_up) {
 }
 
 }  // namespace
-
-Counter event_counter(const Coarray& events, std::size_t index) {
-  const std::size_t place = index * sync_variable_bytes;
-  events.check_bounds(place, sync_variable_bytes);
-  return {events.offset + place, events.offset + round_up(events.size, cache_line) + place,
-          SyncPoint::Kind::event};
-}
 
 void notify(const Counter& counter, int rank) {
   require_not_failed(rank);

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/data/coarray.hpp"
 #include "core/job/observer.hpp"
 
 namespace cafetto::core {
@@ -16,9 +15,6 @@ struct Counter {
   std::size_t consumed_offset;
   SyncPoint::Kind kind = SyncPoint::Kind::counter;
 };
-
-// `index` counts the elements of a coarray of events from 0.
-Counter event_counter(const Coarray& events, std::size_t index);
 
 // Orders this image's puts to that image, but no others, before the new count.
 void notify(const Counter& counter, int rank);

@@ -7,6 +7,7 @@
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -78,6 +79,7 @@ class Lock {
 
  private:
   LockResult wait_for_turn() {
+    CAFETTO_ASSERT(owner_ != nobody);
     node::Waiter waiter(record_of(is_on_node(rank_) ? rank_ : job.rank).lock_waiters);
     while (true) {
       waiter.pause();

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/data/copy.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -79,6 +80,7 @@ void reduce_in_cube(TeamLink& link, const Cube& cube, int distance, const Elemen
                     const Reduction& reduction) {
   if (distance == cube.size) return;
   const int partner = cube.partner(distance);
+  CAFETTO_ASSERT(partner != link.own_node() && partner < link.node_count());
   const bool is_last_round = 2 * distance == cube.size;
   if (is_last_round || elements.count * elements.size <= largest_exchanged_whole) {
     send(link, partner, elements);

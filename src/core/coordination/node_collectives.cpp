@@ -6,6 +6,7 @@
 #include "core/data/copy.hpp"
 #include "node/local_heap.hpp"
 #include "node/node.hpp"
+#include "support/assert.hpp"
 #include "support/wire.hpp"
 
 namespace cafetto::core {
@@ -89,6 +90,7 @@ void reduce_small(NodeGroup& group, const Section& data, const Reduction& reduct
   const auto contribution = [&](int position) {
     return position == own_position ? own.data() : group.incoming(position);
   };
+  CAFETTO_ASSERT(bytes <= own.size());
   pack(own.data(), data, 0, count);
   move_bytes(group.outgoing(), own.data(), bytes);
   group.synchronize(label);
@@ -145,6 +147,7 @@ void reduce_large(NodeGroup& group, const Section& data, const Reduction& reduct
 
 void reduce_on_node(NodeGroup& group, const Section& data, const Reduction& reduction,
                     std::uint64_t label, int receiver) {
+  CAFETTO_ASSERT(group.size() > 1 && receiver >= every_position && receiver < group.size());
   if (data.bytes() > node::barrier_payload_bytes) {
     reduce_large(group, data, reduction, label, receiver);
   } else {
@@ -154,6 +157,7 @@ void reduce_on_node(NodeGroup& group, const Section& data, const Reduction& redu
 }
 
 void broadcast_on_node(NodeGroup& group, const Section& data, std::uint64_t label, int source) {
+  CAFETTO_ASSERT(group.size() > 1 && source >= 0 && source < group.size());
   const bool is_source = source == group.position();
   if (data.bytes() <= node::barrier_payload_bytes) {
     if (is_source) pack(group.outgoing(), data, 0, data.count());

@@ -12,6 +12,7 @@
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -58,6 +59,7 @@ void send_signals(Kind kind, const Ranks& ranks) {
     for (const int rank : ranks) observer->release(sync_point(kind, job.rank, rank));
   }
   for (const int rank : ranks) {
+    CAFETTO_ASSERT(rank >= 0 && rank < job.size);
     const std::uint64_t count = ++partner(rank).sent[kind];
     if (is_on_node(rank)) {
       signal(kind, job.rank, rank).store(count, std::memory_order_release);

@@ -27,9 +27,14 @@ int own_position(const std::vector<int>& ranks) {
 }
 
 void make_current(Team& team) {
+  CAFETTO_ASSERT(team.value != nullptr &&
+                 team.ranks[static_cast<std::size_t>(team.own_image - 1)] == job.rank);
   current_team_pointer = &team;
   // An observer must see every access, so the scalar fast path then knows of no image.
-  cafetto_direct_access = {observer == nullptr ? team.ranks.size() : 0, team.coarray_bases.data()};
+  cafetto_direct_access.coarray_bases = team.coarray_bases.data();
+  std::atomic_ref(cafetto_direct_access.image_count)
+      .store(observer == nullptr ? team.ranks.size() : 0, std::memory_order_relaxed);
+  end_direct_access_after_failure();
 }
 
 // Collective over the team the first time, which is why it is not left until someone asks.
@@ -101,17 +106,12 @@ void sync_team(Team& team) {
   synchronize(team);
 }
 
-void end_team(void (*forget)(Coarray&), void (*clear_up)()) {
+void end_team(void (*clear_up)()) {
   Team& team = current_team();
   if (team.parent == nullptr) fault("there is no CHANGE TEAM to end");
   const int missing = synchronize_survivors(team);
-  if (clear_up != nullptr) clear_up();
-  while (!team.coarrays.empty()) {
-    Coarray& coarray = **team.coarrays.begin();
-    const bool belongs_to_runtime = coarray.belongs_to_runtime;
-    release_coarray(coarray);
-    if (!belongs_to_runtime) forget(coarray);
-  }
+  clear_up();
+  while (!team.coarrays.empty()) release_coarray(**team.coarrays.begin());
   make_current(*team.parent);
   if (missing >= 0) raise_departed(missing);
 }

@@ -11,15 +11,8 @@
 
 #include "core/coordination/node_group.hpp"
 #include "core/coordination/team_link.hpp"
+#include "core/job/direct_access.hpp"
 #include "core/job/error.hpp"
-
-// What a scalar access needs of the current team. It has C linkage and a fixed layout because
-// frontend/gfortran/scalar_access.c is compiled into users' programs.
-struct CafettoDirectAccess {
-  std::size_t image_count;
-  std::byte* const* coarray_bases;  // by image index minus one; null if on another node
-};
-extern "C" [[gnu::visibility("default")]] CafettoDirectAccess cafetto_direct_access;
 
 namespace cafetto::core {
 
@@ -87,8 +80,7 @@ int rank_in_sibling(std::int64_t number, int image);
 void change_team(const void* value);
 void sync_team(Team& team);
 
-// Synchronizes and calls `clear_up`. Then deallocates the coarrays that the team still holds, and
-// passes each to `forget`.
-void end_team(void (*forget)(Coarray&), void (*clear_up)() = nullptr);
+// Synchronizes and calls `clear_up`. Then deallocates the coarrays that the team still holds.
+void end_team(void (*clear_up)());
 
 }  // namespace cafetto::core

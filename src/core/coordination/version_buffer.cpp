@@ -7,6 +7,8 @@
 #include "core/coordination/collectives.hpp"
 #include "core/data/copy.hpp"
 #include "core/data/transfer.hpp"
+#include "core/job/departures.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -26,9 +28,7 @@ VersionBuffer::VersionBuffer(std::size_t version_bytes, int versions, int consum
   if (versions < 1) fault("a buffer needs at least one version, not ", versions);
   if (version_bytes > SIZE_MAX / 2 / versions_)
     fault("the size of a version is negative or absurd");
-  allocate_coarray(storage_, slot_offset(versions_ - 1) + cache_line + version_bytes,
-                   Contents::data);
-  storage_.belongs_to_runtime = true;
+  allocate_coarray(storage_, slot_offset(versions_ - 1) + cache_line + version_bytes);
   std::byte* own = storage_.address_on(job.rank);
   std::fill_n(own, first_slot, std::byte{0});
   synchronize(current_team());
@@ -54,13 +54,11 @@ void VersionBuffer::commit(const Section& value, bool may_give_up) {
     fault("the value has ", bytes, " bytes, but a version holds ", version_bytes_);
   }
   if (committed_ >= versions_) wait_for_event(counter(freed), 1, may_give_up);
-  const std::size_t slot = slot_offset(committed_++);
+  std::byte* slot = storage_.address_on(consumer_) + slot_offset(committed_++);
   const ElementType size_type{.bytes = sizeof bytes};
-  Place size_place{storage_, consumer_, {pointer_to(slot), size_type}};
-  put(size_place, Section::packed(&bytes, size_type, 1));
-  Place place{storage_, consumer_,
-              Section::packed(pointer_to(slot + cache_line), value.type, value.count())};
-  put(place, value);
+  require_not_failed(consumer_);
+  put(consumer_, {slot, size_type}, Section::packed(&bytes, size_type, 1));
+  put(consumer_, Section::packed(slot + cache_line, value.type, value.count()), value);
   notify(counter(filled), consumer_);
 }
 
@@ -78,6 +76,7 @@ void VersionBuffer::retrieve(const Section& value, bool may_give_up) {
 }
 
 Counter VersionBuffer::counter(std::size_t index) const {
+  CAFETTO_ASSERT(index == filled || index == freed);
   const std::size_t start = storage_.offset + 2 * index * cache_line;
   return {start, start + cache_line};
 }

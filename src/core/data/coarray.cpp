@@ -6,6 +6,7 @@
 #include "core/data/static_data.hpp"
 #include "node/mapping.hpp"
 #include "node/node.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -18,12 +19,6 @@ void Coarray::fault_out_of_bounds(std::size_t first_byte, std::size_t bytes) con
   const auto first = static_cast<std::ptrdiff_t>(first_byte);
   fault("the access is outside the coarray: it reaches from byte ", first, " to ",
         first + static_cast<std::ptrdiff_t>(bytes) - 1, ", and the coarray has ", size, " bytes");
-}
-
-// An event has a second word, on other cache lines; see coordination/events.hpp.
-std::size_t storage_bytes(std::size_t bytes, Contents contents) {
-  return contents == Contents::events && bytes < SIZE_MAX / 4 ? 2 * round_up(bytes, cache_line)
-                                                              : bytes;
 }
 
 void raise_no_memory(std::size_t bytes) {
@@ -49,15 +44,14 @@ std::size_t reserve_symmetric(std::size_t bytes) {
   return offset_on(job.rank, address_of(block));
 }
 
-void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents contents) {
-  coarray = {.offset = reserve_symmetric(storage_bytes(bytes, contents)), .size = bytes};
-}
-
 std::byte* allocate_symmetric(std::size_t bytes) {
   return arena->allocate(bytes, node::Commit::early);
 }
 
-void release_symmetric(std::byte* block) { arena->release(block); }
+void release_symmetric(std::byte* block) {
+  CAFETTO_ASSERT(own_coarray_region.contains(block));
+  arena->release(block);
+}
 
 const std::byte* enclosing_coarray(const void* address) {
   return pointer_to(arena->enclosing(address).start);

@@ -16,7 +16,6 @@ struct Coarray {
   std::size_t offset = 0;
   std::size_t size = 0;
   Team* team = nullptr;  // the one that must deallocate it; null if static or deallocated
-  bool belongs_to_runtime = false;  // and not to a front end
 
   [[nodiscard]] std::byte* address_on(int rank) const { return address_at(rank, offset); }
 
@@ -35,20 +34,14 @@ struct Coarray {
   [[noreturn]] void fault_out_of_bounds(std::size_t first_byte, std::size_t bytes) const;
 };
 
-enum class Contents { data, locks, events };
-
-// What a lock or an event takes up of a coarray's size.
+// What a lock takes up of a coarray's size.
 constexpr std::size_t sync_variable_bytes = 8;
 
 node::Arena& start_coarray_heap();
 
-// These need no communication, because all images make the same calls in the same order. The
-// memory holds zeros.
+// Needs no communication, because all images make the same calls in the same order. The memory
+// holds zeros.
 std::size_t reserve_symmetric(std::size_t bytes);
-void register_static_coarray(Coarray& coarray, std::size_t bytes, Contents contents);
-
-// The bytes that a coarray of that size takes up.
-std::size_t storage_bytes(std::size_t bytes, Contents contents);
 
 // This image's part of an allocation that its whole team makes. Null if there is no room.
 std::byte* allocate_symmetric(std::size_t bytes);

@@ -5,6 +5,7 @@
 
 #include "core/data/copy_box.hpp"
 #include "core/data/copy_kernels.hpp"
+#include "support/assert.hpp"
 #include "support/wire.hpp"
 
 namespace cafetto::core {
@@ -169,6 +170,7 @@ void assign_apart(const Section& to, const Section& from) {
 void pack(void* packed, const Section& from, std::size_t first, std::size_t count) {
   const std::size_t size = from.type.bytes;
   if (count == 0 || size == 0) return;
+  CAFETTO_ASSERT(first + count <= from.count());
   if (from.is_packed()) {
     move_bytes(packed, from.base + first * size, count * size);
   } else {
@@ -179,6 +181,7 @@ void pack(void* packed, const Section& from, std::size_t first, std::size_t coun
 void unpack(const Section& to, std::size_t first, std::size_t count, const void* packed) {
   const std::size_t size = to.type.bytes;
   if (count == 0 || size == 0) return;
+  CAFETTO_ASSERT(first + count <= to.count());
   if (to.is_packed()) {
     move_bytes(to.base + first * size, packed, count * size);
   } else {

@@ -7,6 +7,7 @@
 
 #include "core/data/element.hpp"
 #include "support/arithmetic.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 
@@ -44,6 +45,7 @@ struct Section {
   }
 
   void add(std::ptrdiff_t extent, std::ptrdiff_t stride, const std::ptrdiff_t* offsets = nullptr) {
+    CAFETTO_ASSERT(ndims < max_dims);
     dims[static_cast<std::size_t>(ndims++)] = {extent < 0 ? 0 : extent, stride, offsets};
   }
 

@@ -8,13 +8,6 @@
 namespace cafetto::core {
 namespace {
 
-// Changes the section in place, because copying one costs as much as a small transfer.
-const Section& locate(Place& place) {
-  place.coarray.check_bounds(place.section);
-  place.section.base = place.coarray.address_on(place.rank) + address_of(place.section.base);
-  return place.section;
-}
-
 void write_values(Buffer& message, const Section& values) {
   pack(message.extend(values.bytes()), values, 0, values.count());
 }
@@ -93,9 +86,5 @@ void copy(int to_rank, const Section& to, int from_rank, const Section& from) {
   fetch(fetched, from_rank, from);
   store(to_rank, to, fetched);
 }
-
-void put(Place& to, const Section& from) { put(to.rank, locate(to), from); }
-void get(const Section& to, Place& from) { get(to, from.rank, locate(from)); }
-void copy(Place& to, Place& from) { copy(to.rank, locate(to), from.rank, locate(from)); }
 
 }  // namespace cafetto::core

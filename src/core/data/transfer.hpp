@@ -18,16 +18,4 @@ void fetch(const Section& to, int rank, const Section& from);
 // A put to `remote` or a get from it. Either section may be null if it is not known.
 void observe_transfer(int rank, Use use, const Section* remote, const Section* local);
 
-// Part of a coarray on some image. The section's base is an offset in the coarray.
-struct Place {
-  const Coarray& coarray;
-  int rank;
-  Section section;
-};
-
-// These fault if a place reaches outside its coarray. They use up their places.
-void put(Place& to, const Section& from);
-void get(const Section& to, Place& from);
-void copy(Place& to, Place& from);
-
 }  // namespace cafetto::core

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/job/direct_access.hpp"
 #include "core/job/error.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
 #include "network/endpoint.hpp"
+#include "support/assert.hpp"
 
 namespace cafetto::core {
 
@@ -71,7 +73,11 @@ void start_departures() {
 }
 
 ImageState known_state(int rank) {
-  return is_on_node(rank) ? record_of(rank).state.load() : remote_states[rank].load();
+  CAFETTO_ASSERT(rank >= 0 && rank < job.size);
+  if (!is_on_node(rank)) return remote_states[rank].load();
+  const ImageState state = record_of(rank).state.load();
+  if (state == ImageState::failed) end_direct_access_after_failure();
+  return state;
 }
 
 ImageState inquire_state(int rank) {

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "node/node.hpp"
+#include "support/assert.hpp"
 #include "transport/transport.hpp"
 
 namespace cafetto::core {
@@ -48,6 +49,9 @@ inline bool is_within_reach(int rank, const void* address) {
 }
 
 // For an image on this node.
-inline node::ImageRecord& record_of(int rank) { return node::here.record(job.node_indices[rank]); }
+inline node::ImageRecord& record_of(int rank) {
+  CAFETTO_ASSERT(rank >= 0 && rank < job.size && is_on_node(rank));
+  return node::here.record(job.node_indices[rank]);
+}
 
 }  // namespace cafetto::core

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cfenv>
 #include <cstdlib>
 #include <numeric>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "core/data/coarray.hpp"
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
+#include "core/job/direct_access.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
 #include "core/lifecycle/debugger.hpp"
@@ -47,7 +49,8 @@ constinit bool faces_mpiexec = false;  // with no shepherd between, and not srun
 node::Arena* coarray_arena = nullptr;
 node::Arena* heap_arena = nullptr;
 
-bool promote_to_huge_pages() {
+bool keep_house() {
+  end_direct_access_after_failure();
   return coarray_arena->promote_to_huge_pages() || heap_arena->promote_to_huge_pages();
 }
 
@@ -155,6 +158,10 @@ void on_killed(int index) {
 }  // namespace
 
 void start() {
+  // STOP reports the exceptions that signal, and those of other libraries' start-up are not the
+  // program's.
+  std::fexcept_t exceptions{};
+  std::fegetexceptflag(&exceptions, FE_ALL_EXCEPT);
   try {
     enter_debugger_if_asked();
     adopt(join_job());
@@ -178,13 +185,14 @@ void start() {
       if (job.size > 1 || tagged) start_output_forwarding();
     }
     // From here on, other images' requests may run.
-    node::start_service(run_requested_procedure, promote_to_huge_pages);
+    node::start_service(run_requested_procedure, keep_house);
     if (job.spans_nodes) network::start_helper_thread(watched_image, end_job_for_silence);
     if (job.transport != nullptr) node::watch_lifelines(on_killed);
     node::tell_shepherd(node::Membership::joined);
   } catch (const std::exception& error) {
     node::end_job(EXIT_FAILURE, text("cafetto: ", error.what(), "\n"));
   }
+  std::fesetexceptflag(&exceptions, FE_ALL_EXCEPT);
 }
 
 }  // namespace cafetto::core
