@@ -97,6 +97,21 @@ def test_litmus_tests_fail_without_the_flush(cafetto, nodes, case):
     assert "check failed" in nodes(3, 1, *disturbed(cafetto, case), env=env).stderr
 
 
+@pytest.mark.parametrize(
+    ("network", "damage", "flaw"),
+    [
+        ("mpich", "cut", "it is too short"),
+        ("openmpi", "function", "it names no function"),
+        ("shmem", "cut", "it is too short"),
+    ],
+)
+def test_malformed_message_ends_the_job(cafetto, nodes, network, damage, flaw):
+    command = disturbed(cafetto, LITMUS[0])
+    done = nodes(2, 1, *command, network=network, env={"TEST_DAMAGE": damage})
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"image 2: receiving from image 1: a message is malformed: {flaw}" in done.stderr
+
+
 @every_network
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),

@@ -1,11 +1,14 @@
 // TEST_DELAY_SEED=N holds messages back, each pair of images differently but in order.
+// TEST_DAMAGE=cut or =function spoils the first message with a record that image 2 receives.
 // TEST_WITHOUT_FLUSH=1 takes out the wait for puts to third images, which litmus tests must notice.
 #include <cstdlib>
 #include <deque>
 #include <map>
 #include <random>
+#include <string_view>
 
 #include "network/endpoint.hpp"
+#include "network/message_format.hpp"
 #include "os/futex.hpp"
 
 namespace {
@@ -45,6 +48,33 @@ class Delayed final : public Messages {
   std::map<int, std::deque<std::pair<Clock::time_point, Message>>> held_;
 };
 
+class Damaged final : public Messages {
+ public:
+  Damaged(Messages& inner, bool cuts) : inner_(inner), cuts_(cuts) {}
+
+  [[nodiscard]] std::size_t largest_message() const override { return inner_.largest_message(); }
+  void send(int to, std::byte* data, std::size_t size) override { inner_.send(to, data, size); }
+  std::byte* next_sent() override { return inner_.next_sent(); }
+  void release(const Message& message) override { inner_.release(message); }
+
+  bool receive(Message& message) override {
+    constexpr std::size_t first_record = sizeof(cafetto::network::MessageHeader);
+    if (!inner_.receive(message)) return false;
+    if (message.size == first_record || std::exchange(is_done_, true)) return true;
+    if (cuts_) {
+      message.size = first_record + 4;
+    } else {
+      const_cast<std::byte*>(message.data)[first_record] ^= std::byte{1};
+    }
+    return true;
+  }
+
+ private:
+  Messages& inner_;
+  bool cuts_;
+  bool is_done_ = false;
+};
+
 }  // namespace
 
 using cafetto::network::Effect;
@@ -58,6 +88,9 @@ void confirm(Effect least, int except) asm("__wrap_" CONFIRM);
 
 Messages& open_messages(Transport& transport) {
   Messages& messages = real_open_messages(transport);
+  if (const char* damage = std::getenv("TEST_DAMAGE"); damage != nullptr && transport.rank() == 1) {
+    return *new Damaged(messages, std::string_view(damage) == "cut");
+  }
   const char* seed = std::getenv("TEST_DELAY_SEED");
   if (seed == nullptr) return messages;
   return *new Delayed(messages, std::strtoul(seed, nullptr, 10) * 1000 + transport.rank());

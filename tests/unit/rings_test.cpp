@@ -7,6 +7,8 @@
 #include <deque>
 #include <random>
 
+#include "support/wire.hpp"
+
 namespace {
 
 using cafetto::network::RingLayout;
@@ -188,4 +190,24 @@ TEST_CASE("a sealed frame has arrived only when each of its bytes has") {
     torn[bit / 8] ^= std::byte{1} << bit % 8;
     REQUIRE_FALSE(has_arrived(torn.data(), 640, torn.size()));
   }
+}
+
+TEST_CASE("a frame whose header is wrong is refused") {
+  using cafetto::network::FrameHeader;
+  const RingLayout layout{.rings_per_pool = 0, .ring_bytes = 4096};
+  const auto receive = [&](FrameHeader header) {
+    Wire wire{std::mt19937(layout.ring_bytes)};
+    Memory memory(wire, 0, true);
+    Rings rings(memory, 0, 2, layout);
+    header.stamp = cafetto::network::stamp_of(0);
+    std::memcpy(wire.at({0, layout.frame_offset(0, 0)}), &header, sizeof header);
+    cafetto::transport::Message message{};
+    return rings.receive(message);
+  };
+  CHECK(receive({.payload_bytes = 8, .sender = 1}));
+  CHECK_THROWS_AS(receive({.payload_bytes = 8, .sender = 2}), cafetto::MalformedMessage);
+  CHECK_THROWS_AS(receive({.payload_bytes = 8, .sender = -1}), cafetto::MalformedMessage);
+  CHECK_THROWS_AS(receive({.payload_bytes = 1024, .sender = 1}), cafetto::MalformedMessage);
+  CHECK_THROWS_AS(receive({.freed = 64, .payload_bytes = 8, .sender = 1}),
+                  cafetto::MalformedMessage);
 }

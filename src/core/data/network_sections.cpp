@@ -271,7 +271,15 @@ Section read_shape(Reader& message) {
 
 Section read_own_section(Reader& message) {
   const Section section = read_shape(message);
-  require_own_memory(section.span());
+  const AddressRange span = section.span();
+  require_own_memory(span);
+  // Only vector subscripts can name an element twice.
+  std::size_t distinct_bytes = section.type.bytes;
+  for (const Dim& dim : section) {
+    if (dim.offsets == nullptr || dim.extent == 0)
+      distinct_bytes *= static_cast<std::size_t>(dim.extent);
+  }
+  require_in_message(distinct_bytes <= span.size, "its section overlaps itself");
   return section;
 }
 
