@@ -50,7 +50,8 @@ add_library(cafetto_runtime STATIC
   core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/network_rows.cpp
   core/data/network_sections.cpp core/data/leases.cpp core/data/section.cpp core/data/transfer.cpp
   core/coordination/allocation.cpp core/coordination/atomics.cpp core/coordination/collectives.cpp
-  core/coordination/events.cpp core/coordination/locks.cpp core/coordination/network_collectives.cpp
+  core/coordination/events.cpp core/coordination/critical_home.cpp
+  core/coordination/locks.cpp core/coordination/network_collectives.cpp
   core/coordination/node_collectives.cpp core/coordination/node_group.cpp
   core/coordination/reduction.cpp core/coordination/sync_images.cpp core/coordination/team.cpp
   core/coordination/team_formation.cpp core/coordination/team_link.cpp

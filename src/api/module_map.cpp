@@ -83,6 +83,7 @@ std::uintptr_t ModuleMap::decode(const PortableAddress& address) const {
   const auto entry = std::ranges::find(entries_, address.module, &Entry::id);
   if (entry == entries_.end())
     core::fault("the type comes from a library that not all images have loaded");
+  require_in_message(address.offset < entry->range.size, "it points outside a library");
   return entry->range.start + address.offset;
 }
 

@@ -38,12 +38,13 @@ TypeDescription read_description(Reader& message) {
   type.clone_procedure = reinterpret_cast<TypeDescription::Clone>(pointer_to<void>(read()));
   type.tables = message.read<TypeDescription::Tables>();
   type.descriptor_words = message.read<std::size_t>();
+  require_in_message(type.descriptor_words <= type.descriptor.size(), "its descriptor is too long");
   std::generate_n(type.descriptor.begin(), type.descriptor_words, read);
   return type;
 }
 
 void pack_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
-  const core::Section values = core::read_shape(arguments);
+  const core::Section values = core::read_own_section(arguments);
   serialize(results, values, read_description(arguments));
 }
 

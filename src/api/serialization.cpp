@@ -118,11 +118,6 @@ class Serializer {
   Word highest_ = 0;
 };
 
-template <class Item>
-std::span<const Item> read_items(Reader& message, std::size_t count) {
-  return {reinterpret_cast<const Item*>(message.read_bytes(count * sizeof(Item))), count};
-}
-
 }  // namespace
 
 void serialize(Buffer& message, const core::Section& values, const TypeDescription& type,
@@ -138,9 +133,20 @@ void serialize(Buffer& message, const core::Section& values, const TypeDescripti
 
 SerializedValues::SerializedValues(Reader& message)
     : header_(message.read<Header>()),
-      blocks_(read_items<Block>(message, header_.block_count)),
-      tables_(read_items<TypeTable>(message, header_.table_count)),
-      contents_(message.read_bytes(header_.storage_bytes)) {}
+      blocks_(message.read_array<Block>(header_.block_count)),
+      tables_(message.read_array<TypeTable>(header_.table_count)),
+      contents_(message.read_bytes(header_.storage_bytes)) {
+  const auto require_inside = [&](std::size_t offset, std::size_t bytes) {
+    require_in_message(offset <= header_.storage_bytes && bytes <= header_.storage_bytes - offset,
+                       "a part of its values lies outside them");
+  };
+  require_inside(0, header_.value_bytes);
+  for (const Block& block : blocks_) {
+    require_inside(block.offset, block.bytes);
+    require_inside(block.pointer_offset, sizeof(Word));
+  }
+  for (const TypeTable& table : tables_) require_inside(table.pointer_offset, sizeof(Word));
+}
 
 void SerializedValues::copy_contents(std::byte* storage) const {
   std::copy_n(contents_, header_.storage_bytes, storage);
@@ -157,6 +163,7 @@ void SerializedValues::unpack_within(std::byte* storage) const {
 }
 
 void SerializedValues::unpack(const core::Section& values) const {
+  require_in_message(values.bytes() <= header_.storage_bytes, "it has too few values");
   const Buffer staging(header_.storage_bytes);
   copy_contents(staging.data());
   // Backwards, so that a block has its components' addresses before it is copied.

@@ -274,7 +274,7 @@ void start_two_images() {
       mmap(nullptr, 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   node::here.mapping = {address_of(reserved + guard), 2 * bytes_per_image};
   mprotect(reserved + guard, node::here.mapping.size, PROT_READ | PROT_WRITE);
-  node::here.slice_bytes = node::here.mapping.size;
+  node::here.coarray_bytes = node::here.mapping.size;
   node::here.size = 1;
   node::here.control = &node::ControlBlock::create(os::create_shared_object(), 1);
   node::configure_waiting(

@@ -2,11 +2,13 @@
 
 #include <atomic>
 
+#include "core/coordination/critical_home.hpp"
 #include "core/coordination/segment.hpp"
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
+#include "network/losses.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::core {
@@ -110,6 +112,12 @@ class Lock {
   int owner_ = nobody;
 };
 
+LockResult enter_critical_at(const Coarray& lock, int home) {
+  Lock section(lock, 0, home);
+  const LockResult result = section.try_acquire();
+  return result == LockResult::busy ? section.acquire() : result;
+}
+
 }  // namespace
 
 LockResult acquire_lock(const Coarray& locks, std::size_t index, int rank, bool wait) {
@@ -137,11 +145,29 @@ void release_lock(const Coarray& locks, std::size_t index, int rank) {
 }
 
 LockResult enter_critical(const Coarray& lock) {
-  Lock section(lock, 0, 0);
-  const LockResult result = section.try_acquire();
-  return result == LockResult::busy ? section.acquire() : result;
+  if (!job.spans_nodes) return enter_critical_at(lock, 0);
+  while (true) {
+    const int home = claim_critical(lock.offset);
+    try {
+      const LockResult result = enter_critical_at(lock, home);
+      occupy_critical(lock.offset, home);
+      return result;
+    } catch (const Error&) {
+      drop_critical_claim(lock.offset, home);
+      if (!network::is_lost(home)) throw;
+    }
+  }
 }
 
-void leave_critical(const Coarray& lock) { Lock(lock, 0, 0).release(); }
+void leave_critical(const Coarray& lock) {
+  if (!job.spans_nodes) return static_cast<void>(Lock(lock, 0, 0).release());
+  const int home = home_of_occupied_critical(lock.offset);
+  try {
+    Lock(lock, 0, home).release();
+  } catch (const Error&) {
+    if (!network::is_lost(home)) throw;
+  }
+  drop_critical_claim(lock.offset, home);
+}
 
 }  // namespace cafetto::core

@@ -32,11 +32,12 @@ void print_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
 void Finding::write_to(Buffer& message) const {
   message.write_text(identity);
   message.write_text(text);
-  message.write(is_error);
+  message.write<int>(is_error ? 1 : 0);
 }
 
 Finding Finding::read_from(Reader& message) {
-  return {std::string(message.read_text()), std::string(message.read_text()), message.read<bool>()};
+  return {std::string(message.read_text()), std::string(message.read_text()),
+          message.read<int>() != 0};
 }
 
 void report(const Finding& finding) {

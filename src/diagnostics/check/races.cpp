@@ -80,15 +80,17 @@ std::vector<Finding> new_findings(const Races& races) {
   return findings;
 }
 
-void check_at_owner(int /*caller*/, Reader& arguments, Buffer& results) {
+void check_at_owner(int caller, Reader& arguments, Buffer& results) {
   const ClockView clock = read_clock(arguments);
+  require_in_message(std::cmp_equal(clock.size(), job.size), "its clock is not of this job");
   const std::scoped_lock lock(owner().mutex);
   Races races;
   while (!arguments.at_end()) {
     const auto entry = arguments.read<EntryHeader>();
-    const std::span words(reinterpret_cast<const std::uint64_t*>(
-                              arguments.read_bytes(std::size_t{entry.word_count} * 8)),
-                          entry.word_count);
+    const auto words = arguments.read_array<std::uint64_t>(entry.word_count);
+    require_in_message(entry.party.rank == caller && entry.party.use <= core::Use::atomic_write &&
+                           entry.first_word + words.size() <= std::tuple_size_v<PageBits>,
+                       "it describes no access of its sender");
     // Static data has two addresses.
     const std::uint64_t page = core::shared_address(job.rank, entry.page * page_bytes) / page_bytes;
     owner().history.add(entry.party, clock, {page, entry.first_word, words}, races);
