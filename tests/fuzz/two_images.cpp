@@ -38,7 +38,12 @@ class Loop final : public transport::Transport, public transport::Messages {
     edits_ = edits;
     queue_.clear();
     count_ = idle_polls_ = 0;
+    mirrors_ = false;
   }
+
+  // For operations in which both do the same: what goes to the other image comes from it.
+  void mirror() { mirrors_ = true; }
+
   [[nodiscard]] bool is_empty() const { return queue_.empty(); }
 
   [[nodiscard]] int rank() const override { return 0; }
@@ -55,7 +60,7 @@ class Loop final : public transport::Transport, public transport::Messages {
   void send(int to, std::byte* data, std::size_t size) override {
     sent_.push_back(data);
     if (to == silent_image) return;
-    queue_.push_back({1 - to, to, {data, data + size}});
+    queue_.push_back({mirrors_ ? to : 1 - to, mirrors_ ? 0 : to, {data, data + size}});
     for (const Edit& edit : edits_) {
       if (edit.message == count_) apply(edit, queue_.back());
     }
@@ -116,6 +121,7 @@ class Loop final : public transport::Transport, public transport::Messages {
   std::deque<Letter> queue_;
   std::vector<std::byte*> sent_;
   Data current_;
+  bool mirrors_ = false;
   unsigned count_ = 0;
   unsigned idle_polls_ = 0;
 };
@@ -204,7 +210,8 @@ bool send_to_leader() {
   core::TeamLink link(7, pair);
   link.begin_operation(3);
   const Data part(40, std::byte{9});
-  link.send(0, part.data(), part.size());  // which the loop turns into image 2's
+  loop.mirror();
+  link.send(1, part.data(), part.size());
   return std::ranges::equal(link.receive(1, part.size()).bytes(), part);
 }
 
@@ -217,6 +224,7 @@ bool meet_after_a_failure() {
   link.begin_operation(3);
   link.complete_operation(&section);
   link.begin_operation(3);
+  loop.mirror();
   return link.meet_survivors(section) == silent_image;
 }
 
