@@ -89,7 +89,7 @@ class Rings final : public transport::Messages {
   bool is_freed_in_shared_ring(Peer& peer, Position position);
   void ask_for_private_ring(Peer& peer);
   transport::Place start_frame(Peer& peer, std::byte* frame, std::size_t payload_bytes);
-  void put_frame(Peer& peer, const Outgoing& parcel);
+  void put_frame(Peer& peer, const Outgoing& message);
 
   void open_new_rings();
   bool take_frame(InboundRing& inbound, transport::Message& message);
