@@ -30,6 +30,12 @@ module cafetto_api
     cafetto_flang_tables = 2
   integer(c_int64_t), parameter :: cafetto_sum = 0, cafetto_min = 1, cafetto_max = 2
 
+  ! The traits of a window.
+  integer(c_int64_t), parameter :: cafetto_written = 1, cafetto_may_be_own = 2, &
+    cafetto_may_be_copied = 4, cafetto_speculative = 8, cafetto_looked_up = 16
+  integer(c_int64_t), parameter :: cafetto_memory_elements = 2_c_int64_t**52
+  integer(c_int64_t), parameter :: cafetto_slot_count = 64
+
   ! Word 8 counts the posts and word 16 those consumed, so the first has a cache line to itself.
   type :: cafetto_event_type
     integer(c_int64_t), private :: cafetto_words(16) = 0
@@ -52,6 +58,10 @@ module cafetto_api
   type, bind(c) :: cafetto_type
     integer(c_int64_t), private :: state(64)
   end type cafetto_type
+
+  type, bind(c) :: cafetto_nest
+    integer(c_int64_t), private :: state(100)
+  end type cafetto_nest
 
   type, bind(c) :: cafetto_bytes
     integer(c_int64_t) :: words(4)
@@ -486,6 +496,68 @@ module cafetto_api
       integer(c_intptr_t), value :: variable
     end subroutine cafetto_notify_place
 
+    ! ---- Windows, through which the fast version of a loop nest loads and stores. A window is the
+    ! other image's memory, or a copy that is got before the nest.
+
+    pure subroutine cafetto_begin_nest(nest, is_fast) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_nest), intent(out) :: nest
+      logical(c_bool), intent(out) :: is_fast
+    end subroutine cafetto_begin_nest
+
+    ! Puts what has changed in copies, and frees them.
+    pure subroutine cafetto_end_nest(nest) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_nest), intent(inout) :: nest
+    end subroutine cafetto_end_nest
+
+    ! Points `holder`, as cafetto_view would, to an array of cafetto_memory_elements elements.
+    pure subroutine cafetto_view_memory(holder, element_bytes) bind(c)
+      import
+      implicit none (type, external)
+      type(*), intent(inout), target :: holder
+      integer(c_int64_t), value :: element_bytes
+    end subroutine cafetto_view_memory
+
+    ! Whether the image exists and has not failed, and so many accesses are worth a window.
+    pure logical(c_bool) function cafetto_may_open(accesses, image, coarray, coarray_bytes) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_int64_t), value :: accesses, image, coarray_bytes
+      integer(c_intptr_t), value :: coarray
+    end function cafetto_may_open
+
+    ! `start` is the index of the place's first element in that array, or 0 if there is no window.
+    ! The place's extents become those of a contiguous array that has its elements where they are.
+    pure subroutine cafetto_open_window(nest, place, traits, accesses, start) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_nest), intent(inout) :: nest
+      type(cafetto_place), intent(inout) :: place
+      integer(c_int64_t), value :: traits, accesses
+      integer(c_int64_t), intent(out) :: start
+    end subroutine cafetto_open_window
+
+    ! A slot keeps the window on one image: its cosubscript, the accesses that missed it, the index
+    ! for subscripts of 0, and each dimension's lower bound, upper bound and stride.
+    pure subroutine cafetto_clear_slots(slots, words, count) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_int64_t), intent(out) :: slots(*)
+      integer(c_int64_t), value :: words, count
+    end subroutine cafetto_clear_slots
+
+    ! Says whether to try to open the slot's window now.
+    pure subroutine cafetto_count_miss(slot, image, is_due) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_int64_t), intent(inout) :: slot(*)
+      integer(c_int64_t), value :: image
+      logical(c_bool), intent(out) :: is_due
+    end subroutine cafetto_count_miss
+
     ! ---- Types with allocatable components. The compiler's own code copies and frees them.
 
     ! Keeps a copy of the descriptor of `mold`, whose first word the runtime replaces to call
@@ -872,6 +944,6 @@ end module cafetto_api
 module cafetto_intrinsics
   implicit none (type, external)
   public
-  intrinsic :: allocated, any, associated, int, kind, lbound, len, logical, max, merge, min, &
-    move_alloc, null, present, random_seed, shape, size, storage_size, transfer, trim, ubound
+  intrinsic :: allocated, any, associated, iand, int, kind, lbound, len, logical, max, merge, &
+    min, move_alloc, null, present, random_seed, shape, size, storage_size, transfer, trim, ubound
 end module cafetto_intrinsics

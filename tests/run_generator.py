@@ -12,6 +12,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from generator.loops import LoopProgram
 from generator.program import STATEMENTS, Program, source_of
 from generator.runner import ACROSS_NODES, ONE_MACHINE, Runner
 from generator.support import support_source
@@ -27,6 +28,7 @@ def parse_arguments():
     add("first", type=int, help="the first seed")
     add("last", type=int, nargs="?", help="the last seed (default: the first)")
     add("--write", action="store_true", help="print the source, and run nothing")
+    add("--loops", action="store_true", help="write loop nests, not single statements")
     add("--compiler", default="12", help="12 to 16, flang, or a compiler's path (default: 12)")
     add("--flags", default="-O0", help="for the compiler, as in --flags='-O2 -g' (default: -O0)")
     add("--network", default="mpich", choices=[*NETWORKS, "none"], help="(default: mpich)")
@@ -41,9 +43,10 @@ def parse_arguments():
 def main():
     options = parse_arguments()
     seeds = range(options.first, (options.last or options.first) + 1)
+    kind = LoopProgram if options.loops else Program
     if options.write:
         print(
-            support_source() + source_of([Program(seed, options.statements) for seed in seeds]),
+            support_source() + source_of([kind(seed, options.statements) for seed in seeds]),
             end="",
         )
         return 0
@@ -56,7 +59,8 @@ def main():
         if options.network != "none":
             env |= using_network(cafetto, options.network)
             launches += ACROSS_NODES
-        runner = Runner(cafetto, env, launches, tuple(options.flags.split()), options.statements)
+        flags = tuple(options.flags.split())
+        runner = Runner(cafetto, env, launches, flags, options.statements, kind)
         runners = [runner.only(launch) for launch in launches] if options.rotate else [runner]
         runners = itertools.cycle(runners)
         for batch, failures in zip(

@@ -5,7 +5,7 @@ from harness import assert_passed
 from toolchains import using_gfortran, using_mpi
 
 
-def test_structures_are_copied_once_a_segment(cafetto):
+def test_structures_are_copied_until_they_change(cafetto):
     program = cafetto.program("view_cache")
     assert_passed(cafetto.cafrun(2, "--images-per-node", 1, program, env=using_mpi("mpich")))
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from generator.loops import LoopProgram
 from generator.program import Program, source_of
 from generator.runner import ACROSS_NODES, ONE_MACHINE, Runner
 from toolchains import COMPILERS, compilers_for, using_compiler, using_mpi
@@ -19,6 +20,14 @@ def test_programs_agree_with_the_model(cafetto, compiler):
     count = 30 if compiler == "flang" else 120  # Flang takes much longer over each
     runner = Runner(cafetto, env, ONE_MACHINE + ACROSS_NODES)
     assert runner.failures(range(first, first + count)) == {}
+
+
+def test_loops_agree_with_the_same_loops_on_ordinary_arrays(cafetto, compiler):
+    env = using_compiler(compiler) | using_mpi("mpich")
+    first = 1 + 1000 * list(COMPILERS).index(compiler)
+    launches = ((1, None), (3, None), *ACROSS_NODES)
+    runner = Runner(cafetto, env, launches, statements=4, kind=LoopProgram)
+    assert runner.failures(range(first, first + (4 if compiler == "flang" else 20))) == {}
 
 
 def test_optimized_programs_agree_and_have_no_races(cafetto):

@@ -22,6 +22,7 @@ Compiles and links coarray Fortran: translates the coarrays, and runs the compil
 Anywhere:
   --check               let `cafrun --check` see local accesses too; use it with -g
   --direct              do not translate: leave coarrays to the compiler
+  -fopt-info-coarray    say what is done with each loop that has coindexed data
 As the first argument:
   -s, --show            print the command instead of running it
   --emit FILE           print the translation of FILE; add the flags that compile it
@@ -88,7 +89,7 @@ int link_with_inlined_access(const Compiler& compiler, Arguments link, const Arg
 // Our own options, and those by which builds written for other runtimes ask for coarrays.
 bool is_ours(const std::string& word) {
   return is_any_of(word, {"--check", "--direct", "-lcaf_mpi", "-lcaf_openmpi", "-lcaf_mpich"}) ||
-         starts_with_any(word, {"-fcoarray", "-lcafetto-gfortran"});
+         starts_with_any(word, {"-fcoarray", "-fopt-info-coarray", "-lcafetto-gfortran"});
 }
 
 // A response file is passed on as it is if it can be, since its words may not fit a command line.
@@ -169,6 +170,8 @@ int run(const Arguments& given) {
       return 0;
     }
   }
+  if (has_any(expand_response_files(given), {"-fopt-info-coarray"}))
+    setenv(opt_info_variable, "1", 1);
   const Arguments rest(given.begin() + 1, given.end());
   if (given[0] == "--emit") return emit(rest);
   const bool show = is_any_of(given[0], {"-s", "-show", "--show"});

@@ -1,7 +1,8 @@
 // Gets, puts and copies of places.
+#include "api/transfers.hpp"
+
 #include <cstring>
 
-#include "api/place.hpp"
 #include "api/view_cache.hpp"
 #include "core/data/copy.hpp"
 #include "core/data/copy_box.hpp"
@@ -94,6 +95,8 @@ Section part_of_row(const Section& whole, std::size_t first, std::size_t count) 
   return part;
 }
 
+}  // namespace
+
 void put_changes(const Place& place, std::byte* values, const std::byte* original) {
   const Section to = place.resolved();
   const std::size_t size = to.type.bytes;
@@ -109,8 +112,6 @@ void put_changes(const Place& place, std::byte* values, const std::byte* origina
     put_untyped(place.rank, part, part.packed_at(values + first * size));
   }
 }
-
-}  // namespace
 
 CAFETTO_EXPORT void cafetto_get(const Place* place, const CDescriptor* to, Int category,
                                 Int to_kind, Int from_kind) {

@@ -23,6 +23,7 @@ caf runs this. It exits with 3, and writes nothing, if INPUT needs no translatio
   -I FOLDER                   where to look for modules and INCLUDE files
   --name FILE                 what the user calls INPUT
   --no-line-markers           leave out what ties lines to the user's files
+  --opt-info                  say what was done with each loop, or what prevented it
   --list-includes FILE        write the paths of the INCLUDE files there
 )";
 
@@ -37,6 +38,7 @@ struct Options {
   std::string name;
   std::string include_list;
   bool with_line_markers = true;
+  bool with_remarks = false;
 };
 
 std::optional<Options> read_options(int argc, char** argv) {
@@ -50,6 +52,7 @@ std::optional<Options> read_options(int argc, char** argv) {
       {"d-lines-as-code", no_argument, nullptr, 'd'},
       {"name", required_argument, nullptr, 'n'},
       {"no-line-markers", no_argument, nullptr, 'm'},
+      {"opt-info", no_argument, nullptr, 'r'},
       {"list-includes", required_argument, nullptr, 'i'},
       {},
   });
@@ -72,6 +75,7 @@ std::optional<Options> read_options(int argc, char** argv) {
       case 'd': options.form.d_lines_are_code = true; break;
       case 'n': options.name = value; break;
       case 'm': options.with_line_markers = false; break;
+      case 'r': options.with_remarks = true; break;
       case 'i': options.include_list = value; break;
       case 'I': options.folders.emplace_back(value); break;
       case 'o': options.output = value; break;
@@ -95,6 +99,9 @@ int run(const Options& options) {
   const Outcome outcome = translate(source, modules, options.with_line_markers);
   for (const std::string& error : outcome.errors) std::cerr << error << '\n';
   if (!outcome.errors.empty()) return 1;
+  if (options.with_remarks) {
+    for (const std::string& remark : outcome.remarks) std::cerr << remark << '\n';
+  }
   if (!options.include_list.empty()) {
     std::string paths;
     for (const std::string& path : source.included_files) paths += path + '\n';

@@ -43,6 +43,18 @@ bool has_coarray_names(const Statement& syntax) {
   return found;
 }
 
+std::vector<std::string> located(const Source& source, const std::vector<Diagnostic>& diagnostics,
+                                 std::string_view severity) {
+  std::multimap<std::size_t, std::string> in_order;
+  for (const auto& [statement, message] : diagnostics) in_order.emplace(statement, message);
+  std::vector<std::string> lines;
+  for (const auto& [statement, message] : in_order) {
+    const Location& where = source.lines[source.statements[statement].first_line].where;
+    lines.push_back(text(*where.file, ":", where.line, ": ", severity, ": ", message));
+  }
+  return lines;
+}
+
 }  // namespace
 
 Outcome translate(const Source& source, Modules& modules, bool with_line_markers) {
@@ -55,15 +67,11 @@ Outcome translate(const Source& source, Modules& modules, bool with_line_markers
   Translation file{source, program, modules};
   if (program.diagnostics.empty()) resolve_associations(program);
   if (program.diagnostics.empty()) check(program);
-  if (program.diagnostics.empty()) lower(file);
+  Plans plans = program.diagnostics.empty() ? choose_nests(source, program) : Plans{};
+  if (program.diagnostics.empty()) lower(file, plans);
 
-  Outcome outcome;
-  std::multimap<std::size_t, std::string> in_order;
-  for (const auto& [statement, message] : program.diagnostics) in_order.emplace(statement, message);
-  for (const auto& [statement, message] : in_order) {
-    const Location& where = source.lines[source.statements[statement].first_line].where;
-    outcome.errors.push_back(text(*where.file, ":", where.line, ": error: ", message));
-  }
+  Outcome outcome{.errors = located(source, program.diagnostics, "error"),
+                  .remarks = located(source, plans.remarks, "note")};
   if (outcome.errors.empty() && !file.edits.statements.empty()) {
     outcome.translation = print(source, program, file.edits, with_line_markers);
   }

@@ -1,4 +1,4 @@
-// The translator as a whole: parse, resolve names, check, lower, print.
+// The translator as a whole: parse, resolve names, check, optimize, lower, print.
 #pragma once
 
 #include <optional>
@@ -10,6 +10,7 @@ namespace cafetto::translator {
 struct Outcome {
   std::optional<std::string> translation;  // nothing if the file needs none, or is invalid
   std::vector<std::string> errors;         // each "file:line: error: cause"
+  std::vector<std::string> remarks;        // on each loop with coindexed data, in the same form
 };
 
 Outcome translate(const Source& source, Modules& modules, bool with_line_markers);

@@ -24,6 +24,7 @@ class Runner:
     launches: tuple = ONE_MACHINE
     flags: tuple = ("-O0",)
     statements: int = STATEMENTS  # in each program
+    kind: type = Program
     support: Path = field(init=False)
 
     def __post_init__(self):
@@ -41,7 +42,7 @@ class Runner:
 
     def failures(self, seeds):
         """Maps each seed that fails to what went wrong, and the statements that it takes."""
-        programs = {seed: Program(seed, self.statements) for seed in seeds}
+        programs = {seed: self.kind(seed, self.statements) for seed in seeds}
         failures = self.failures_of(list(programs.values()))
         return {seed: self.shrunk(programs[seed], failure) for seed, failure in failures.items()}
 
@@ -51,7 +52,7 @@ class Runner:
             fewer.statements = [other for other in program.statements if other is not statement]
             if still := self.failures_of([fewer]):
                 program, failure = fewer, still[program.seed]
-        lines = [statement.lines[0] for statement in program.statements]
+        lines = [line for statement in program.statements for line in statement.lines]
         return "\n".join([failure.rstrip(), "with only these statements:", *indented(lines)])
 
     def failures_of(self, programs, source=None):

@@ -11,12 +11,12 @@ program faults
   type(team_type), save :: unformed
   integer, allocatable :: heap(:)[:], several(:)
   integer, save :: fixed(10)[*]
-  integer :: x, far
+  integer :: x, far, i
   character(32) :: mistake
 
   call get_command_argument(1, mistake)
   far = 98 + command_argument_count()
-  if (mistake == "component-bounds") allocate (box%values(3))
+  if (index(mistake, "component-bounds") > 0) allocate (box%values(3))
   sync all
   select case (mistake)
   case ("get-image")
@@ -42,6 +42,31 @@ program faults
     box[2]%view(1) = 1  ! null-pointer
   case ("component-bounds")
     x = box[2]%values(far)  ! component-bounds
+  case ("loop-image")
+    do i = 1, far
+      x = i
+      x = fixed(1)[far]  ! loop-image
+    end do
+  case ("loop-gathered-image")
+    do i = 1, far
+      x = i
+      x = fixed(1)[max(i/10, 1)]  ! loop-gathered-image
+    end do
+  case ("loop-outside")
+    do i = 1, far
+      x = i
+      fixed(i)[1] = 1  ! loop-outside
+    end do
+  case ("loop-unallocated")
+    do i = 1, far
+      x = i
+      x = box[2]%values(i)  ! loop-unallocated
+    end do
+  case ("loop-component-bounds")
+    do i = 1, far
+      x = i
+      x = box[2]%values(max(i - 90, 1))  ! loop-component-bounds
+    end do
   case ("sync-image")
     sync images (far)  ! sync-image
   case ("unlock")

@@ -12,6 +12,9 @@ namespace cafetto::tools {
 // Set by `caf --emit`: print the translation, and compile nothing.
 constexpr const char* emit_variable = "_CAFETTO_EMIT";
 
+// Set by `caf -fopt-info-coarray`.
+constexpr const char* opt_info_variable = "_CAFETTO_OPT_INFO";
+
 // Ends the stand-in with the status of a step that has already said what is wrong.
 struct StepFailed {
   int status;

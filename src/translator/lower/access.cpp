@@ -73,7 +73,7 @@ std::string Access::counterpart() const {
          lowering_.text.at({selector.end, whole.end});
 }
 
-std::string Access::image_arguments(bool by_address) {
+std::string Access::image_arguments(bool by_address, bool checks) {
   const Symbol& coarray = *reference_.coindexed()->symbol;
   Lines cosubscripts;
   for (const Expr& item : reference_.coindexed()->part->selector->items) {
@@ -85,8 +85,8 @@ std::string Access::image_arguments(bool by_address) {
   if (coarray.has("allocatable") && coarray.corank == 1) {
     bytes = "#allocatable";
   } else if (coarray.corank > 1) {
-    image = text("#image(", cobound_arguments(lowering_, reference_), ", [", joined(cosubscripts),
-                 "])");
+    image = text(checks ? "#image(" : "#image_index(", cobound_arguments(lowering_, reference_),
+                 ", [", joined(cosubscripts), checks ? "])" : "], #num_images())");
   } else if (const std::string lower = cobounds_of(lowering_, reference_)[0]; lower != "1_8") {
     image = text(image, " - ", lower, " + 1");
   }

@@ -30,6 +30,9 @@ class Access {
   // The last three arguments of the runtime's procedures for plain scalars.
   std::string scalar_arguments() { return image_arguments(false); }
 
+  // Those of cafetto_may_open, which never fault.
+  std::string unchecked_image_arguments() { return image_arguments(true, false); }
+
   // Each of the next three emits code, and only one may be called. `purpose` is "get" or the like.
 
   // Makes `place` describe the data. With `if_present`, the last component may be unallocated, and
@@ -62,7 +65,7 @@ class Access {
 
   std::string stable(const Expr& expr);
   void evaluate_subscripts();
-  std::string image_arguments(bool by_address);
+  std::string image_arguments(bool by_address, bool checks = true);
   // With `may_wait`, the next step may do it in the same call.
   void select(std::string_view purpose, bool may_wait = false);
   // Emits the views and checks up to the last step, and returns the designator up to its name.

@@ -3,6 +3,7 @@
 #include "translator/lower/assignment.hpp"
 #include "translator/lower/coordination.hpp"
 #include "translator/parse/cursor.hpp"
+#include "translator/source/directives.hpp"
 
 namespace cafetto::translator {
 namespace {
@@ -46,8 +47,9 @@ Replacement lower_do_while(Lowering& lowering) {
 // What the expressions of a construct's header put back must not wait for the construct's end.
 void lower_header(Lowering& lowering) {
   // Flang's TRANSFER is slow, but a variable of ours would be missing from a directive's clauses.
-  lowering.prefers_expression = lowering.file.modules.compiler == Compiler::gfortran ||
-                                follows_directive(lowering.file.source, lowering.node, "default");
+  lowering.prefers_expression =
+      lowering.file.modules.compiler == Compiler::gfortran ||
+      follows_directive(lowering.file.source, lowering.node.index, "default");
   std::vector<const Expr*> values;
   for_each_expression(lowering.syntax, [&](const Expr& expr) {
     const std::string before = lowering.text.at(expr.span);

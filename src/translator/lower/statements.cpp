@@ -9,9 +9,11 @@
 #include "translator/lower/imports.hpp"
 #include "translator/lower/input_output.hpp"
 #include "translator/lower/late_declarations.hpp"
+#include "translator/lower/nests.hpp"
 #include "translator/lower/specifications.hpp"
 #include "translator/parse/expression.hpp"
 #include "translator/resolve/intrinsics.hpp"
+#include "translator/source/directives.hpp"
 
 namespace cafetto::translator {
 namespace {
@@ -84,14 +86,14 @@ Replacement lower_action(Translation& file, const Node& node, const Statement& s
   Lowering lowering(file, node, syntax, text);
   if (syntax.form == Form::if_statement) return lower_if_statement(lowering);
   const auto captures = [&](std::size_t index) {
-    return follows_directive(file.source, file.program.nodes[index], "capture");
+    return follows_directive(file.source, index, "capture");
   };
   if (captures(node.index) || (node.index > 0 && captures(node.index - 1)))
     lowering.without_block = "an atomic capture";
   if (lower_into_block(lowering)) return lowering.block.around({});
   lower_branches(lowering);
   if (lowering.block.is_empty()) return std::nullopt;
-  if (follows_directive(file.source, node, "atomic")) {
+  if (follows_directive(file.source, node.index, "atomic")) {
     extend(file.edits.of(node).opening, lowering.block.opening());
     extend(file.edits.of(node).after, lowering.block.closing());
     return std::nullopt;
@@ -134,6 +136,22 @@ void lower_node(Translation& file, const Node& node) {
     file.edits.of(node).instead = replacement.value_or(Lines{text.whole()});
 }
 
+void lower_first_of_nest(Translation& file, Plans& plans, const Node& node) {
+  std::optional<Versions> versions;
+  try {
+    versions = lower_nest(file, plans.by_first_node.at(&node));
+  } catch (const Error& obstacle) {
+    plans.withdraw(node, obstacle.what());
+  }
+  const bool has_loop = is_loop(node.syntax.form);
+  if (versions && has_loop) file.enclose(*node.construct, versions->opening, versions->closing);
+  lower_node(file, node);
+  std::optional<Lines>& instead = file.edits.of(node).instead;
+  if (!versions || has_loop || !instead) return;
+  prepend(*instead, versions->opening);
+  extend(*instead, versions->closing);
+}
+
 void finish_scope(Translation& file, const Scope& scope) {
   if (scope.body_end == nullptr) return;
   const Lines marks = leave_scopes(file, scope, scope);
@@ -159,18 +177,18 @@ Lines lower_made_up(Translation& file, const Node& node, const std::string& stat
 }
 
 std::string lower_made_up_expression(Translation& file, const Node& node,
-                                     const std::string& expression) {
+                                     const std::string& expression, std::string_view place) {
   Cursor cursor(expression);
   const Expr expr = parse_expression(cursor);
   const Statement syntax{.form = Form::declaration, .text = expression};
   EditedText text(expression);
   rename_environment(node, syntax, text);
   Lowering lowering(file, node, syntax, text);
-  lowering.without_block = "a cobound";
+  lowering.without_block = place;
   return lowering(expr);
 }
 
-void lower(Translation& file) {
+void lower(Translation& file, Plans& plans) {
   Program& program = file.program;
   for (Scope& scope : program.scopes)
     program.attempt(*scope.first, [&] { complete_scope(file, scope); });
@@ -180,6 +198,8 @@ void lower(Translation& file) {
       const bool is_masked = node.syntax.form == Form::where || node.syntax.form == Form::forall;
       if (is_masked && flatten_construct(file, *node.construct)) {
         index = node.construct->last->index;
+      } else if (plans.by_first_node.contains(&node)) {
+        lower_first_of_nest(file, plans, node);
       } else {
         lower_node(file, node);
       }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "translator/lower/block.hpp"
+#include "translator/optimize/choice.hpp"
 #include "translator/resolve/modules.hpp"
 #include "translator/resolve/reference.hpp"
 
@@ -88,11 +89,12 @@ struct Lowering {
 // Parses and translates an action statement as if it stood at `node`.
 Lines lower_made_up(Translation& file, const Node& node, const std::string& statement);
 
-// The same for a specification expression.
+// The same for an expression before which no statement can stand.
 std::string lower_made_up_expression(Translation& file, const Node& node,
-                                     const std::string& expression);
+                                     const std::string& expression,
+                                     std::string_view place = "a cobound");
 
 // Fills file.edits. What cannot be translated goes to the program's diagnostics.
-void lower(Translation& file);
+void lower(Translation& file, Plans& plans);
 
 }  // namespace cafetto::translator

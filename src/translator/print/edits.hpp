@@ -66,8 +66,9 @@ struct Edits {
   Edit& of(const Node& node) { return statements[node.index]; }
 };
 
-// Whether an OpenMP or other directive comes just before the statement and has that word in it.
-bool follows_directive(const Source& source, const Node& node, std::string_view word);
+// Not a statement: the lines behind it count as those of that node.
+constexpr char marker_sign = '^';
+inline std::string marker_of(const Node& node) { return marker_sign + std::to_string(node.index); }
 
 // The source with the edits, in its own form. Line markers give each statement its user's line.
 std::string print(const Source& source, const Program& program, const Edits& edits,

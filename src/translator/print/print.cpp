@@ -2,37 +2,14 @@
 #include "translator/parse/cursor.hpp"
 #include "translator/print/edits.hpp"
 #include "translator/print/writer.hpp"
+#include "translator/source/directives.hpp"
 
 namespace cafetto::translator {
 namespace {
 
-// What follows the sentinel, in lower case; empty if the line is no directive.
-std::string directive_in(const Line& line, const SourceForm& form) {
-  const std::string_view code = form.fixed ? line.text : trimmed(line.text);
-  if (code.size() < 6 ||
-      (code[0] != '!' && !(form.fixed && (lower(code[0]) == 'c' || code[0] == '*')))) {
-    return {};
-  }
-  return is_one_of(lower(code.substr(1, 4)), {"$omp", "$acc", "dir$", "gcc$"})
-             ? lower(code.substr(5))
-             : "";
-}
-
-bool has_word(std::string_view directive, std::initializer_list<std::string_view> words) {
-  bool found = false;
-  for_each_word(directive, [&](Span word) {
-    found = found || is_one_of(directive.substr(word.begin, word.end - word.begin), words);
-  });
-  return found;
-}
-
 bool is_for_loop(std::string_view directive) {
   return has_word(directive, {"do", "paralleldo", "simd", "loop", "taskloop", "distribute", "ivdep",
                               "unroll", "vector", "novector"});
-}
-
-std::size_t line_behind_previous(const Source& source, std::size_t statement) {
-  return statement == 0 ? 0 : source.statements[statement - 1].last_line + 1;
 }
 
 class Printer {
@@ -69,7 +46,12 @@ class Printer {
   }
 
   void write(const Lines& lines) {
-    for (const std::string& line : lines) writer_.statement(line);
+    for (const std::string& line : lines) write(line);
+  }
+
+  void write(const std::string& line, int label = 0) {
+    if (!line.starts_with(marker_sign)) return writer_.statement(line, label);
+    writer_.attribute_to(source_.lines[source_.statements[std::stoul(line.substr(1))].first_line]);
   }
 
   void write_leading(const Edit& edit, std::size_t index) {
@@ -111,8 +93,7 @@ class Printer {
         writer_.comment(original.text);
       extend(lines, edit.instead.value_or(Lines{original.text}));
       if (original.label != 0 && !keeps_label) prepend(lines, {"continue"});
-      for (const std::string& line : lines)
-        writer_.statement(line, &line == lines.data() ? original.label : 0);
+      for (const std::string& line : lines) write(line, &line == lines.data() ? original.label : 0);
       next_line_ = original.last_line + 1;
     }
     if (const std::string words = directive(next_line_);
@@ -146,15 +127,6 @@ class Printer {
 };
 
 }  // namespace
-
-bool follows_directive(const Source& source, const Node& node, std::string_view word) {
-  for (std::size_t line = line_behind_previous(source, node.index);
-       line < source.statements[node.index].first_line; ++line) {
-    const std::string words = directive_in(source.lines[line], source.form);
-    if (has_word(words, {word}) && !has_word(words, {"end"})) return true;
-  }
-  return false;
-}
 
 std::string print(const Source& source, const Program& program, const Edits& edits,
                   bool with_markers) {

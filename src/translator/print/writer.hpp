@@ -14,6 +14,8 @@ class Writer {
   // These stand for the user's line at `where`, and are indented like its text.
   void imitate(const Line& line);
   void statement(std::string_view text, int label = 0);
+  // The same without its indentation.
+  void attribute_to(const Line& line) { imitated_ = line.where; }
   void comment(std::string_view text);
 
   std::string output;

@@ -196,6 +196,14 @@ void declare(Node& node) {
     case Form::attribute:
     case Form::procedure:
     case Form::common: return declare_entities(node);
+    case Form::equivalence:
+      for (const Expr& set : syntax.items) {
+        for (const Expr& object : set.operands) {
+          if (!object.parts.empty())
+            node.scope->declare(object.parts[0].name).attributes.insert("equivalence");
+        }
+      }
+      return;
     case Form::data:
       for (const Expr& object : syntax.items) note_initialized(object, *node.scope);
       return;

@@ -53,6 +53,7 @@ Atom read_atoms(std::string_view contents) {
 constexpr std::array<std::string_view, 26> intrinsic_operators{
     "",   "+",  "-",  "+",  "-", "*", "/",  "**", "//", ".and.", ".or.", ".eqv.", ".neqv.",
     "==", "==", "/=", "/=", ">", ">", ">=", ">=", "<",  "<",     "<=",   "<=",    ".not."};
+constexpr std::size_t equivalences_place = 4;
 constexpr std::size_t assignment_place = 25;
 constexpr std::string_view bound_assignment = "26";
 
@@ -74,6 +75,9 @@ class ModuleReader {
       export_symbol(lower(exports[at].word), symbol(exports[at + 2]));
     }
     read_generics(file);
+    // Which of its variables are in them does not matter enough to find out.
+    if (file[equivalences_place].items.empty()) return;
+    for (Symbol& each : module_.storage) each.attributes.insert("equivalence");
   }
 
  private:
@@ -133,6 +137,8 @@ class ModuleReader {
     if (attributes[0].word == "DERIVED") symbol.role = Role::type;
     if (symbol.has("elemental") && !symbol.has("pure")) symbol.attributes.insert("impure");
     if (symbol.has("proc_pointer")) symbol.attributes.insert("pointer");
+    if (symbol.has("in_common")) symbol.attributes.insert("common");
+    if (symbol.has("cray_pointee")) symbol.attributes.insert("pointee");
     if (symbol.has("pdt_type")) symbol.attributes.insert("parameterized");
   }
 

@@ -1,0 +1,19 @@
+// How the integer expressions of a nest depend on its iterations.
+#pragma once
+
+#include "translator/optimize/nest.hpp"
+
+namespace cafetto::translator {
+
+// Whether nothing in the nest changes its value.
+bool is_invariant(const Expr& expr, const Nest& nest);
+
+// Whether it may be evaluated where the program would not have: it cannot fault.
+bool is_harmless(const Expr& expr, const Scope& scope);
+
+// The loops around `loop` whose indices it is an affine function of; nothing if it is none.
+// `statement` is the one that holds it.
+std::optional<std::vector<const Loop*>> affine_in(const Expr& expr, const Statement& statement,
+                                                  const Loop* loop, const Nest& nest);
+
+}  // namespace cafetto::translator

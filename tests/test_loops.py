@@ -1,0 +1,42 @@
+"""Loops with coindexed data. test_generator.py checks their results."""
+
+import pytest
+from harness import succeed
+from toolchains import using_mpi
+
+SOURCE = """\
+subroutine s(a, x, owner, n, p)
+  real :: a(n)[*], x(n)
+  integer :: owner(n), p
+  real, volatile, save :: flag[*]
+{}
+end subroutine
+"""
+
+
+def test_gets_from_another_node_travel_together(cafetto):
+    program = cafetto.program("loop_messages", flags=("-O2",))
+    done = cafetto.cafrun(2, "--images-per-node", 1, program, env=using_mpi("mpich"))
+    counts = list(map(int, done.stdout.split()))
+    assert len(counts) == 3, done.stderr
+    assert max(counts) < 40  # most take 3, and the watch for dead images may add some
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "remark"),
+    [
+        ("x(i) = a(n + 1 - i)[p]", 6, "a(n + 1 - i)[p]: found before the loop; one transfer"),
+        ("a(i)[p] = x(i)", 6, "a(i)[p]: found before the loop, on this machine"),
+        ("x(i) = a(i)[owner(i)]", 6, "a(i)[owner(i)]: each image's array is found once"),
+        ("x(i) = flag[p]", 6, "flag[p]: a call each time, since it is volatile"),
+        ("x(i) = a(i)[p]\nsync all", 5, "loop left as it is: line 7 ends a segment"),
+        ("x(i) = f(a(i)[p])", 5, "loop left as it is: line 6 calls f, which is not known to be"),
+    ],
+)
+def test_remarks_say_what_was_done_or_what_prevented_it(cafetto, tmp_path, body, line, remark):
+    (tmp_path / "s.f90").write_text(SOURCE.format(f"do i = 1, n\n{body}\nend do"))
+    command = [cafetto.tool("caf"), "-c", "s.f90"]
+    assert succeed(command, cwd=tmp_path).stderr == ""
+    remarks = succeed([*command, "-fopt-info-coarray"], cwd=tmp_path).stderr
+    assert remarks.startswith(f"s.f90:{line}: note: {remark}")
+    assert remarks.count("\n") == 1
