@@ -44,6 +44,7 @@ class MpiWatch {
   void take(const Report& report);
   void take_end(int image, const ImageEnd& end);
   void fail(const Verdict& verdict);
+  void overrule(const Verdict& verdict);
   void send_signals();
   void suspend();
   [[nodiscard]] bool has_waited_enough() const;
@@ -76,7 +77,7 @@ class MpiWatch {
   bool is_debugged_ = number_setting(Setting::debug_image) != 0;
   node::Tally tally_;
   int error_status_ = 0;
-  bool error_is_hearsay_ = false;  // the images' own, which may follow from one's silent death
+  bool error_is_hearsay_ = false;  // the images' status 1, which may be a mere consequence
   int fatal_signal_ = 0;
 };
 
@@ -101,6 +102,7 @@ int MpiWatch::run(Arguments launcher, const Arguments& command) {
   for (node::OutputRelay& relay : output_.relays) relay.finish();
   if (const std::optional<Verdict> failure = output_.failure()) fail(*failure);
   take_signals();
+  if (was_interrupted_ && launcher_status_.value_or(0) != 0 && error_is_hearsay_) error_status_ = 0;
   if (ended_ < image_count_ || was_interrupted_) {
     const int status = launcher_status_.value_or(0);
     fail({Verdict::Kind::error, status != 0 ? status : 1, "mpiexec has ended the job"});
@@ -206,11 +208,13 @@ void MpiWatch::take(const Report& report) {
     ++paused_;
   } else if (report.kind == ending) {
     ending_.insert(report.rank);
-    was_interrupted_ = was_interrupted_ || !has_dismissed_;
-  } else if (report.kind == refused) {
+    if (!has_dismissed_ || split_numbers(report.text, 1)[0] != carriers_.end)
+      was_interrupted_ = true;
+  } else if (report.kind == failure) {
     const std::size_t blank = report.text.find(' ') + 1;
-    fail({Verdict::Kind::error, static_cast<int>(split_numbers(report.text.substr(0, blank), 1)[0]),
-          report.text.substr(blank)});
+    overrule({Verdict::Kind::error,
+              static_cast<int>(split_numbers(report.text.substr(0, blank), 1)[0]),
+              report.text.substr(blank)});
   } else if (report.kind == ended) {
     ++ended_;
     ending_.erase(report.rank);
@@ -232,12 +236,12 @@ void MpiWatch::take_end(int image, const ImageEnd& end) {
   if (end.was_told || was_interrupted_) return;
   const Verdict verdict = node::judge_image(image, end.wait_status, end.state);
   if (end.error_status != 0) {
-    if (error_status_ == 0) error_is_hearsay_ = true;
-    fail({Verdict::Kind::error, end.error_status, {}});
+    if (error_status_ != 0) return;
+    error_status_ = end.error_status;
+    error_is_hearsay_ = end.error_status == 1;
   } else if (verdict.kind == Verdict::Kind::error ||
              (verdict.kind == Verdict::Kind::killed && end.membership < node::Membership::joined)) {
-    if (error_status_ == 1 && std::exchange(error_is_hearsay_, false)) error_status_ = 0;
-    fail(verdict);
+    overrule(verdict);
   } else {
     if (error_status_ == 0 || error_is_hearsay_) output_.announce(verdict.message);
     tally_.add(verdict);
@@ -251,6 +255,12 @@ void MpiWatch::fail(const Verdict& verdict) {
   if (error_status_ != 0) return;
   error_status_ = verdict.status;
   output_.announce(verdict.message);
+}
+
+// For a cause that the images may have noticed, and reported first.
+void MpiWatch::overrule(const Verdict& verdict) {
+  if (std::exchange(error_is_hearsay_, false)) error_status_ = 0;
+  fail(verdict);
 }
 
 void MpiWatch::send_signals() {

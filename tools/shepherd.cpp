@@ -63,7 +63,6 @@ class Shepherd {
   pid_t group_ = -1;                // of the child and all that it starts
   bool has_adopted_image_ = false;  // its script has ended, and it is still flushing its files
   int wait_status_ = 0;
-  int abort_status_ = 0;
   bool is_paused_ = false;
   bool may_leave_ = false;
   bool has_told_image_to_end_ = false;
@@ -85,7 +84,7 @@ void Shepherd::run() {
   try {
     start_image();
   } catch (const os::StartError& error) {
-    report(Kind::refused, text(error.status, " ", error.what()));
+    report(Kind::failure, text(error.status, " ", error.what()));
     report_end();
   }
   while (is_running() || !may_leave_) wait_for_event();
@@ -141,7 +140,7 @@ void Shepherd::wait_for_event() {
   }
   if (const std::size_t taken = input_.pass_on(watched[2])) report(Kind::taken, text(taken, " "));
   if (const std::optional<int> status = pmi_.pass_on(&watched[3]); status && is_running()) {
-    abort_status_ = (*status & 0xFF) == 0 ? EXIT_FAILURE : *status & 0xFF;
+    report(Kind::failure, text((*status & 0xFF) == 0 ? EXIT_FAILURE : *status & 0xFF, " "));
     end_image();
   }
   if (watched[5].revents != 0) take_news();
@@ -160,7 +159,7 @@ void Shepherd::take_signals() {
       set_paused(!is_paused_);
       if (is_paused_) report(Kind::paused);
     } else if (signal != SIGPIPE && !std::exchange(may_leave_, true) && is_running()) {
-      report(Kind::ending);
+      report(Kind::ending, text(signal, " "));
       end_image();
     }
   }
@@ -204,10 +203,9 @@ void Shepherd::reap() {
 void Shepherd::report_end() {
   CAFETTO_ASSERT(!is_running());
   deadline_.reset();
-  const int error_status = abort_status_ != 0 ? abort_status_ : news_.error_status;
   // After a normal end, commands that the program left running in the background go on.
   const node::Verdict::Kind kind = node::judge_image(rank_ + 1, wait_status_, news_.state).kind;
-  if (has_told_image_to_end_ || error_status != 0 || kind == node::Verdict::Kind::error ||
+  if (has_told_image_to_end_ || news_.error_status != 0 || kind == node::Verdict::Kind::error ||
       kind == node::Verdict::Kind::killed) {
     os::kill_descendants();
   }
@@ -216,8 +214,8 @@ void Shepherd::report_end() {
     if (stream.pipe >= 0) close(std::exchange(stream.pipe, -1));
   }
   if (const std::size_t taken = input_.finish()) report(Kind::taken, text(taken, " "));
-  report(Kind::ended, ImageEnd{wait_status_, news_.membership, news_.state, error_status,
-                               has_told_image_to_end_ && abort_status_ == 0}
+  report(Kind::ended, ImageEnd{wait_status_, news_.membership, news_.state, news_.error_status,
+                               has_told_image_to_end_}
                           .encode());
 }
 

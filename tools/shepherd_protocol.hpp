@@ -45,8 +45,8 @@ struct Report {
     errors = 'e',
     taken = 't',  // number: bytes of standard input that the image has read
     paused = 'p',
-    ending = 'n',   // the shepherd has told the image to end
-    refused = 'x',  // the program cannot be run; the status, a blank and the cause
+    ending = 'n',   // the shepherd has told the image to end; number: on which signal
+    failure = 'f',  // the job must end: the status, a blank and perhaps a message
     ended = 'd',    // an ImageEnd
   };
   Kind kind;

@@ -60,7 +60,8 @@ void wait_for_release(Lifeline& line) {
 }
 
 void let_go_of_lifeline() {
-  if (!here.forked && ending_signal() == 0) lifelines[here.index].let_go = true;
+  const bool is_signalled = ending_signal() != 0 && ending_signal() != os::end_request_signal();
+  if (!here.forked && !is_signalled) lifelines[here.index].let_go = true;
 }
 
 }  // namespace
