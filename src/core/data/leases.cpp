@@ -75,8 +75,8 @@ class GrantedLeases {
   };
 
   bool grant(int holder, AddressRange bytes, Bytes copy) {
-    // Only the mapping stays readable when the program frees the bytes.
-    if (!node::here.mapping.covers(bytes)) return false;
+    // Only a whole mapping stays readable when the program frees the bytes.
+    if (node::here.maps_on_demand || !node::here.mapping.covers(bytes)) return false;
     const std::pair range{bytes.start, bytes.size};
     if (entries_.size() == most_leases && !entries_.contains(range)) {
       ++overflows_;
@@ -117,7 +117,9 @@ std::optional<Lease> fetch_with_lease(Buffer& copy, int owner, AddressRange byte
   // Counted first, since a revocation may overtake the reply.
   const Lease lease{owner, revocations_by(owner)};
   RemoteCall call([](int caller, Reader& arguments, Buffer& results) {
-    granted_leases().answer(caller, arguments.read<AddressRange>(), results);
+    const auto wanted = arguments.read<AddressRange>();
+    require_own_memory(wanted);
+    granted_leases().answer(caller, wanted, results);
   });
   call.arguments().write(bytes);
   Reader results = call.call(owner);
