@@ -281,7 +281,7 @@ typedef int cafetto_server(int caller, const void* request, size_t bytes, cafett
 // An adapter is a shared library that serves a compiler's own lowering of coarrays. It calls this
 // before anything else, with any of its addresses. A process may have one, and then no translated
 // code. `server` may be null.
-void cafetto_attach(const void* adapter, cafetto_server* server);
+void cafetto_attach(const void* address, cafetto_server* server);
 
 // Both return null if there is no memory. Items start on multiples of 8 bytes, and stay where they
 // are until the next is added.
