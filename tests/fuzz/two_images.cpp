@@ -199,7 +199,7 @@ bool lock_and_unlock() {
 }
 
 bool post_event() {
-  core::notify(core::event_counter(coarray, 0), 1);
+  core::notify({coarray.offset, coarray.offset + cache_line}, 1);
   deliver_all();
   return far_words()[8] == 1;
 }
