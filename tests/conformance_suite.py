@@ -6,7 +6,7 @@
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import TESTS, assert_passed
@@ -33,6 +33,13 @@ class Case:
 
     def build(self, cafetto, flags=(), env=None):
         return cafetto.compile_with_checks(self.source, ("-O2", *flags, *self.flags), env)
+
+    def with_saved_variables(self, folder):
+        """A copy in which gfortran does not lose the main program's variables when that ends."""
+        main = re.compile(r"^program .*?^  implicit none[^\n]*", re.M | re.S)
+        copy = folder / self.source.name
+        copy.write_text(main.sub(r"\g<0>; save", self.source.read_text(), 1))
+        return replace(self, source=copy)
 
     def check_on_one_machine(self, cafetto, program, env=None):
         for images in self.images:

@@ -21,7 +21,8 @@ def test_conformance(request, cafetto, case, compiler):
 
 
 @pytest.mark.sanitized
-def test_with_sanitizers(cafetto, case):
-    program = case.build(cafetto, flags=("-O0",))
-    done = cafetto.cafrun(case.images[-1], program, env={"ASAN_OPTIONS": "detect_leaks=0"})
+def test_with_sanitizers(cafetto, case, tmp_path):
+    program = case.with_saved_variables(tmp_path).build(cafetto, flags=("-O0",))
+    done = cafetto.cafrun(case.images[-1], program)
+    assert "Sanitizer" not in done.stderr, done.stderr
     assert_passed(done, case.status)

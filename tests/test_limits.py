@@ -57,6 +57,7 @@ def test_all_images_follow_the_limits_of_one(cafetto, program):
     assert_passed(cafetto.cafrun(3, "bash", "-c", script, "bash", program, "refusal", 400))
 
 
+@pytest.mark.sanitized
 def test_limit_on_files_is_none_on_memory(cafetto, program):
     for _ in range(20):
         assert_passed(cafrun_under(cafetto, TINY_FILES, 4, program, "coarray", 1))
@@ -81,6 +82,11 @@ def test_memory_from_c_is_reached_wherever_it_lies(cafetto, compiler, route):
     program = cafetto.program("memory_limits", flags=("-O2", *route), env=using_compiler(compiler))
     for limits in LAYOUTS.values():
         assert_passed(cafrun_under(cafetto, limits, 3, program, "from-c", 1))
+
+
+def test_service_thread_has_a_large_stack_if_there_is_no_limit(cafetto):
+    program = cafetto.program("deep_stack", flags=("-O0",))
+    assert_passed(cafrun_under(cafetto, LAYOUTS["no-stack-limit"], 2, program))
 
 
 @pytest.fixture(scope="module")

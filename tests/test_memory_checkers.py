@@ -7,7 +7,6 @@ from limits import cafrun_under, under
 from toolchains import required, using_compiler
 
 CAP = "ulimit -v 16000000;"  # Valgrind would shadow a mapping of any size
-CASES = ["teams/allocation_in_teams"]
 
 
 @pytest.fixture
@@ -15,9 +14,9 @@ def valgrind():
     return [required("valgrind"), "--quiet", "--leak-check=full", "--error-exitcode=9"]
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_valgrind_finds_nothing(cafetto, valgrind, name):
-    done = cafrun_under(cafetto, CAP, 2, *valgrind, case_named(name).build(cafetto))
+def test_valgrind_finds_nothing(cafetto, valgrind, tmp_path):
+    program = case_named("components/deep_gets").with_saved_variables(tmp_path).build(cafetto)
+    done = cafrun_under(cafetto, CAP, 2, *valgrind, program)
     assert_passed(done)
     assert done.stderr == ""
 
@@ -55,15 +54,16 @@ def sanitizing(cafetto, tmp_path_factory):
     return ("-O0", "-fsanitize=address")
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", ["components/deep_gets", "teams/allocation_in_teams"])
 @pytest.mark.parametrize("compiler", [12, 16])
-def test_address_sanitizer_finds_nothing(cafetto, sanitizing, name, compiler):
-    done = cafetto.cafrun(3, case_named(name).build(cafetto, sanitizing, using_compiler(compiler)))
+def test_address_sanitizer_finds_nothing(cafetto, sanitizing, tmp_path, name, compiler):
+    case = case_named(name).with_saved_variables(tmp_path)
+    done = cafetto.cafrun(3, case.build(cafetto, sanitizing, using_compiler(compiler)))
     assert_passed(done)
     assert done.stderr == ""
 
 
 def test_address_sanitizer_finds_the_programs_leak(cafetto, sanitizing):
     done = cafetto.cafrun(2, cafetto.program("memory_limits", flags=sanitizing), "leak", 0)
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert "Direct leak of" in done.stderr

@@ -11,6 +11,7 @@
 #include "api/type_tables.hpp"
 #include "core/data/copy.hpp"
 #include "node/shared_malloc.hpp"
+#include "os/valgrind.hpp"
 
 namespace cafetto::api {
 namespace {
@@ -80,6 +81,7 @@ class Serializer {
   };
 
   void scan(const Pending& block) {
+    os::mark_as_defined({address_of(block.clone), block.bytes});
     BlockLayout layout =
         layout_of({block.clone, block.bytes}, block.elements, type_.tables, *modules_);
     for (const std::size_t at : layout.addresses) {

@@ -10,10 +10,12 @@ namespace cafetto::diagnostics {
 namespace {
 
 void note_shared_memory_written() {
-  for (const AddressRange& part : node::mapped_parts()) os::note_written_by_others(part);
+  os::mark_as_defined(
+      {address_of(node::here.control), node::ControlBlock::size_for(node::here.size)});
+  for (const AddressRange& part : node::mapped_parts()) os::mark_as_defined(part);
   for (const core::StaticSegment* segment = core::static_segments; segment != nullptr;
        segment = segment->next) {
-    os::note_written_by_others(segment->own);
+    os::mark_as_defined(segment->own);
   }
 }
 

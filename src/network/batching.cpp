@@ -3,6 +3,7 @@
 
 #include "network/endpoint_state.hpp"
 #include "network/message_format.hpp"
+#include "os/valgrind.hpp"
 
 namespace cafetto::network {
 namespace {
@@ -99,6 +100,7 @@ void reclaim_buffers() {
 void send_batch(Channel& channel, std::uint64_t flags) {
   if (channel.is_lost) return discard_batch(channel);
   const std::span batch = close_batch(channel, flags);
+  os::mark_as_defined({address_of(batch.data()), batch.size()});
   if (!self->halted) self->transport.send(channel.rank, batch.data(), batch.size());
 }
 

@@ -47,7 +47,7 @@ struct ImageRecord {
 
   CoreUse core_use;
 
-  // Here rather than in the slices, each of which costs its visitors page tables.
+  // Here rather than in the heaps, each of which costs its visitors page tables.
   BarrierState initial_barrier;
 };
 

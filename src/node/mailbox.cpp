@@ -79,8 +79,8 @@ void fill(Message& message, Bytes contents) {
 
 // Another image has written it, perhaps over bytes that were undefined here.
 Bytes contents_of(Message& message) {
-  os::note_written_by_others({address_of(&message), sizeof message});
-  os::note_written_by_others({address_of(message.data()), message.size});
+  os::mark_as_defined({address_of(&message), sizeof message});
+  os::mark_as_defined({address_of(message.data()), message.size});
   return {message.data(), message.size};
 }
 
@@ -204,7 +204,7 @@ bool serve_mailbox() {
   std::atomic<Message*>& mailbox = here.own_record().mailbox;
   if (mailbox.load(std::memory_order_relaxed) == nullptr) return false;
   for (Message* message = mailbox.exchange(nullptr); message != nullptr;) {
-    os::note_written_by_others({address_of(message), sizeof(Message)});
+    os::mark_as_defined({address_of(message), sizeof(Message)});
     Message* next = message->next;
     if (message->stage.load(std::memory_order_relaxed) == Stage::consumed) {
       release_local(message);

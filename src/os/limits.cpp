@@ -41,6 +41,7 @@ const Capacity& capacity() {
 
 std::size_t address_space_limit() { return resource_limit(RLIMIT_AS); }
 std::size_t file_size_limit() { return resource_limit(RLIMIT_FSIZE); }
+std::size_t stack_limit() { return resource_limit(RLIMIT_STACK); }
 
 std::size_t segment_size_limit() {
   shminfo limits{};

@@ -7,9 +7,10 @@
 
 namespace cafetto::os {
 
-// Those of ulimit -v and ulimit -f, in bytes, or `unlimited`.
+// Those of ulimit -v, -f and -s, in bytes, or `unlimited`.
 std::size_t address_space_limit();
 std::size_t file_size_limit();
+std::size_t stack_limit();
 
 // The most that one job should put into a System V segment; 0 if there are none.
 std::size_t segment_size_limit();

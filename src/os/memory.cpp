@@ -18,6 +18,7 @@
 #include "os/error.hpp"
 #include "os/files.hpp"
 #include "os/limits.hpp"
+#include "os/valgrind.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::os {
@@ -207,11 +208,13 @@ void Snapshot::discard() {
 }
 
 AddressRange mapped_pages_around(AddressRange range) {
-  const auto page = static_cast<std::size_t>(getpagesize());
+  const std::size_t page = page_size();
   const std::uintptr_t start = range.start / page * page;
   const std::uintptr_t end = round_up(range.end(), page);
   // MS_ASYNC does nothing but look for holes.
-  if (end <= range.start || msync(pointer_to(start), end - start, MS_ASYNC) != 0) return {};
+  // Valgrind takes it for a read, and would report the program's own access anyway.
+  if (end <= range.start) return {};
+  if (!runs_under_valgrind() && msync(pointer_to(start), end - start, MS_ASYNC) != 0) return {};
   return {start, end - start};
 }
 

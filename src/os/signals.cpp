@@ -9,9 +9,10 @@
 
 #include <cstring>
 #include <ctime>
-#include <thread>
+#include <memory>
 
 #include "os/error.hpp"
+#include "os/limits.hpp"
 #include "os/valgrind.hpp"
 #include "support/arithmetic.hpp"
 #include "support/assert.hpp"
@@ -151,14 +152,28 @@ void start_background_thread(std::function<void()> body) {
   sigset_t blocked;
   sigfillset(&blocked);
   for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&blocked, fault);
-  sigset_t previous;
-  pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-  std::thread([body = std::move(body)] {
+  using Body = std::function<void()>;
+  const auto run = [](void* argument) -> void* {
     is_background = true;
     keep_thread_reachable();
-    body();
-  }).detach();
+    const std::unique_ptr<Body> own(static_cast<Body*>(argument));
+    (*own)();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  // It runs the program's code too. With no limit the C library would give it only 2 MiB.
+  if (stack_limit() == unlimited) pthread_attr_setstacksize(&attributes, 32 * mib);
+  sigset_t previous;
+  pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, run, new Body(std::move(body)));
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  pthread_attr_destroy(&attributes);
+  if (error == 0) return;
+  errno = error;
+  throw_errno("start a thread (see ulimit -u, -s and -v)");
 }
 
 }  // namespace cafetto::os

@@ -69,6 +69,7 @@ extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
           "libstdc++.", "libasan.", "libubsan.", "libcafetto-", "libcafetto."}) {
       if (name.starts_with(prefix)) return 0;
     }
+    if (is_compiler_library(name)) return 0;
     const auto [next, its_data] = *static_cast<decltype(original)*>(context);
     return next(module, size, its_data);
   };

@@ -121,6 +121,8 @@ contains
   subroutine overwrite_undefined()
     integer, allocatable :: field(:)[:], scratch(:)
     integer, save :: fixed(100)[*]
+    type(box), save :: holder[*], copy
+    integer :: round
 
     allocate (field(100)[*], scratch(100))
     field(:) = scratch
@@ -130,6 +132,18 @@ contains
     fixed(:)[right_image()] = 1
     sync images (*)
     call check(all(field == 1) .and. all(fixed == 1), "the neighbour's values")
+
+    allocate (holder%values(10))
+    holder%values(3) = this_image()
+    sync all
+    copy = holder[left_image()]
+    call check(copy%values(3) == left_image(), "a component that is partly undefined")
+    call co_broadcast(scratch(:3), 1)
+    do round = 1, 4
+      call co_max(field(:3))
+      call check(all(field(:3) == 1), "a collective after one with undefined values")
+    end do
+    sync all
   end subroutine overwrite_undefined
 
   ! Image 2 waits for image 1, which waits for the test.
