@@ -38,6 +38,7 @@ target_link_options(cafetto_object_files INTERFACE LINKER:--as-needed)
 # Everything that does not depend on the compiler.
 add_library(cafetto_runtime STATIC
   os/source_lines.cpp
+ 
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
   node/mapping.cpp node/lifelines.cpp node/shepherd_link.cpp node/wait.cpp

@@ -125,8 +125,8 @@ void hand_over_piece(Message& message) {
 }
 
 void answer(Message& message) {
-  CAFETTO_ASSERT(message.stage.load(std::memory_order_relaxed) == Stage::posted &&
-                 message.size <= message.capacity);
+  CAFETTO_ASSERT(message.stage.load(std::memory_order_relaxed) == Stage::posted);
+  CAFETTO_ASSERT(message.kind == Kind::fetch || message.size <= message.capacity);
   message.stage.store(Stage::taken, std::memory_order_relaxed);
   switch (message.kind) {
     case Kind::request: run_request(message); break;
