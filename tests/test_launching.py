@@ -131,6 +131,19 @@ def test_signal_to_cafrun(endings, tmp_path, number, to_group):
         assert_tidy(process, tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("number", "status", "message"),
+    [(signal.SIGTERM, 1, "was killed by"), (signal.SIGUSR1, 128 + signal.SIGUSR1, "died of")],
+    ids=["term", "usr1"],
+)
+def test_signal_to_one_image(endings, tmp_path, number, status, message):
+    with started([*endings, "hang"], cwd=tmp_path) as process:
+        os.kill(int(process.stdout.readline()), number)
+        _, err = process.communicate(timeout=TIME_LIMIT)
+    assert process.returncode == status, err
+    assert f"cafetto: image 4 {message} signal {int(number)}" in err
+
+
 def test_warnings_of_batch_systems_reach_every_image(cafrun):
     script = "trap 'echo 1' USR1; trap 'echo 2; exit' USR2; echo 0; while :; do sleep 0.05; done"
     with started([*cafrun, "sh", "-c", script]) as process:

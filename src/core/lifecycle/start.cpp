@@ -35,6 +35,7 @@
 #include "node/wait.hpp"
 #include "os/error.hpp"
 #include "os/modules.hpp"
+#include "os/signals.hpp"
 #include "os/valgrind.hpp"
 #include "support/settings.hpp"
 
@@ -116,9 +117,13 @@ Placement join_job() {
   if (launcher && !is_lone_task(*launcher)) {
     node::greet_shepherd(handle);
     faces_mpiexec = launcher->family != nullptr && !node::has_shepherd();
+    const bool dies_of_user_signal = os::has_default_action(SIGUSR1);
     job.transport = &network::open_transport(
         *launcher,
         {network::programs_mpi() != nullptr, end_job_for_transport, close_transport_early});
+    // MPICH takes it for news of failures from Hydra, which a shepherd never causes.
+    if (node::has_shepherd() && dies_of_user_signal)
+      static_cast<void>(std::signal(SIGUSR1, SIG_DFL));
     job.rank = job.transport->rank();
     warn_of_unknown_settings(job.rank == 0 && !node::has_shepherd());  // else cafrun has warned
     return network::join_nodes(*job.transport);
