@@ -137,7 +137,7 @@ void invite_woken_image() {
   }
 }
 
-void sleep_in_sight(WaitQueue& queue, std::uint32_t ticket, std::chrono::nanoseconds timeout) {
+bool sleep_in_sight(WaitQueue& queue, std::uint32_t ticket, std::chrono::nanoseconds timeout) {
   const std::size_t offset = address_of(&queue) - address_of(here.control);
   CAFETTO_ASSERT(offset < ControlBlock::size_for(here.size));
   CoreUse& own = here.own_record().core_use;
@@ -145,14 +145,14 @@ void sleep_in_sight(WaitQueue& queue, std::uint32_t ticket, std::chrono::nanosec
   own.idle_since.store(now, relaxed);
   own.ticket.store(ticket, relaxed);
   own.queue.store(static_cast<std::uint32_t>(offset), relaxed);
-  {
-    std::optional<OfferToMove> offer;
-    if (is_contended(now)) offer.emplace(own.movable);
-    queue.sleep(ticket, timeout);
-  }
+  std::optional<OfferToMove> offer;
+  if (is_contended(now)) offer.emplace(own.movable);
+  const bool woken_in_contention = queue.sleep(ticket, timeout) && offer.has_value();
+  offer.reset();
   own.queue.store(0, relaxed);
   own.idle_since.store(0, relaxed);
   own.core.store(sched_getcpu(), relaxed);
+  return woken_in_contention;
 }
 
 }  // namespace cafetto::node

@@ -28,6 +28,7 @@ bool is_core_wanted();
 void invite_woken_image();
 
 // WaitQueue::sleep(), in sight of the other images. The queue is one of the control block's.
-void sleep_in_sight(WaitQueue& queue, std::uint32_t ticket, std::chrono::nanoseconds timeout);
+// Returns true if it was woken while the cores are contended.
+bool sleep_in_sight(WaitQueue& queue, std::uint32_t ticket, std::chrono::nanoseconds timeout);
 
 }  // namespace cafetto::node

@@ -103,10 +103,12 @@ void Waiter::sleep() {
     return;  // for the owner's last check
   }
   // Naps of an eighth of the time slept so far add at most that much to the wait.
-  sleep_in_sight(queue_, ticket_,
-                 wait_policy.must_poll
-                     ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
-                     : longest_sleep);
+  const os::Clock::duration timeout =
+      wait_policy.must_poll ? std::min((now - asleep_since_) / 8 + 10us, longest_nap_between_polls)
+                            : longest_sleep;
+  // If the wait goes on, the core that this image has just got may serve another.
+  spinning_ = sleep_in_sight(queue_, ticket_, timeout);
+  spin_until_ = {};
   armed_ = false;
 }
 
