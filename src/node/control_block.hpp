@@ -43,7 +43,8 @@ struct ImageRecord {
 
   alignas(cache_line) std::atomic<Message*> mailbox;
   WaitQueue service_waiters;
-  std::atomic<std::uint64_t> stall_mark;  // see wait.hpp
+  std::atomic<std::uint64_t> missing_signals;  // see core/coordination/sync_images.cpp
+  std::atomic<std::uint64_t> stall_mark;       // see wait.hpp
 
   CoreUse core_use;
 

@@ -46,6 +46,9 @@ class Waiter {
 
   void pause();
 
+  // Whether the next pause() may sleep.
+  [[nodiscard]] bool is_armed() const { return armed_; }
+
   // Changes each time that a long wait has been found still unfinished; see stall_mark_bits.
   [[nodiscard]] std::uint64_t stall_mark() const { return mark_; }
 

@@ -25,6 +25,8 @@ class WaitQueue {
     return os::futex_wait(word_, ticket, timeout);
   }
 
+  [[nodiscard]] bool may_have_sleepers() const { return (word_.load() & armed) != 0; }
+
   [[nodiscard]] bool is_unwoken(std::uint32_t ticket) const {
     return word_.load(std::memory_order_relaxed) == ticket;
   }

@@ -52,6 +52,38 @@ SyncPoint sync_point(Kind kind, int from, int to) {
           static_cast<std::size_t>(from)};
 }
 
+// An image that goes to sleep shows whose signals it lacks, and only the last of those wakes it.
+// Ranks share bits, so it may be woken early, and then shows them anew.
+std::uint64_t bit_of(int rank) { return std::uint64_t{1} << static_cast<unsigned>(rank) % 64U; }
+
+void wake_if_last(node::ImageRecord& image) {
+  if (!image.own_waiters.may_have_sleepers()) return;
+  const std::uint64_t others = ~bit_of(job.rank);
+  if ((image.missing_signals.fetch_and(others) & others) == 0) {
+    image.own_waiters.wake_after_seq_cst_write();
+  }
+}
+
+// A bit too few costs a wake-up, and one too many would lose it. So it looks again after each
+// store, which may have undone a sender's clearing. Images on other nodes wake nobody.
+template <class Ranks, class Answered>
+void show_missing_signals(const Ranks& ranks, Answered has_answered) {
+  const auto find_missing = [&] {
+    std::uint64_t bits = 0;
+    for (const int rank : ranks) {
+      if (is_on_node(rank) && !has_answered(rank) && state_of(rank) == ImageState::running)
+        bits |= bit_of(rank);
+    }
+    return bits;
+  };
+  for (std::uint64_t bits = find_missing();;) {
+    node::here.own_record().missing_signals.store(bits);
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    const std::uint64_t shown = std::exchange(bits, find_missing());
+    if (bits == shown) return;
+  }
+}
+
 template <class Ranks>
 void send_signals(Kind kind, const Ranks& ranks) {
   if (observer != nullptr) [[unlikely]] {
@@ -69,7 +101,7 @@ void send_signals(Kind kind, const Ranks& ranks) {
   }
   std::atomic_thread_fence(std::memory_order_seq_cst);
   for (const int rank : ranks) {
-    if (is_on_node(rank)) record_of(rank).own_waiters.wake_after_seq_cst_write();
+    if (is_on_node(rank)) wake_if_last(record_of(rank));
   }
 }
 
@@ -103,8 +135,15 @@ void await_signals(Kind kind, const Ranks& ranks, Answered has_answered) {
     std::ranges::sort(silent);
     return name_images(silent);
   };
-  explain_deadlock([&] { node::wait_until(node::here.own_record().own_waiters, settled); },
-                   name_silent);
+  const auto wait = [&] {
+    if (node::holds_soon(settled)) return;
+    node::Waiter waiter(node::here.own_record().own_waiters);
+    while (!settled()) {
+      waiter.pause();
+      if (waiter.is_armed()) show_missing_signals(ranks, has_answered);
+    }
+  };
+  explain_deadlock(wait, name_silent);
   if (observer != nullptr) [[unlikely]] {
     for (const int rank : ranks) {
       if (has_answered(rank)) observer->acquire(sync_point(kind, rank, job.rank), 1);
