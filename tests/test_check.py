@@ -58,7 +58,7 @@ def check(cafetto, mode, compiler=12, flags=PLAIN, nodes=()):
 
 
 def assert_one_race(done, mode):
-    assert done.returncode != 0
+    assert done.returncode == (5 if mode == "then_error_stop" else 1), done.stderr
     assert done.stderr.count("data race") == 1, done.stderr
     assert len(set(re.findall(r"^  image (\d)", done.stderr, re.M))) == 2
     for part in (place(mode, "a"), place(mode, "b"), (REMOTE_RACES | LOCAL_RACES)[mode]):

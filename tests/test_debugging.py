@@ -43,7 +43,7 @@ def test_gdb_takes_commands_for_its_image(launch):
 def test_without_commands_gdb_shows_where_an_error_ends_the_image(launch, nodes):
     assert launch(2, "--debug-image", 2, *nodes).returncode == 0
     done = launch(2, "--debug-image", 2, *nodes, arguments=["fail"])
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert f"debugged.f90:{line_marked('debugged', 'mistake')}" in done.stdout, done.stderr
     assert "there is no image 9" in done.stderr
 

@@ -206,7 +206,7 @@ def test_bounds_checks(shell):
     shell.write({"p.f90": "\n".join(lines) + "\n"})
     shell.caf("-g", "-fcheck=all", "p.f90")
     done = shell.launch()
-    assert done.returncode != 0
+    assert done.returncode == 2
     assert "At line 5 of file p.f90" in done.stderr
     assert re.search(r"array 'v' above upper bound of 3", done.stderr)
 

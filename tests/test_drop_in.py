@@ -67,7 +67,7 @@ def test_cmake_package_refuses_the_wrapper_of_opencoarrays(project):
     wrapper.write_text('#!/bin/sh\n[ "$1" = --version ] && echo OpenCoarrays\nexec gfortran "$@"\n')
     wrapper.chmod(0o755)
     done = project.configure("cafetto", FC=str(wrapper))
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert "links its own runtime" in " ".join(done.stderr.split())
 
 

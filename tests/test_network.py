@@ -119,7 +119,7 @@ def test_malformed_message_ends_the_job(cafetto, nodes, network, damage, flaw):
         (["stop", 3], 3, "STOP 3\n"),
         (["error-stop", 7], 7, "ERROR STOP 7\n"),
         (["runtime-error"], 2, "Fortran runtime error"),
-        (["crash"], None, "image 4 crashed with signal 11"),
+        (["crash"], 128 + signal.SIGSEGV, "image 4 crashed with signal 11"),
     ],
     ids=str,
 )
@@ -127,7 +127,7 @@ def test_endings(cafetto, nodes, tmp_path, network, arguments, status, message):
     done = nodes(
         4, 2, cafetto.program("endings", flags=("-g",)), *arguments, network=network, cwd=tmp_path
     )
-    assert done.returncode == status if status else done.returncode != 0, done
+    assert done.returncode == status, done
     assert done.stderr.count(message) == 1, done.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["written\n"] * 4
 
@@ -156,7 +156,7 @@ def test_killed_image_ends_the_job(cafetto, tmp_path, network):
 @pytest.mark.parametrize("mistake", ["put-outside", "unallocated-component", "null-pointer"])
 def test_fault_gives_one_message_with_the_line(cafetto, nodes, mistake):
     done = nodes(3, 1, cafetto.program("faults", flags=("-g",)), mistake)
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert "survived" not in done.stdout
     assert done.stderr.count("cafetto: ") == 1, done.stderr
     assert f"faults.f90:{line_marked('faults', mistake)}: " in done.stderr
