@@ -3,7 +3,10 @@
 import pytest
 from toolchains import using_compiler
 
-WARNING = "cafetto: image 2: floating-point exceptions are signalling: IEEE_DIVIDE_BY_ZERO IEEE_OVERFLOW\n"
+WARNING = (
+    "cafetto: image 2: floating-point exceptions are signalling: "
+    "IEEE_DIVIDE_BY_ZERO IEEE_OVERFLOW\n"
+)
 ENDINGS = {
     "stop": (0, WARNING),
     "stop-code": (3, WARNING + "STOP 3\n"),
