@@ -51,7 +51,8 @@ def _element_wise(profile: Profile) -> Iterator[Advice]:
                 f"{line.count:,} transfers of {text.size(line.bytes / line.count)} each take up to "
                 f"{text.percent(max(shares))} of an image's time.",
                 f"{verb} the elements as one array section, outside the loop. Each transfer pays "
-                "the latency, and between machines that is thousands of times an element's cost.",
+                "the latency, and between machines that is thousands of times an element's cost. "
+                "Without --profile, many loops get that from caf: -fopt-info-coarray says which.",
             )
 
 
