@@ -43,3 +43,11 @@ def test_on_one_machine(cafetto, route, failure):
 def test_across_nodes(cafetto, route, access):
     command = ["--images-per-node", 2, program_for(cafetto, route), access, "statement", "itself"]
     assert_refused(cafetto.cafrun(3, *command, env=using_mpi("mpich")))
+
+
+@pytest.mark.parametrize(
+    ("route", "access"), [("translated", "get-component"), ("direct", "put-scalar")]
+)
+def test_killed_on_another_node(cafetto, route, access):
+    command = ["--images-per-node", 2, program_for(cafetto, route), access, "killed", "itself"]
+    assert_refused(cafetto.cafrun(4, *command, env=using_mpi("mpich")))

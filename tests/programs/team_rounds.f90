@@ -1,5 +1,5 @@
-! Forms teams with ever new numbers, and leaves coarrays with components to END TEAM. Prints how many
-! different teams the runtime keeps for them, and how many addresses the components have had.
+! Forms teams with ever new numbers, and leaves coarrays with components to END TEAM. Prints how
+! many different teams the runtime keeps for them, and how many addresses the components have had.
 program team_rounds
   use, intrinsic :: iso_c_binding, only: c_loc
   use, intrinsic :: iso_fortran_env, only: int64, team_type

@@ -1,5 +1,6 @@
 ! With STAT_FAILED_IMAGE, ALLOCATE and DEALLOCATE have done their work on all other images.
 ! images: 2 3 4
+! allow(multiple-allocations-with-stat)
 program survivors_allocate
   use, intrinsic :: iso_fortran_env, only: int64, stat_failed_image
   use checks, only: check, pass
@@ -28,7 +29,7 @@ program survivors_allocate
     call check(all(b == me) .and. all(box[other]%v == [other, round]), "puts and gets")
     deallocate (a, b, box, plain, stat=st)
     call check(st == stat_failed_image, "the status of DEALLOCATE")
-    call check(.not. any([allocated(a), allocated(b), allocated(box), allocated(plain)]), "it stays")
+    call check(.not. any([allocated(a), allocated(b), allocated(box), allocated(plain)]), "kept")
   end do
 
   allocate (a(2_int64**58)[*], stat=st)
