@@ -17,6 +17,7 @@ void open_batch(Channel& channel) {
   if (self->spare_buffers.empty()) {
     constexpr std::size_t margin = transport::message_margin;
     auto* memory = new std::byte[self->message_size + 2 * margin];
+    self->buffer_blocks.push_back(memory);
     self->spare_buffers.push_back(memory + margin);
   }
   channel.batch = self->spare_buffers.back();

@@ -26,6 +26,7 @@ struct Endpoint {
   bool halted = false;
   std::vector<Channel*> listed;  // all that have a batch, or anything unconfirmed
   std::vector<std::byte*> spare_buffers;
+  std::vector<std::byte*> buffer_blocks;  // their starts, by which leak checkers know them
   std::size_t open_batches = 0;
   std::size_t sending = 0;
   std::uint64_t moment = 0;
