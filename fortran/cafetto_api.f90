@@ -289,6 +289,14 @@ module cafetto_api
       integer(c_int), intent(out), optional :: stat
     end subroutine cafetto_select
 
+    ! The image selector's STAT= after a get, during which the image may have been killed.
+    pure subroutine cafetto_update_stat(place, stat) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_place), intent(in) :: place
+      integer(c_int), intent(out) :: stat
+    end subroutine cafetto_update_stat
+
     ! For any variable of this image, coarray or not.
     pure subroutine cafetto_select_own(place) bind(c)
       import

@@ -140,7 +140,7 @@ def test_error_stop_on_one_node_under_mpi(cafetto, tmp_path, mpi):
 
 
 @every_network
-def test_killed_image_ends_the_job(cafetto, tmp_path, network):
+def test_killed_image_ends_a_job_without_stat(cafetto, tmp_path, network):
     program = cafetto.program("endings", flags=("-g",))
     command = [cafetto.tool("cafrun"), "-n", 4, "--images-per-node", 2, program, "hang"]
     with started(command, env=using_network(cafetto, network), cwd=tmp_path) as process:

@@ -93,7 +93,9 @@ CAFETTO_EXPORT void cafetto_get_objects(const Place* place, const TypeDescriptio
                                         void* address) {
   if (place->has_failed || place->usable(type) == nullptr) return;
   statement("get", {}, [&] {
-    FetchedObjects(*place, *type).serialized().unpack(place->section.packed_at(address));
+    unless_killed(*place, [&] {
+      FetchedObjects(*place, *type).serialized().unpack(place->section.packed_at(address));
+    });
   });
 }
 
@@ -102,9 +104,11 @@ CAFETTO_EXPORT void cafetto_fetch(Place* place, std::size_t* bytes, const TypeDe
   place->state = nullptr;
   if (place->has_failed || place->usable(type) == nullptr) return;
   statement("get", {}, [&] {
-    auto* objects = new FetchedObjects(*place, *type);
-    *bytes = objects->serialized().storage_bytes();
-    place->state = objects;
+    unless_killed(*place, [&] {
+      auto* objects = new FetchedObjects(*place, *type);
+      *bytes = objects->serialized().storage_bytes();
+      place->state = objects;
+    });
   });
 }
 
@@ -113,7 +117,10 @@ CAFETTO_EXPORT void cafetto_deliver(Place* place, std::byte* storage) {
   statement("get", {}, [&] {
     const std::unique_ptr<FetchedObjects> objects(static_cast<FetchedObjects*>(place->state));
     if (objects) return objects->serialized().unpack_within(storage);
-    core::get(place->section.packed_at(storage), place->rank, place->resolved());
+    unless_killed(*place, [&] {
+      core::get(place->section.packed_at(storage), place->rank, place->resolved());
+    });
+    if (place->has_failed) fill_with_zeros(*place, storage);
   });
 }
 

@@ -81,7 +81,8 @@ void select(Place& place, Purpose purpose, const Selector& selector) {
   place.origin = Origin::counterpart;
   place.direct = {};
   place.has_failed = core::state_of(place.rank) == core::ImageState::failed;
-  if (selector.stat != nullptr) {
+  place.has_stat = selector.stat != nullptr;
+  if (place.has_stat) {
     *selector.stat = place.has_failed ? stat_value(core::Condition::failed_image) : 0;
   } else if (place.has_failed && (purpose == Purpose::get || purpose == Purpose::put)) {
     core::raise_departed(place.rank);  // the other operations have a STAT= of their own
@@ -104,6 +105,10 @@ CAFETTO_EXPORT void cafetto_select(Place* place, Int purpose, Int image, std::ui
                 {image, coarray, coarray_bytes, team, team_number, stat});
 }
 
+CAFETTO_EXPORT void cafetto_update_stat(const Place* place, int* stat) {
+  *stat = place->has_failed ? stat_value(core::Condition::failed_image) : 0;
+}
+
 CAFETTO_EXPORT void cafetto_select_own(Place* place) {
   core::ensure_started();
   place->direct = {Place::all_addresses};
@@ -111,7 +116,7 @@ CAFETTO_EXPORT void cafetto_select_own(Place* place) {
   place->rank = job.rank;
   place->purpose = Purpose::get;
   place->origin = Origin::own_variable;
-  place->has_failed = false;
+  place->has_failed = place->has_stat = false;
 }
 
 CAFETTO_EXPORT void cafetto_locate(Place* place, const CDescriptor* section) {

@@ -5,6 +5,7 @@
 
 #include "api/allocatables.hpp"
 #include "core/data/section.hpp"
+#include "core/job/departures.hpp"
 
 namespace cafetto::api {
 
@@ -30,7 +31,8 @@ struct Place {
   int rank;
   Purpose purpose;
   Origin origin;
-  bool has_failed;  // the image has, so nothing is transferred
+  mutable bool has_failed;  // the image has, so nothing is transferred
+  bool has_stat;            // in the image selector
   core::Section section;
 
   [[nodiscard]] const char* operation() const;
@@ -76,6 +78,19 @@ struct Place {
   static constexpr AddressRange all_addresses{1, SIZE_MAX - 1};
 };
 static_assert(sizeof(Place) <= 96 * sizeof(Int));
+
+// For a step that waits for the place's image, which may be killed meanwhile. With STAT= in the
+// image selector, the place then becomes one on a failed image.
+template <class Body>
+void unless_killed(const Place& place, Body body) {
+  try {
+    body();
+  } catch (const core::Error& error) {
+    place.has_failed = place.has_stat && error.condition == core::Condition::failed_image &&
+                       core::state_of(place.rank) == core::ImageState::failed;
+    if (!place.has_failed) throw;
+  }
+}
 
 // The common case of an image selector: a running image of the current team on this node, and no
 // observer. Returns use(index, start, size, shift) with the image's index from 0 and the addresses
@@ -143,7 +158,7 @@ void select_or_end(Place& place, Purpose purpose, const Selector& selector);
     place.rank = core::current_team().ranks[index];
     place.purpose = purpose;
     place.origin = Origin::counterpart;
-    place.has_failed = false;
+    place.has_failed = place.has_stat = false;
     return true;
   };
   if (coarray_bytes == unknown_size)

@@ -51,7 +51,7 @@ Variable counterpart_on(int rank, std::uintptr_t address, std::size_t bytes) {
   place.coarray = {address, bytes};
   place.rank = rank;
   place.origin = Origin::counterpart;
-  place.has_failed = false;
+  place.has_failed = place.has_stat = false;
   return {&place, address, bytes};
 }
 

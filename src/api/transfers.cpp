@@ -62,8 +62,11 @@ void put_untyped(int rank, const Section& to, const Section& from) {
 
 [[gnu::noinline]] void get_packed(const Place& place, void* address, void* original) {
   if (!place.has_failed) {
-    statement("get", {},
-              [&] { core::get(place.section.packed_at(address), place.rank, place.resolved()); });
+    statement("get", {}, [&] {
+      unless_killed(place, [&] {
+        core::get(place.section.packed_at(address), place.rank, place.resolved());
+      });
+    });
   }
   if (original != nullptr && place.section.bytes() != 0)
     std::memcpy(original, address, place.section.bytes());
@@ -117,8 +120,10 @@ CAFETTO_EXPORT void cafetto_get(const Place* place, const CDescriptor* to, Int c
                                 Int to_kind, Int from_kind) {
   if (place->has_failed || (to_kind == from_kind && copy_box<Purpose::get>(*place, *to))) return;
   statement("get", {}, [&] {
-    core::get(to->sized_section(category_of(category), static_cast<int>(to_kind)), place->rank,
-              typed(*place, category, from_kind));
+    unless_killed(*place, [&] {
+      core::get(to->sized_section(category_of(category), static_cast<int>(to_kind)), place->rank,
+                typed(*place, category, from_kind));
+    });
   });
 }
 
@@ -142,9 +147,9 @@ CAFETTO_EXPORT void cafetto_copy(const Place* to, const Place* from, Int categor
             {}, [&] {
               const Section target = typed(*to, category, to_kind);
               const Section source = typed(*from, category, from_kind);
-              if (gets) return core::get(target, from->rank, source);
+              if (gets) return unless_killed(*from, [&] { core::get(target, from->rank, source); });
               if (puts) return core::put(to->rank, target, source);
-              core::copy(to->rank, target, from->rank, source);
+              unless_killed(*from, [&] { core::copy(to->rank, target, from->rank, source); });
             });
 }
 

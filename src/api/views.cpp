@@ -21,14 +21,15 @@ thread_local std::vector<std::byte> empty_structure;
 const std::byte* structure_of(const Place& place, AddressRange structure, std::byte* storage) {
   const Freshness freshness = storage == nullptr ? Freshness::for_access : Freshness::for_inquiry;
   const std::byte* copy = nullptr;
-  if (place.has_failed) {
-    empty_structure.resize(std::max(empty_structure.size(), structure.size));
-    copy = empty_structure.data();
-  } else {
+  if (!place.has_failed) {
     structure.start = place.resolve(structure);
     if (core::is_within_reach(place.rank, pointer_to(structure.start)))
       return pointer_to(structure.start);
-    copy = cached_structure(place.rank, structure, freshness);
+    unless_killed(place, [&] { copy = cached_structure(place.rank, structure, freshness); });
+  }
+  if (place.has_failed) {
+    empty_structure.resize(std::max(empty_structure.size(), structure.size));
+    copy = empty_structure.data();
   }
   return storage == nullptr ? copy
                             : static_cast<std::byte*>(std::memcpy(storage, copy, structure.size));

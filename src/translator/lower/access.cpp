@@ -152,8 +152,15 @@ void Access::select(std::string_view purpose, bool may_wait) {
     arguments.push_back("stat=" + stat_);
   }
   block_.add(Block::call_text("#select", arguments));
-  if (stat != nullptr)
-    block_.add(lowering_(*stat), " = @int(", stat_, ", @kind(", lowering_(*stat), "))");
+  if (stat == nullptr) return;
+  stat_assignment_ = text(lowering_(*stat), " = @int(", stat_, ", @kind(", lowering_(*stat), "))");
+  block_.add(stat_assignment_);
+}
+
+void Access::update_stat() const {
+  if (stat_.empty()) return;
+  block_.call("#update_stat", place, stat_);
+  block_.add(stat_assignment_);
 }
 
 // Subscript `dim` of step `from` is `value`; all others are their first.

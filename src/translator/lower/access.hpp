@@ -43,6 +43,9 @@ class Access {
   // Returns a designator whose descriptor is that of the data, and whose value must not be used.
   std::string view_for_inquiry();
 
+  // Defines the selector's STAT= again, after a get during which the image may have been killed.
+  void update_stat() const;
+
   // "(0:place%extent(1) - 1)", for ALLOCATE; nothing for a scalar.
   [[nodiscard]] std::string bounds() const;
   [[nodiscard]] std::string element_count() const;
@@ -89,6 +92,7 @@ class Access {
   std::vector<std::vector<Subscript>> subscripts_;  // by step
   std::array<std::string, 2> substring_;
   std::string stat_;
+  std::string stat_assignment_;
   std::string unselected_;  // the purpose, while the next step is to select the place
   std::string view_;        // the last one taken
 };

@@ -52,6 +52,7 @@ std::string get_unfinalized(Lowering& lowering, const Reference& reference, cons
   block.call("#fetch", access.place, bytes, description);
   block.add("allocate (", storage, "(", bytes, " + 1))");
   block.call("#deliver", access.place, storage);
+  access.update_stat();
   block.call(c_binding(lowering, "c_f_pointer"),
              text(c_binding(lowering, "c_loc"), "(", storage, ")"), value,
              reference.rank == 0 ? "" : text(access.place, "%extent(:", reference.rank, ")"));
@@ -85,6 +86,7 @@ bool put_directly(Lowering& lowering, const Reference& variable, Access& target,
     origin.locate("get");
     target.locate("put");
     lowering.block.call("#copy", target.place, origin.place, kinds(lowering, variable, source));
+    origin.update_stat();
     return true;
   }
   if (!has_exact_descriptor(source)) return false;
@@ -180,6 +182,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
     const std::string element = access.find_scalar("get");
     std::string value = block.keep(type_spec(lowering, reference), "value");
     block.call("#get_element", access.place, value, element, element_bytes(value));
+    access.update_stat();
     return value;
   }
   const bool is_unfinalized =
@@ -209,6 +212,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
     } else {
       block.call("#get_packed", access.place, address_of(reference.type, value), original);
     }
+    access.update_stat();
   }
   if (may_be_absent) block.add("end if");
   if (puts_back) {
@@ -269,6 +273,7 @@ bool lower_direct_get(Lowering& lowering, const Reference& variable, const Expr&
     block.add("if (.not. @allocated(", to, ")) allocate (", to, origin.bounds(), ")");
   }
   block.call("#get", origin.place, to, kinds(lowering, variable, source));
+  origin.update_stat();
   return true;
 }
 

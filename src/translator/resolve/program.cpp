@@ -85,6 +85,7 @@ class Builder {
     node.construct = construct_;
     node.type = type_;
     if (type_ != nullptr) {
+      if (form >= Form::if_then) refuse("a type definition cannot hold this statement");
       // DEC's structures nest.
       if (form == Form::type_definition) ++inner_types_;
       if (form == Form::end_type && inner_types_ == 0) type_ = nullptr;
