@@ -6,6 +6,7 @@ target_link_options(cafetto_two_images INTERFACE LINKER:--wrap=msync)
 
 # These two link only with Clang's libFuzzer; see the script `run`.
 add_executable(fuzz-messages EXCLUDE_FROM_ALL messages.cpp)
-target_link_libraries(fuzz-messages PRIVATE cafetto_two_images -fsanitize=fuzzer)
+target_link_libraries(fuzz-messages
+  PRIVATE cafetto_compiler_libraries cafetto_two_images -fsanitize=fuzzer)
 add_executable(fuzz-translator EXCLUDE_FROM_ALL translator.cpp)
 target_link_libraries(fuzz-translator PRIVATE cafetto_translator -fsanitize=fuzzer)

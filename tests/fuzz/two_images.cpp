@@ -113,7 +113,7 @@ class Loop final : public transport::Transport, public transport::Messages {
         word += static_cast<std::uint64_t>(static_cast<std::int16_t>(edit.value));
         break;
       case Edit::replace: word = edit.value; break;
-      default: letter.sender = static_cast<std::int8_t>(edit.value);
+      default: letter.sender = static_cast<int>(edit.value % 8) - 2;
     }
   }
 

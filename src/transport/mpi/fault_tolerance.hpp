@@ -6,6 +6,7 @@
 //   MPICH 5     crashes in MPI_Isend over UCX, and aborts over libfabric.
 #pragma once
 
+#include <csignal>
 #include <numeric>
 #include <vector>
 
@@ -16,6 +17,16 @@ namespace cafetto::transport {
 
 class FaultTolerance {
  public:
+  // Open MPI's writes to a dead process raise SIGPIPE. Unlike SIG_IGN, a handler is not inherited.
+  FaultTolerance() {
+    struct sigaction action {};
+    sigaction(SIGPIPE, nullptr, &action);
+    if (!(is_open_mpi_4_ || has_ulfm_) || action.sa_handler != SIG_DFL) return;
+    action.sa_handler = [](int /*signal*/) {};
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGPIPE, &action, nullptr);
+  }
+
   [[nodiscard]] bool survives() const { return is_open_mpi_4_ || has_ulfm_ || is_mpich_4_; }
 
   // The processes whose death explains `error`, from a transfer with `peer` or, if that is
