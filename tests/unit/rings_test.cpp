@@ -196,7 +196,7 @@ TEST_CASE("a frame whose header is wrong is refused") {
   using cafetto::network::FrameHeader;
   const RingLayout layout{.rings_per_pool = 0, .ring_bytes = 4096};
   const auto receive = [&](FrameHeader header) {
-    Wire wire{std::mt19937(layout.ring_bytes)};
+    Wire wire{std::mt19937(header.payload_bytes)};
     Memory memory(wire, 0, true);
     Rings rings(memory, 0, 2, layout);
     header.stamp = cafetto::network::stamp_of(0);

@@ -127,9 +127,13 @@ class Mpi final : public MpiSession, Messages {
   bool has_arrived(Transfer& transfer) {
     if (transfer.request == MPI_REQUEST_NULL) return transfer.peer >= 0;
     int done = 0;
-    MPI_Status status;
+    MPI_Status status{};
+    status.MPI_SOURCE = MPI_ANY_SOURCE;
     const int result = CAFETTO_MPI(Test)(&transfer.request, &done, &status);
-    if (!succeeded(result, MPI_ANY_SOURCE) || done == 0) return false;
+    // Open MPI 5 may report a death with a receive that a living process has completed.
+    const bool is_sound = succeeded(result, MPI_ANY_SOURCE) ||
+                          (status.MPI_SOURCE >= 0 && !peer(status.MPI_SOURCE).is_lost);
+    if (!is_sound || done == 0) return false;
     check(CAFETTO_MPI(Get_count)(&status, MPI_BYTE, &transfer.size));
     transfer.peer = status.MPI_SOURCE;
     transfer.tag = status.MPI_TAG;
