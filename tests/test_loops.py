@@ -28,6 +28,7 @@ def test_gets_from_another_node_travel_together(cafetto):
         ("x(i) = a(n + 1 - i)[p]", 6, "a(n + 1 - i)[p]: found before the loop; one transfer"),
         ("a(i)[p] = x(i)", 6, "a(i)[p]: found before the loop, on this machine"),
         ("x(i) = a(i)[owner(i)]", 6, "a(i)[owner(i)]: each image's array is found once"),
+        ("x(i) = a(iand(i, 7) + 1)[p]", 6, "a(iand(i, 7) + 1)[p]: each image's array is found"),
         ("x(i) = flag[p]", 6, "flag[p]: a call each time, since it is volatile"),
         ("x(i) = a(i)[p]\nsync all", 5, "loop left as it is: line 7 ends a segment"),
         ("x(i) = f(a(i)[p])", 5, "loop left as it is: line 6 calls f, which is not known to be"),

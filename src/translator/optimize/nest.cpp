@@ -164,12 +164,19 @@ class NestReader {
     nest_.calls_functions = true;
   }
 
+  // The type of an intrinsic function is not always known, but is derived only if an argument's is.
+  [[nodiscard]] bool may_be_derived(const Expr& expr) const {
+    const Type type = value_of(expr, scope()).type;
+    if (type.category != Category::unknown) return type.is_derived();
+    bool may_be = expr.is(Kind::designator) && resolve(expr, scope()).intrinsic.empty();
+    for_each_child(expr, [&](const Expr& child) { may_be = may_be || may_be_derived(child); });
+    return may_be;
+  }
+
   // A program may give an operator a meaning for operands that have none, such as two logicals.
   void add_operators(const Expr& operation) {
     for (const Expr& operand : operation.operands) {
-      const Type type = value_of(operand, scope()).type;
-      if (type.is_derived() || type.category == Category::unknown)
-        give_up("may call a procedure for an operator");
+      if (may_be_derived(operand)) give_up("may call a procedure for an operator");
     }
     for (const std::string& symbol : operation.operators) {
       for (const Symbol* generic : scope().find_generics(text("operator(", symbol, ")"))) {
