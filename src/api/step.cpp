@@ -62,7 +62,9 @@ CAFETTO_EXPORT const cafetto_layout* cafetto_get_layout() {
                                      job.coarray_bases,
                                      node::here.coarray_region(node::here.index).size,
                                      node::here.mapping.start,
-                                     node::here.mapping.size, core::observer != nullptr, core::observer != nullptr && core::observer->wants_addresses};
+                                     node::here.mapping.size,
+                                     core::observer != nullptr,
+                                     core::observer != nullptr && core::observer->wants_addresses};
   return &layout;
 }
 

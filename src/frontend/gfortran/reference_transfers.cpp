@@ -131,8 +131,7 @@ constexpr std::array<Procedure, 4> designator_procedures{locate_at_target, get_a
 }
 
 void observe_local(const Descriptor& local, Use use) {
-  if (layout().observes_addresses)
-    observe(CAFETTO_LOCAL, use, section_of(local, 0));
+  if (layout().observes_addresses) observe(CAFETTO_LOCAL, use, section_of(local, 0));
 }
 
 // Calls take(the value, its lower bounds or null).
