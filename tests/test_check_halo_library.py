@@ -6,7 +6,7 @@ import re
 from harness import ROOT, TESTS, assert_passed, succeed
 
 LIBRARY = ROOT / "fortran/grid"
-SYNCHRONIZATION = re.compile(r"( *)(?:if (\(.*\)) )?(call meet\(.*|sync all|sync images .*)")
+SYNCHRONIZATION = re.compile(r"( *)(?:if (\(.*\)) )?(call (?:\w+%)*meet\(.*|sync all|sync images .*)")
 DRIVERS = {
     "grid_halos": [("sections", 2), ("buffered", 2)],
     "box_moves": [("sections",), ("buffered",)],
@@ -37,7 +37,9 @@ def with_switches(text, names):
 def build_drivers(cafetto, folder):
     names = []
     for source in [*LIBRARY.rglob("*.f90"), *LIBRARY.rglob("*.inc")]:
-        (folder / source.name).write_text(with_switches(source.read_text(), names))
+        text = source.read_text()
+        runs_here = "shmem" not in source.name
+        (folder / source.name).write_text(with_switches(text, names) if runs_here else text)
     shared = "".join(path.read_text() for path in folder.glob("field_set.inc"))
     uses = {}
     for path in folder.glob("*.f90"):

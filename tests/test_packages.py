@@ -131,6 +131,9 @@ def test_least_build_from_a_clone(user):
         f"-DCMAKE_INSTALL_PREFIX={prefix}",
         "-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF",
         "-DZLIB_ROOT=/usr",
+        "-DCAFETTO_LIBELF=-lelf",
+        "-DCAFETTO_LIBELF_INCLUDE=/usr/include",
+        "-Dnlohmann_json_DIR=/usr/share/cmake/nlohmann_json",
         "-DCAFETTO_BUILD_APPS=OFF",
         "-DCAFETTO_OPENCOARRAYS_NAMES=OFF",
     ]

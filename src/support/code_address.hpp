@@ -15,7 +15,7 @@ extern "C" [[gnu::visibility("hidden")]] const char __etext;
 
 namespace cafetto {
 
-constexpr unsigned function_code_bits = 45;
+constexpr unsigned function_code_bits = 44;
 
 template <class Pointer, std::uint64_t factor>
 class FunctionCodes {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define CHECK(condition) \
-  if (!(condition)) cafetto_stop(1, #condition, strlen(#condition), true)
+  if (!(condition)) cafetto_stop(1, #condition, strlen(#condition), true, false)
 
 enum { elements = 4 };
 

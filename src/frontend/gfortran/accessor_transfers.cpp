@@ -166,7 +166,6 @@ void fetch_array(Access& access, Descriptor& result, std::size_t* length) {
   if (length != nullptr) *length = value_length;
   FullDescriptor value;
   value.read_from(results);
-  require_in_message(value.head.ndims == result.ndims, "an array has another rank");
   const std::size_t bytes = packed_section(value.head).bytes();
   if (result.data == nullptr) {
     result = value.head;
