@@ -63,6 +63,11 @@ module cafetto_api
     integer(c_int64_t), private :: state(100)
   end type cafetto_nest
 
+  type, bind(c) :: cafetto_prefetcher
+    integer(c_int64_t) :: first_near, last_near  ! images around this one that need no prefetching
+    logical(c_bool) :: is_on, goes_on
+  end type cafetto_prefetcher
+
   type, bind(c) :: cafetto_bytes
     integer(c_int64_t) :: words(4)
   end type cafetto_bytes
@@ -565,6 +570,34 @@ module cafetto_api
       integer(c_int64_t), value :: image
       logical(c_bool), intent(out) :: is_due
     end subroutine cafetto_count_miss
+
+    ! ---- Prefetching, around statements that only get and compute. If `is_on`, name their gets in
+    ! order while it `goes_on`, request them, run the statements, and end it.
+
+    pure subroutine cafetto_begin_prefetch(prefetcher) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_prefetcher), intent(out) :: prefetcher
+    end subroutine cafetto_begin_prefetch
+
+    pure subroutine cafetto_prefetch(prefetcher, place) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_prefetcher), intent(inout) :: prefetcher
+      type(cafetto_place), intent(in) :: place
+    end subroutine cafetto_prefetch
+
+    pure subroutine cafetto_request_prefetched(prefetcher) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_prefetcher), intent(inout) :: prefetcher
+    end subroutine cafetto_request_prefetched
+
+    pure subroutine cafetto_end_prefetch(prefetcher) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_prefetcher), intent(inout) :: prefetcher
+    end subroutine cafetto_end_prefetch
 
     ! ---- Types with allocatable components. The compiler's own code copies and frees them.
 

@@ -38,16 +38,18 @@ target_link_options(cafetto_object_files INTERFACE LINKER:--as-needed)
 # Everything that does not depend on the compiler.
 add_library(cafetto_runtime STATIC
   os/source_lines.cpp
- 
   node/arena.cpp node/ending.cpp node/group_barrier.cpp node/local_heap.cpp node/mailbox.cpp
   node/node.cpp node/output_order.cpp node/range_heap.cpp node/shared_malloc.cpp node/slabs.cpp
   node/mapping.cpp node/lifelines.cpp node/shepherd_link.cpp node/wait.cpp
-  node/contention.cpp
+  node/contention.cpp node/shared_tables.cpp
+  network/bulk.cpp network/consensus.cpp network/phases.cpp network/promises.cpp
+  network/registered_memory.cpp network/survivor_tree.cpp
   network/batching.cpp network/confirmation.cpp network/delivery.cpp network/losses.cpp
   network/profiling_tool.cpp network/replies.cpp
   network/endpoint.cpp network/frames.cpp network/helper_thread.cpp network/rings.cpp
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
   core/job/deadlock.cpp core/job/departures.cpp core/job/random_seed.cpp core/job/remote.cpp
+  core/job/stall_survey.cpp core/data/direct_transfers.cpp core/data/prefetch.cpp
   core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/network_rows.cpp
   core/data/network_sections.cpp core/data/leases.cpp core/data/section.cpp core/data/transfer.cpp
   core/coordination/allocation.cpp core/coordination/atomics.cpp core/coordination/collectives.cpp
@@ -56,11 +58,12 @@ add_library(cafetto_runtime STATIC
   core/coordination/node_collectives.cpp core/coordination/node_group.cpp
   core/coordination/reduction.cpp core/coordination/sync_images.cpp core/coordination/team.cpp
   core/coordination/team_formation.cpp core/coordination/team_link.cpp
-  core/coordination/version_buffer.cpp
+  core/coordination/version_buffer.cpp core/coordination/lock_word.cpp
+  core/coordination/network_barrier.cpp core/coordination/segment.cpp
   core/coordination/survivors.cpp core/coordination/team_value.cpp
   core/lifecycle/debugger.cpp core/lifecycle/error_tagging.cpp core/lifecycle/error_termination.cpp
-  core/lifecycle/output_forwarding.cpp core/lifecycle/killed_images.cpp core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp
-  core/lifecycle/termination.cpp
+  core/lifecycle/output_forwarding.cpp core/lifecycle/killed_images.cpp
+  core/lifecycle/start.cpp core/lifecycle/static_sharing.cpp core/lifecycle/termination.cpp
   diagnostics/memcheck.cpp diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
   diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp
@@ -74,8 +77,9 @@ target_compile_definitions(cafetto_runtime PRIVATE JSON_NO_IO)
 file(RELATIVE_PATH lib_to_bin "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
 target_compile_definitions(cafetto_runtime PRIVATE "CAFETTO_LIB_TO_BIN=\"${lib_to_bin}\"")
 cafetto_compile_by_layer(cafetto_runtime)
-# tests/hooks wraps a function of this file, which the linker can do only between objects.
-set_source_files_properties(network/messaging.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Tests wrap functions of these files, which the linker can do only between objects.
+set_source_files_properties(network/messaging.cpp core/coordination/segment.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # GCC ships libbacktrace among its own files.
 find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})

@@ -59,7 +59,7 @@ class Case:
         checked = cafetto.cafrun(self.images[-1], "--check", program)
         assert_passed(checked, self.status)
         assert not re.search(findings, checked.stderr), checked.stderr
-        names = ["openmpi", "mpich", *ONE_SIDED]
+        names = ["ucx", "openmpi", "ucx-rdma", "mpich", *ONE_SIDED]
         for env, per_node, images in networks_for(config, cafetto, names, CASES.index(self) + turn):
             count = images if images in self.images else self.images[-1]
             done = cafetto.cafrun(count, "--images-per-node", per_node, program, env=env)

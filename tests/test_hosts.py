@@ -19,7 +19,7 @@ def pytest_generate_tests(metafunc):
     if chosen := metafunc.config.getoption("--networks"):
         pairs = itertools.product(CASES, NETWORKS if chosen == "all" else chosen.split(","))
     else:
-        pairs = zip(cases_in("ordering"), itertools.cycle(LAUNCHERS))
+        pairs = zip(cases_in("ordering"), itertools.cycle(["ucx", "ucx-rdma", *LAUNCHERS]))
     parameters = [pytest.param(case, name, id=f"{case.name}-{name}") for case, name in pairs]
     metafunc.parametrize(("case", "network"), parameters)
 
@@ -64,7 +64,7 @@ def test_conformance(cafetto, case, network):
     assert_passed(run([CLUSTER, *command], env=env), case.status)
 
 
-@pytest.mark.parametrize("network", [*LAUNCHERS, *ONE_SIDED])
+@pytest.mark.parametrize("network", ["ucx", *LAUNCHERS, *ONE_SIDED])
 def test_cut_link_ends_the_job(cafetto, network):
     job = shlex.join(map(str, across_hosts(cafetto, 2, cafetto.program("network"), "forever")))
     script = f"set -o pipefail; {job} | {{ read -r _; {CUT}; cat; }}"

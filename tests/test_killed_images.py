@@ -25,6 +25,9 @@ def assert_survivors_passed(done, images, victims):
 @pytest.mark.parametrize(
     ("network", "mode", "images", "victims"),
     [
+        ("ucx", "collectives", 5, [3]),
+        ("ucx-5", "transfers", 4, [4]),
+        ("ucx", "critical", 4, [1]),
         ("mpich", "collectives", 5, [3]),
         ("mpich", "transfers", 4, [4]),
         ("mpich", "critical", 4, [1]),
@@ -42,6 +45,8 @@ def test_survivors_go_on(cafetto, network, mode, images, victims):
 @pytest.mark.parametrize(
     ("network", "mode", "images", "victims"),
     [
+        ("ucx", "collectives", 4, [3, 4]),
+        ("ucx-rdma", "transfers", 4, [3]),
         ("mpich", "collectives", 4, [3, 4]),
         ("openmpi", "transfers", 4, [3]),
         ("openmpi-5", "collectives", 3, [3]),

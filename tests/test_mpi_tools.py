@@ -34,7 +34,7 @@ def on_two_nodes(cafetto, tool, *command, env):
 def test_tool_sees_the_runtimes_calls_in_a_program_without_mpi(cafetto, mpi, flags):
     tool = built_tool(cafetto.scratch, mpi, *flags)
     command = [cafetto.program("network"), "busy-target"]
-    sends, _, _ = on_two_nodes(cafetto, tool, *command, env=using_mpi(mpi))
+    sends, _, _ = on_two_nodes(cafetto, tool, *command, env=using_network(cafetto, mpi))
     assert sends > 0
 
 

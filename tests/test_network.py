@@ -20,16 +20,16 @@ from harness import (
     succeed,
 )
 from test_stress import PRIMITIVES
-from toolchains import LAUNCHERS, ONE_SIDED, networks_for, required, using_mpi, using_network
+from toolchains import LAUNCHERS, ONE_SIDED, UCX, networks_for, required, using_mpi, using_network
 
 every_mpi = pytest.mark.parametrize("mpi", LAUNCHERS)
-every_network = pytest.mark.parametrize("network", [*LAUNCHERS, *ONE_SIDED, "shmem-5"])
+every_network = pytest.mark.parametrize("network", [*UCX, *LAUNCHERS, *ONE_SIDED, "shmem-5"])
 system_mpi = pytest.mark.parametrize("mpi", ["openmpi", "mpich"])
 
 
 @pytest.fixture
 def nodes(cafetto):
-    def launch(images, per_node, *command, network="mpich", env=None, **options):
+    def launch(images, per_node, *command, network="ucx", env=None, **options):
         env = using_network(cafetto, network) | (env or {})
         return cafetto.cafrun(images, "--images-per-node", per_node, *command, env=env, **options)
 
@@ -68,9 +68,9 @@ def test_messages_in_collectives_grow_with_the_logarithm(cafetto, nodes, images,
     env = {"CAFETTO_NETWORK_TIMEOUT": "0"}
     done = nodes(images, per_node, cafetto.program("network"), "collectives", env=env)
     rounds = math.ceil(math.log2(images / per_node))
-    # One for each round of a barrier and of a sum, and two of a broadcast. On a slow machine
-    # the watch for dead images adds a few.
-    assert 4 * (rounds - 1) <= int(done.stdout) <= 4 * rounds + 3
+    # One for each round of a barrier, a sum and a broadcast. On a slow machine the watch for dead
+    # images adds a few.
+    assert 3 * (rounds - 1) <= int(done.stdout) <= 3 * rounds + 3
 
 
 def disturbed(cafetto, case):
@@ -80,7 +80,7 @@ def disturbed(cafetto, case):
 LITMUS = [*cases_in("ordering"), *cases_in("extensions")]
 
 
-@pytest.mark.parametrize("names", [["mpich"], ONE_SIDED], ids=["two-sided", "one-sided"])
+@pytest.mark.parametrize("names", [["mpich", "ucx"], ONE_SIDED], ids=["two-sided", "one-sided"])
 @pytest.mark.parametrize("case", LITMUS, ids=lambda case: case.name)
 def test_ordering_under_delays(request, cafetto, case, names):
     for env, per_node, images in networks_for(request.config, cafetto, names, LITMUS.index(case)):

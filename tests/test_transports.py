@@ -19,7 +19,7 @@ def transports_in_info(cafetto):
 
 @pytest.mark.parametrize(
     ("network", "file"),
-    [("shmem", "lib/*/liboshmem.so"), ("armci", "lib/*/libarmci-mpich.a")],
+    [("ucx", "lib/*/libucp.so"), ("shmem", "lib/*/liboshmem.so"), ("armci", "lib/*/libarmci-mpich.a")],
 )
 def test_build_finds_the_distributions_library(cafetto, network, file):
     if not list(Path("/usr").glob(file)):
@@ -29,7 +29,7 @@ def test_build_finds_the_distributions_library(cafetto, network, file):
 
 def test_info_lists_every_transport(cafetto):
     rows = transports_in_info(cafetto)
-    assert {name.split()[0].split("-")[0] for name in rows} == {"mpi", "gasnet", "shmem", "armci"}
+    assert {name.split()[0].split("-")[0] for name in rows} == {"ucx", "mpi", "gasnet", "shmem", "armci"}
     built = [name for name, state in rows.items() if state.startswith("built with ")]
     assert len(built) == len(list(cafetto.prefix.glob("lib/cafetto/transport-*.so")))
     assert all(state.removeprefix("not built: ") for state in rows.values())
@@ -45,7 +45,7 @@ def test_missing_transport_says_what_to_install(cafetto):
 def test_unknown_transport_is_an_error(cafetto):
     done = cafetto.cafrun(2, "--transport", "pigeon", "true")
     assert done.returncode == 2
-    assert "unknown transport 'pigeon'; there are mpi, gasnet, shmem, armci" in done.stderr
+    assert "unknown transport 'pigeon'; there are ucx, mpi, gasnet, shmem, armci" in done.stderr
 
 
 @pytest.mark.parametrize("network", ["shmem", "armci"])
@@ -66,6 +66,24 @@ def test_transport_that_does_not_fit_the_mpi_is_refused(cafetto):
         assert done.returncode != 0
         assert cause in done.stderr
         assert refusal in done.stderr
+
+
+def test_default_is_ucx_and_info_says_why(cafetto):
+    using_network(cafetto, "ucx")
+    assert "ucx, because it is the fastest" in succeed([cafetto.tool("cafetto"), "info"]).stdout
+    done = cafetto.cafrun(2, "--images-per-node", 1, cafetto.program("network"), "plug-in")
+    assert "/transport-ucx-" in done.stdout
+
+
+@pytest.mark.parametrize("channels", ["none-such", "self"], ids=["no-start", "no-reach"])
+def test_mpi_takes_over_only_if_nobody_asked_for_ucx(cafetto, channels):
+    using_network(cafetto, "ucx")
+    command = ["--images-per-node", 1, cafetto.program("network"), "large"]
+    env = using_mpi("openmpi") | {"UCX_TLS": channels, "UCX_LOG_LEVEL": "fatal"}
+    assert_passed(cafetto.cafrun(2, *command, env=env))
+    done = cafetto.cafrun(2, "--transport", "ucx", *command, env=env)
+    assert done.returncode == 1
+    assert "UCX cannot be used: " in done.stderr
 
 
 @one_sided

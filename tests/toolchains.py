@@ -18,6 +18,9 @@ LAUNCHERS = {
 
 # The transport and the MPI of each way to join nodes.
 NETWORKS = {
+    "ucx": ("ucx", "mpich"),
+    "ucx-rdma": ("ucx", "openmpi"),
+    "ucx-5": ("ucx", "mpich-5"),
     "openmpi": ("mpi", "openmpi"),
     "mpich": ("mpi", "mpich"),
     "shmem": ("shmem", "openmpi"),
@@ -29,6 +32,7 @@ NETWORKS = {
     "shmem-5": ("shmem", "openmpi-5"),
     "armci-5": ("armci", "mpich-5"),
 }
+UCX = ["ucx", "ucx-rdma", "ucx-5"]
 ONE_SIDED = ["shmem", "armci", "gasnet-mpi", "gasnet-udp"]
 
 COMPILERS = {
@@ -61,7 +65,8 @@ def using_network(cafetto, network):
     if reason := why_missing(cafetto.prefix, network):
         pytest.skip(reason)
     transport, mpi = NETWORKS[network]
-    return using_mpi(mpi) | {"CAFETTO_TRANSPORT": transport}
+    rdma = "on" if network == "ucx-rdma" else "auto"  # UCX then imitates an adapter
+    return using_mpi(mpi) | {"CAFETTO_TRANSPORT": transport, "CAFETTO_RDMA": rdma}
 
 
 def networks_for(config, cafetto, names, turn):

@@ -61,7 +61,8 @@ CAFETTO_EXPORT void cafetto_reduce(const CDescriptor* array, Int operation, Int 
 CAFETTO_EXPORT void cafetto_broadcast(const CDescriptor* array, Int source_image, int* stat,
                                       char* message) {
   waiting_statement("CO_BROADCAST", status_of(stat, message), [&] {
-    core::broadcast(core::current_team(), array->sized_section(), narrowed(source_image));
+    core::broadcast(core::current_team(), array->sized_section(), narrowed(source_image),
+                    presence_of(stat));
   });
 }
 
@@ -70,7 +71,8 @@ CAFETTO_EXPORT void cafetto_broadcast_place(const Place* place, Int source_image
   waiting_statement("CO_BROADCAST", status_of(stat, message), [&] {
     if (place->usable(type) != nullptr)
       return broadcast_objects(place->section, *type, narrowed(source_image));
-    core::broadcast(core::current_team(), place->section, narrowed(source_image));
+    core::broadcast(core::current_team(), place->section, narrowed(source_image),
+                    presence_of(stat));
   });
 }
 

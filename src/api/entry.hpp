@@ -46,4 +46,8 @@ auto inquiry(const char* operation, Body body) noexcept {
 // The categories have the same numbers in Fortran.
 inline core::Category category_of(Int category) { return static_cast<core::Category>(category); }
 
+inline core::Stat presence_of(const int* stat) {
+  return stat == nullptr ? core::Stat::absent : core::Stat::present;
+}
+
 }  // namespace cafetto::api

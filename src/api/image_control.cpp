@@ -10,16 +10,16 @@ namespace cafetto::api {
 
 CAFETTO_EXPORT void cafetto_sync_all(int* stat, char* message) {
   waiting_statement("SYNC ALL", status_of(stat, message),
-                    [] { core::synchronize(core::current_team()); });
+                    [&] { core::synchronize(core::current_team(), presence_of(stat)); });
 }
 
 CAFETTO_EXPORT void cafetto_sync_images(const Int* images, Int count, int* stat, char* message) {
   waiting_statement("SYNC IMAGES", status_of(stat, message), [&] {
-    if (count < 0) return core::sync_with_every_image();
+    if (count < 0) return core::sync_with_every_image(presence_of(stat));
     static auto* const set = new std::vector<int>;  // only one thread may be here
     set->resize(static_cast<std::size_t>(count));
     std::transform(images, images + count, set->begin(), narrowed);
-    core::sync_images(*set);
+    core::sync_images(*set, presence_of(stat));
   });
 }
 

@@ -44,7 +44,7 @@ struct Place {
     if (direct.range.size == 0 || origin != Origin::counterpart || has_size()) return nullptr;
     const core::StaticSegment* segment = core::static_segment_at(bytes.start);
     if (segment == nullptr || !segment->own.covers(bytes)) return nullptr;
-    return pointer_to(bytes.start + segment->shifts[static_cast<std::size_t>(rank)]);
+    return pointer_to(bytes.start + segment->shift_to(rank));
   }
 
   // A place with no elements has no value to describe, so its description may be undefined.
@@ -128,7 +128,7 @@ template <class Use, class Otherwise>
     if (segment == nullptr) [[unlikely]]
       return otherwise();
     memory = &segment->own;
-    shift = segment->shifts[static_cast<std::size_t>(core::current_team().ranks[index])];
+    shift = segment->shift_to(core::current_team().ranks[index]);
   }
   if (coarray_bytes == unknown_size) return use(index, memory->start, memory->size, shift);
   return use(index, coarray, static_cast<std::size_t>(coarray_bytes), shift);

@@ -86,7 +86,7 @@ CAFETTO_EXPORT void cafetto_event_post(std::uintptr_t variable, const Place* pla
     const Variable event(place, variable, event_bytes);
     // Before the post, which may let the image stop. Without STAT= a stop is no error.
     if (stat != nullptr) core::require_running(event.rank);
-    core::post_event(event_counter(event), event.rank);
+    core::post_event(event_counter(event), event.rank, presence_of(stat));
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "api/place.hpp"
 #include "api/transfers.hpp"
+#include "core/data/prefetch.hpp"
 #include "core/data/transfer.hpp"
 
 namespace cafetto::api {
@@ -156,7 +157,7 @@ CAFETTO_EXPORT bool cafetto_may_open(Int accesses, Int image, std::uintptr_t coa
     if (header == nullptr) return false;
     image += 1 - header->first_cobound;
   }
-  const std::vector<int>& ranks = core::current_team().ranks;
+  const std::span<const int> ranks = core::current_team().ranks;
   if (image < 1 || image > std::ssize(ranks)) return false;
   const int rank = ranks[static_cast<std::size_t>(image - 1)];
   return accesses >= (core::is_on_node(rank) ? fewest_accesses : 2) &&
@@ -188,9 +189,11 @@ CAFETTO_EXPORT void cafetto_clear_slots(Int* slots, Int words, Int count) {
 // A slot keeps its first image. Trying again after twice as many misses costs little if the window
 // never opens, and makes a copy once the accesses have cost as much.
 CAFETTO_EXPORT void cafetto_count_miss(Int* slot, Int image, bool* is_due) {
+  *is_due = false;
+  if (core::was_prefetched()) return;
   if (((slot[0] ^ image) & (slot_count - 1)) != 0) slot[0] = image;
-  *is_due =
-      slot[0] == image && ++slot[1] > 1 && std::has_single_bit(static_cast<std::uint64_t>(slot[1]));
+  const Int misses = slot[0] == image ? ++slot[1] : 0;
+  *is_due = misses > 1 && std::has_single_bit(static_cast<std::uint64_t>(misses));
 }
 
 }  // namespace cafetto::api

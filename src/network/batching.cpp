@@ -27,10 +27,10 @@ void open_batch(Channel& channel) {
 }
 
 // Returns the batch, which the caller must send.
-std::span<std::byte> close_batch(Channel& channel, std::uint64_t flags) {
+std::span<std::byte> close_batch(Channel& channel, std::uint32_t flags) {
   if (channel.batch == nullptr) open_batch(channel);
   CAFETTO_ASSERT(self->open_batches != 0 && channel.batch_bytes <= self->message_size);
-  MessageHeader header{channel.completed, flags};
+  MessageHeader header{channel.completed, flags, self->phase};
   if (channel.batch_bytes > sizeof header) ++channel.sent;
   channel.bytes_sent += channel.batch_bytes + cache_line;  // with the transport's own share
   // Asking well before the budget is spent keeps a stream flowing.
@@ -54,7 +54,8 @@ std::size_t room_in(const Channel& channel) {
   return self->message_size - std::min(self->message_size, used + sizeof(RecordHeader));
 }
 
-std::byte* add_record(Channel& channel, Effect effect, const RecordHeader& header) {
+std::byte* add_record(Channel& channel, Effect effect, RecordHeader header) {
+  header.may_overtake = handler_depth != 0 ? 1 : 0;
   CAFETTO_ASSERT(header.bytes <= largest_payload());
   if (channel.batch != nullptr && room_in(channel) < std::max<std::size_t>(header.bytes, 1)) {
     send_batch(channel);
@@ -81,6 +82,10 @@ bool is_congested(const Channel& channel) {
           channel.answers_awaited != 0);
 }
 
+bool must_wait(int to) {
+  return is_congested(channel_to(to)) || (!self->debtors.empty() && lacks_all_clear(to));
+}
+
 void discard_batch(Channel& channel) {
   if (channel.batch == nullptr) return;
   self->spare_buffers.push_back(std::exchange(channel.batch, nullptr));
@@ -98,7 +103,7 @@ void reclaim_buffers() {
   }
 }
 
-void send_batch(Channel& channel, std::uint64_t flags) {
+void send_batch(Channel& channel, std::uint32_t flags) {
   if (channel.is_lost) return discard_batch(channel);
   const std::span batch = close_batch(channel, flags);
   os::mark_as_defined({address_of(batch.data()), batch.size()});
@@ -116,10 +121,10 @@ Record::Record(int to, Effect effect) : to_(to), effect_(effect) {
   self->mutex.lock();
   if (handler_depth != 0) return;
   self->image_is_active.store(true, std::memory_order_relaxed);
-  if (!is_congested(channel_to(to))) return;
+  if (!must_wait(to)) return;
   self->mutex.unlock();
   node::Uninterruptible::leave();
-  wait_guarded([to] { return !is_congested(channel_to(to)); });
+  wait_guarded([to] { return !must_wait(to); });
   node::Uninterruptible::enter();
   self->mutex.lock();
 }
@@ -161,6 +166,11 @@ void Record::push_rows(Handler handler, Bytes head, const transport::Rows& rows)
                             static_cast<std::size_t>(gap - batch.data()), rows);
 }
 
+void push(int to) {
+  const Guard guard;
+  if (Channel& channel = channel_to(to); channel.batch != nullptr) send_batch(channel);
+}
+
 bool reads_in_place(const transport::Rows& rows) { return self->transport.reads_in_place(rows); }
 
 std::size_t largest_payload() {
@@ -181,7 +191,8 @@ bool has_sent_all() {
   const TryGuard guard;
   if (!guard) return guard.lock.owns_lock();  // halted, or perhaps stuck in the library
   reclaim_buffers();
-  return self->sending == 0;
+  reap_unattended_transfers();
+  return self->sending == 0 && self->unattended.empty();
 }
 
 }  // namespace cafetto::network

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <stdexcept>
+#include <vector>
 
 #include "support/settings.hpp"
 #include "support/text.hpp"
@@ -21,6 +22,7 @@ struct Library {
 };
 
 constexpr std::array libraries{
+    Library{"ucx", "an MPI, and UCX 1.11 or later with its development files (libucx-dev)"},
     Library{"mpi", "Open MPI or MPICH with its development files (libopenmpi-dev, libmpich-dev)"},
     Library{"gasnet", "an MPI, and GASNet-EX compiled with -fPIC in a place on PKG_CONFIG_PATH"},
     Library{"shmem", "Open MPI with OpenSHMEM and its development files (libopenmpi-dev)"},
@@ -44,7 +46,46 @@ std::string reasons_for_absence(std::string_view transport, const MpiFamily* fam
   return reasons;
 }
 
+// The names of the RDMA adapters, Slingshot's too.
+std::vector<std::string> adapters() {
+  std::vector<std::string> names;
+  for (const char* folder : {"/sys/class/infiniband", "/sys/class/cxi"}) {
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, absent))
+      names.push_back(entry.path().filename());
+  }
+  return names;
+}
+
+// Omni-Path, True Scale, Slingshot and AWS's EFA, whose software is libfabric or PSM.
+bool is_foreign_to_ucx(std::string_view adapter) {
+  return std::ranges::any_of(std::array{"hfi", "qib", "cxi", "efa", "rdmap"},
+                             [&](const char* prefix) { return adapter.starts_with(prefix); });
+}
+
 }  // namespace
+
+Choice choose_transport() {
+  if (std::string name = text_setting(Setting::transport); name != "auto")
+    return {std::move(name), false, "CAFETTO_TRANSPORT names it"};
+  const auto is_ucx = [](const Plugin& plugin) { return plugin.name == "ucx" && plugin.is_built; };
+  if (std::ranges::none_of(plugins, is_ucx)) return {"mpi", true, "this build has no ucx"};
+  for (const std::string& adapter : adapters()) {
+    if (is_foreign_to_ucx(adapter))
+      return {"mpi", true, text("the adapter ", adapter, " is better served by MPI")};
+  }
+  return {"ucx", true, "it is the fastest. If it does not reach all hosts, mpi takes over"};
+}
+
+void quieten_ucx() {
+  setenv("UCX_LOG_FILE", "stderr", 0);
+  setenv("UCX_WARN_UNUSED_ENV_VARS", "n", 0);
+}
+
+bool wants_direct_access() {
+  const std::string setting = text_setting(Setting::rdma);
+  return setting == "auto" ? !adapters().empty() : setting == "on";
+}
 
 std::string Plugin::title() const {
   for (const MpiFamily& mpi : mpi_families()) {
@@ -67,7 +108,7 @@ void require_transport(std::string_view transport) {
                                   library.what_to_install, ", and build Cafetto again"));
   }
   throw std::invalid_argument(
-      text("unknown transport '", transport, "'; there are mpi, gasnet, shmem, armci"));
+      text("unknown transport '", transport, "'; there are ucx, mpi, gasnet, shmem, armci"));
 }
 
 const Plugin* find_plugin(std::string_view transport, const MpiFamily& family) {
@@ -87,13 +128,8 @@ const Plugin& require_plugin(std::string_view transport, const MpiFamily& family
 }
 
 bool fault_tolerance_is_free() {
-  const auto has_adapter = [](const char* folder) {
-    std::error_code absent;
-    return std::filesystem::directory_iterator(folder, absent) !=
-           std::filesystem::directory_iterator();
-  };
-  return text_setting(Setting::transport) == "mpi" && std::getenv("OMPI_MCA_pml") == nullptr &&
-         std::ranges::none_of(std::array{"/sys/class/infiniband", "/sys/class/cxi"}, has_adapter);
+  return choose_transport().transport == "mpi" && std::getenv("OMPI_MCA_pml") == nullptr &&
+         adapters().empty();
 }
 
 }  // namespace cafetto::network

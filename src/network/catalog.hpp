@@ -21,6 +21,21 @@ struct Plugin {
 
 std::span<const Plugin> all_plugins();
 
+// CAFETTO_TRANSPORT, or for `auto` the best that this build has for this machine.
+struct Choice {
+  std::string transport;
+  bool is_automatic;
+  std::string reason;
+};
+Choice choose_transport();
+
+// Whether an adapter can carry out puts and gets, or the user says to act as if.
+bool wants_direct_access();
+
+// Keeps UCX's messages out of the program's output, and spares users its warning that our settings
+// for TCP are unused. UCX reads these two when it is loaded.
+void quieten_ucx();
+
 // Throws unless this build has `transport` for some MPI, and says what to install.
 void require_transport(std::string_view transport);
 

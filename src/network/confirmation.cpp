@@ -10,13 +10,9 @@ constinit std::atomic<bool> may_have_unconfirmed{false};
 
 namespace {
 
-void ask_confirmation(Channel& channel, std::uint64_t message) {
+void ask_up_to(Channel& channel, std::uint64_t message) {
   CAFETTO_ASSERT(channel.is_lost || message <= channel.sent + (channel.batch != nullptr ? 1 : 0));
   if (message > channel.asked) send_batch(channel, MessageHeader::asks_confirmation);
-}
-
-bool has_unconfirmed(const Channel& channel, Effect least) {
-  return channel.last_with_effect[static_cast<std::size_t>(least)] > channel.confirmed;
 }
 
 void forget_confirmed_channels() {
@@ -27,24 +23,41 @@ void forget_confirmed_channels() {
     return !channel->listed;
   });
   const auto has_effect = [](Channel* channel) { return has_unconfirmed(*channel, Effect::count); };
-  may_have_unconfirmed.store(std::ranges::any_of(self->listed, has_effect),
-                             std::memory_order_relaxed);
+  may_have_unconfirmed.store(
+      !self->debtors.empty() || std::ranges::any_of(self->listed, has_effect),
+      std::memory_order_relaxed);
 }
 
 template <class Filter>
 std::vector<Receipt> request_receipts(Effect least, Filter wanted) {
   const Guard guard;
-  forget_confirmed_channels();
-  std::vector<Receipt> receipts;
-  for (Channel* channel : self->listed) {
-    if (!has_unconfirmed(*channel, least) || !wanted(*channel)) continue;
-    receipts.push_back({channel->rank, channel->last_with_effect[static_cast<std::size_t>(least)]});
-    ask_confirmation(*channel, receipts.back().message);
-  }
+  std::vector<Receipt> receipts = list_receipts(least);
+  std::erase_if(receipts,
+                [&](const Receipt& receipt) { return !wanted(channel_to(receipt.rank)); });
+  for (const Receipt& receipt : receipts) ask_confirmation(receipt);
   return receipts;
 }
 
 }  // namespace
+
+std::vector<Receipt> list_receipts(Effect least) {
+  forget_confirmed_channels();
+  std::vector<Receipt> receipts;
+  for (const Channel* channel : self->listed) {
+    if (!has_unconfirmed(*channel, least)) continue;
+    receipts.push_back({channel->rank, channel->last_with_effect[static_cast<std::size_t>(least)]});
+  }
+  return receipts;
+}
+
+void ask_confirmation(const Receipt& receipt) {
+  ask_up_to(channel_to(receipt.rank), receipt.message);
+}
+
+bool owes_nothing_but_to(int rank) {
+  const Guard guard;
+  return self->debtors.empty() && self->listed.size() == 1 && self->listed[0]->rank == rank;
+}
 
 void confirm(Effect least, int except) {
   const std::vector<Receipt> receipts =
@@ -75,22 +88,19 @@ int find_silent_image(long limit) {
   forget_confirmed_channels();
   for (Channel* channel : self->listed) {
     if (++channel->silent_checks > limit && limit != 0) return channel->rank;
-    if (channel->silent_checks > 1) ask_confirmation(*channel, channel->last_with_effect[0]);
+    if (channel->silent_checks > 1) ask_up_to(*channel, channel->last_with_effect[0]);
   }
   return no_rank;
 }
 
 bool has_unconfirmed_effects() {
-  const Guard guard;
-  forget_confirmed_channels();
-  for (Channel* channel : self->listed) ask_confirmation(*channel, channel->last_with_effect[1]);
-  return may_have_unconfirmed;
+  return !request_receipts(Effect::count, [](const Channel&) { return true; }).empty();
 }
 
 bool is_quiet() {
   const Guard guard;
   forget_confirmed_channels();
-  for (Channel* channel : self->listed) ask_confirmation(*channel, channel->last_with_effect[0]);
+  for (Channel* channel : self->listed) ask_up_to(*channel, channel->last_with_effect[0]);
   return self->listed.empty();
 }
 

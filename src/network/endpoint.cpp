@@ -18,9 +18,23 @@ void start_endpoint(transport::Transport& transport, const Listeners& listeners)
       messages,
       listeners,
       transport.rank(),
+      transport.size(),
       std::min(messages.largest_message(), message_size_limit) / wire_alignment * wire_alignment,
       static_cast<std::size_t>(number_setting(Setting::network_buffer_mib)) * mib,
-      std::vector<std::unique_ptr<Channel>>(static_cast<std::size_t>(transport.size()))};
+      ZeroedTable<Channel*>(static_cast<std::size_t>(transport.size())),
+      messages.bulk_transfers()};
+}
+
+HandlerScope::HandlerScope() {
+  node::Uninterruptible::enter();
+  self->mutex.lock();
+  ++handler_depth;
+}
+
+HandlerScope::~HandlerScope() {
+  --handler_depth;
+  self->mutex.unlock();
+  node::Uninterruptible::leave();
 }
 
 void halt_endpoint() {

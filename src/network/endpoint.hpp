@@ -1,8 +1,9 @@
 // Records between images, batched into the transport's messages.
 //
-// The records from one image to another run in the order in which they were written. A record is
-// *confirmed* once its writer knows that it has run. Nothing else is ordered:
-// core/coordination/segment.hpp builds the language's rules from these two.
+// The records from one image to another run in the order in which they were written, except that
+// one from a handler may overtake others that are held. A record is *confirmed* once its writer
+// knows that it has run. core/coordination/segment.hpp builds the language's rules on this, on
+// promises.hpp and on phases.hpp.
 //
 // batching.cpp writes records, delivery.cpp runs them, and confirmation.cpp tracks them.
 #pragma once
@@ -26,6 +27,7 @@ enum class Effect : std::uint8_t {
   none,   // or only what the target alone looks at
   count,  // of an event
   data,
+  atomic,
 };
 
 constexpr int no_rank = -1;
@@ -37,13 +39,24 @@ struct Listeners {
   // Runs once for each image, before is_lost() is true. `cause` is null unless the transport of
   // this image has found the loss.
   void (*lost)(int rank, const char* cause);
+  // Must end the job. That image was lost before it had kept a promise on which this one relies.
+  void (*broken_promise)(int rank);
 };
 
 // Collective.
 void start_endpoint(transport::Transport& transport, const Listeners& listeners);
 
-// Holds the endpoint while a record is written into the batch for one image. Waits first if too
-// much is under way, except inside a handler.
+// While one exists, its thread acts as a handler: no other runs, and writing a record never waits.
+class HandlerScope {
+ public:
+  HandlerScope();
+  HandlerScope(const HandlerScope&) = delete;
+  HandlerScope& operator=(const HandlerScope&) = delete;
+  ~HandlerScope();
+};
+
+// Holds the endpoint while a record is written into the batch for one image. Outside a handler it
+// first waits for the promises of third images, and if too much is under way.
 class Record {
  public:
   Record(int to, Effect effect);
@@ -80,11 +93,17 @@ void send(int to, Effect effect, Handler handler, const Payload& payload) {
   record.push();
 }
 
+// Sends what has been written for that image, if anything.
+void push(int to);
+
 // For emergencies and the helper thread: never waits. Returns false if the endpoint was not free.
 bool send_unless_busy(int to, Handler handler, Bytes payload = {});
 
-// False while all records with an effect are known to be confirmed.
+// False while all records with an effect are known to be confirmed, and no promise is awaited.
 extern constinit std::atomic<bool> may_have_unconfirmed;
+
+// A quick test for the common case: true only if there is neither for any image but that one.
+bool owes_nothing_but_to(int rank);
 
 // Waits until all records so far with at least this effect are confirmed, but for those to
 // `except`.
@@ -103,8 +122,13 @@ bool is_confirmed(const std::vector<Receipt>& receipts);
 bool poll();
 
 // For the helper thread: also sends the batches that have been lying since the last call.
-// Returns true if another image seems to be waiting for us.
-bool poll_in_background();
+struct Traffic {
+  bool image_was_active;  // since the last call
+  bool someone_waits;     // for this image, it seems
+  int descriptor;         // that becomes readable when there is more to do, or -1
+};
+Traffic poll_in_background();
+bool has_descriptor();
 
 // Asks for the confirmation of old messages. Returns an image that has owed one through `limit`
 // calls in a row, unless that is 0. Calls count, not time, so that a suspended job can resume.

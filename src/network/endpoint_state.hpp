@@ -1,28 +1,46 @@
 // What the parts of the endpoint share. Only network/ includes this.
 #pragma once
 
-#include <memory>
+#include <deque>
+#include <map>
 #include <mutex>
 #include <vector>
 
 #include "network/channel.hpp"
 #include "network/endpoint.hpp"
+#include "network/endpoint_lock.hpp"
 #include "node/ending.hpp"
 #include "node/node.hpp"
 #include "node/wait.hpp"
 #include "support/assert.hpp"
+#include "support/zeroed_table.hpp"
 
 namespace cafetto::network {
+
+struct OpenPromise {
+  std::uint64_t number;
+  std::vector<Receipt> receipts;
+  std::vector<int> holders;
+};
+
+// A bulk transfer for which no thread waits.
+struct UnattendedTransfer {
+  int rank;
+  transport::Request request;
+  Buffer memory;
+};
 
 struct Endpoint {
   transport::Messages& transport;
   Listeners listeners;
   int rank;
+  int size;
   std::size_t message_size;
   std::size_t budget;  // for messages not yet sent, and for each image, not yet confirmed
-  std::vector<std::unique_ptr<Channel>> channels;
+  ZeroedTable<Channel*> channels;
+  transport::BulkTransfers* bulk;
 
-  std::recursive_mutex mutex;
+  EndpointLock mutex;
   bool halted = false;
   std::vector<Channel*> listed;  // all that have a batch, or anything unconfirmed
   std::vector<std::byte*> spare_buffers;
@@ -33,6 +51,16 @@ struct Endpoint {
   std::uint64_t messages = 0;
   bool someone_waits = false;
   std::atomic<bool> image_is_active = false;
+
+  std::uint32_t phase = 0;
+  std::vector<Channel*> blocked;
+  std::vector<UnattendedTransfer> unattended;
+  unsigned bulk_count = 0;
+
+  std::uint64_t promises_made = 0;
+  std::deque<OpenPromise> open_promises;
+  std::map<std::pair<std::uint64_t, int>, std::uint64_t> promises_received;  // by topic and giver
+  std::vector<Channel*> debtors;  // whose promises this image relies on
 };
 
 inline constinit Endpoint* self = nullptr;
@@ -47,11 +75,11 @@ struct AsHandler {
 // The image must not be made to exit while it is inside the transport.
 struct Guard {
   node::Uninterruptible scope;
-  std::unique_lock<std::recursive_mutex> lock{self->mutex};
+  std::unique_lock<EndpointLock> lock{self->mutex};
 };
 struct TryGuard {
   node::Uninterruptible scope;
-  std::unique_lock<std::recursive_mutex> lock{self->mutex, std::try_to_lock};
+  std::unique_lock<EndpointLock> lock{self->mutex, std::try_to_lock};
   explicit operator bool() const { return lock.owns_lock() && !self->halted; }
 };
 
@@ -66,20 +94,41 @@ void wait_guarded(Condition condition) {
 
 // The rest is for the holder of a guard.
 
-inline bool is_rank(int rank) { return rank >= 0 && std::cmp_less(rank, self->channels.size()); }
+inline bool is_rank(int rank) { return rank >= 0 && rank < self->size; }
 
 inline Channel& channel_to(int rank) {
   CAFETTO_ASSERT(is_rank(rank));
-  std::unique_ptr<Channel>& channel = self->channels[static_cast<std::size_t>(rank)];
-  if (!channel) channel = std::make_unique<Channel>(Channel{.rank = rank});
+  Channel*& channel = self->channels[static_cast<std::size_t>(rank)];
+  if (channel == nullptr) channel = new Channel{.rank = rank};
   return *channel;
 }
 
+inline bool has_unconfirmed(const Channel& channel, Effect least) {
+  return channel.last_with_effect[static_cast<std::size_t>(least)] > channel.confirmed;
+}
+
 // Sends the channel's batch, or an empty message, with these flags of MessageHeader.
-void send_batch(Channel& channel, std::uint64_t flags = 0);
+void send_batch(Channel& channel, std::uint32_t flags = 0);
 void send_all_batches();
 void reclaim_buffers();
 
+// One for each image that has unconfirmed records with at least this effect.
+std::vector<Receipt> list_receipts(Effect least);
+void ask_confirmation(const Receipt& receipt);
+
+// Sends the all-clears that are due.
+void keep_promises();
+
+// Whether a third image has yet to keep a promise on which this one relies.
+bool lacks_all_clear(int except);
+
+// Holds the channel's later records until the transfer has completed.
+void block_until_landed(Channel& channel, transport::Request request);
+
+// Runs the held records whose time has come. Returns true if there were any.
+bool resume_blocked_channels();
+
+void reap_unattended_transfers();
 void take_losses_from_transport();
 
 }  // namespace cafetto::network

@@ -97,6 +97,11 @@ std::optional<Launcher> find_launcher() {
   return std::nullopt;
 }
 
+bool has_allocation_of_several_hosts() {
+  return number_in("SLURM_JOB_NUM_NODES") > 1 && !is_defined(job_handle_variable) &&
+         !find_launcher();
+}
+
 // An MPI that cannot talk to the launcher takes each process for a job of its own.
 void require_same_job(const Launcher& launcher, const MpiFamily& family, int rank, int size) {
   constexpr std::string_view advice =

@@ -17,6 +17,9 @@ struct Launcher {
 // Nothing if there is none, or if its variables were meant for an image that has run this process.
 std::optional<Launcher> find_launcher();
 
+// Whether this process runs in a batch job with several machines, and is no task of a step in it.
+bool has_allocation_of_several_hosts();
+
 // Throws unless MPI sees the job that the launcher has started.
 void require_same_job(const Launcher& launcher, const MpiFamily& family, int rank, int size);
 

@@ -1,6 +1,7 @@
 #include "network/losses.hpp"
 
 #include <limits>
+#include <set>
 
 #include "network/endpoint_state.hpp"
 
@@ -11,7 +12,8 @@ constinit std::atomic<int> loss_count{0};
 namespace {
 
 // By rank. Made at the first loss, and published by `loss_count`.
-std::atomic<bool>* lost_ranks = nullptr;
+ZeroedTable<std::atomic<bool>>* lost_ranks = nullptr;
+Buffer* lost_list = nullptr;
 constinit std::atomic<bool> tells_of_losses{true};
 
 // Returns false if it was known.
@@ -23,36 +25,42 @@ bool cut_off(int rank, const char* cause) {
   channel.answers_awaited = 0;
   self->transport.forget(rank);
   self->listeners.lost(rank, tells_of_losses ? cause : nullptr);
-  if (lost_ranks == nullptr) lost_ranks = new std::atomic<bool>[self->channels.size()] {};
-  lost_ranks[rank] = true;
+  if (lost_ranks == nullptr) {
+    lost_ranks = new ZeroedTable<std::atomic<bool>>(static_cast<std::size_t>(self->size));
+    lost_list = new Buffer;
+  }
+  (*lost_ranks)[static_cast<std::size_t>(rank)] = true;
+  lost_list->write(rank);
   ++loss_count;
+  keep_promises();
   node::here.own_record().own_waiters.wake_after_seq_cst_write();
   return true;
 }
 
+void on_losses(int sender, Reader& payload);
+
+void spread_losses() {
+  if (!tells_of_losses) return;
+  std::set<int> told{self->rank};
+  for (int distance = 1; distance < self->size; distance *= 2) {
+    const int rank = next_survivor((self->rank + distance) % self->size);
+    if (!told.insert(rank).second) continue;
+    Record record(rank, Effect::none);
+    record.write(on_losses, lost_list->bytes());
+    record.push();
+  }
+}
+
 void on_losses(int sender, Reader& payload) {
   require_in_message(survives_losses(), "it tells of a loss that the transport cannot survive");
+  bool any = false;
   while (!payload.at_end()) {
     const int rank = payload.read<int>();
     require_in_message(is_rank(rank) && rank != self->rank && rank != sender,
                        "it tells of the loss of no other image");
-    cut_off(rank, nullptr);
+    any = cut_off(rank, nullptr) || any;
   }
-}
-
-// Of all losses, since the finder of an earlier one may have died before it had told everyone.
-void tell_everyone() {
-  if (!tells_of_losses) return;
-  Buffer ranks;
-  for (int rank = 0; is_rank(rank); ++rank) {
-    if (is_lost(rank)) ranks.write(rank);
-  }
-  for (int rank = 0; is_rank(rank); ++rank) {
-    if (rank == self->rank || is_lost(rank)) continue;
-    Record record(rank, Effect::none);
-    record.write(on_losses, ranks.bytes());
-    record.push();
-  }
+  if (any) spread_losses();
 }
 
 }  // namespace
@@ -61,9 +69,8 @@ bool survives_losses() { return self->transport.survives_losses(); }
 
 void declare_lost(int rank) {
   CAFETTO_ASSERT(survives_losses());
-  const Guard guard;
-  const AsHandler scope;
-  if (!self->halted && cut_off(rank, nullptr)) tell_everyone();
+  const HandlerScope scope;
+  if (!self->halted && cut_off(rank, nullptr)) spread_losses();
 }
 
 void take_losses_from_transport() {
@@ -71,12 +78,14 @@ void take_losses_from_transport() {
   for (transport::Loss loss{}; self->transport.next_loss(loss);) {
     any = cut_off(loss.rank, loss.cause) || any;
   }
-  if (any) tell_everyone();
+  if (any) spread_losses();
 }
 
 void stop_telling_of_losses() { tells_of_losses = false; }
 
-bool is_among_lost(int rank) { return lost_ranks[rank].load(std::memory_order_acquire); }
+bool is_among_lost(int rank) {
+  return (*lost_ranks)[static_cast<std::size_t>(rank)].load(std::memory_order_acquire);
+}
 
 int next_survivor(int rank) {
   while (is_lost(rank)) rank = is_rank(rank + 1) ? rank + 1 : 0;

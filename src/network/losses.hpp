@@ -1,6 +1,6 @@
 // Images whose process has died while the job goes on. Nothing more of theirs is run, records to
-// them vanish, and all that was sent to them counts as confirmed. Whoever finds a loss tells every
-// other image, since any that would pass the news on may be dead too.
+// them vanish, and all that was sent to them counts as confirmed. An image that learns of a loss
+// tells log P others of all that it knows, since those that it told before may be the dead.
 #pragma once
 
 #include <atomic>

@@ -10,15 +10,16 @@ namespace cafetto::network {
 
 // Messages that hold records are numbered from 1 in each direction.
 struct MessageHeader {
-  static constexpr std::uint64_t asks_confirmation = 1;
-  static constexpr std::uint64_t answers = 2;  // such a request
-  static constexpr std::uint64_t expects_reply = 4;
-  static constexpr std::uint64_t all_flags = 7;
+  static constexpr std::uint32_t asks_confirmation = 1;
+  static constexpr std::uint32_t answers = 2;  // such a request
+  static constexpr std::uint32_t expects_reply = 4;
+  static constexpr std::uint32_t all_flags = 7;
 
   std::uint64_t confirms;  // all of the receiver's messages up to this one have run
-  std::uint64_t flags;
+  std::uint32_t flags;
+  std::uint32_t phase;  // the sender's
 
-  [[nodiscard]] bool has(std::uint64_t any_of) const { return (flags & any_of) != 0; }
+  [[nodiscard]] bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
 };
 
 constexpr unsigned payload_size_bits = 18;
@@ -29,6 +30,7 @@ struct RecordHeader {
   std::uint64_t handler : function_code_bits;
   std::uint64_t bytes : payload_size_bits;
   std::uint64_t more : 1;
+  std::uint64_t may_overtake : 1;  // a handler wrote it
 };
 static_assert(sizeof(RecordHeader) == wire_alignment);
 

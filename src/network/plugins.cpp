@@ -8,6 +8,7 @@
 #include "network/catalog.hpp"
 #include "network/messaging.hpp"
 #include "network/profiling_tool.hpp"
+#include "node/shared_tables.hpp"
 #include "os/modules.hpp"
 #include "os/process.hpp"
 #include "support/settings.hpp"
@@ -61,6 +62,11 @@ void load_shmem_library() {
   os::load_library(library);
 }
 
+transport::Open* load_plugin(const Plugin& plugin) {
+  return reinterpret_cast<transport::Open*>(
+      os::load_symbol(plugin_folder() / plugin.file_name(), transport::open_symbol));
+}
+
 }  // namespace
 
 const MpiFamily* programs_mpi() {
@@ -73,15 +79,26 @@ const MpiFamily* programs_mpi() {
 }
 
 transport::Transport& open_transport(const Launcher& launcher, transport::Options options) {
-  const std::string name = text_setting(Setting::transport);
+  const Choice choice = choose_transport();
+  const std::string& name = choice.transport;
   const MpiFamily& family = choose_family(launcher, name);
   const bool is_linked = programs_mpi() != nullptr;
   const Plugin& plugin = require_plugin(
       name, family, is_linked ? "the program is linked to" : "the launcher belongs to");
+  if (os::global_symbol("ucp_init") == nullptr) quieten_ucx();
   if (!is_linked) load_mpi_library(family);
   if (plugin.name == "shmem") load_shmem_library();
-  auto* open = reinterpret_cast<transport::Open*>(
-      os::load_symbol(plugin_folder() / plugin.file_name(), transport::open_symbol));
+  transport::Open* open = nullptr;
+  try {
+    open = load_plugin(plugin);
+  } catch (const std::runtime_error&) {  // this host may lack UCX
+    if (!choice.is_automatic) throw;
+    open = load_plugin(*find_plugin("mpi", family));
+  }
+  options.is_automatic = choice.is_automatic;
+  options.wants_direct_access = wants_direct_access();
+  options.machine = std::hash<std::string>()(os::machine_identity());
+  options.share_table = node::share_table;
   options.largest_segment = largest_segment(launcher.size != 0 ? launcher.size : max_images);
   provide_for_profiling_tool(options);
   transport::Transport& opened = *open(options);

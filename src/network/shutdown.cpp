@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "network/consensus.hpp"
 #include "network/endpoint_state.hpp"
 #include "network/helper_thread.hpp"
 #include "network/losses.hpp"
@@ -23,42 +24,25 @@ void on_arrival(int /*sender*/, Reader& payload) {
   ++arrivals[round];
 }
 
-void on_stage(int sender, Reader& payload) {
-  const int stage = payload.read<int>();
-  require_in_message(stage == programs_ended || stage == drained, "the end has no such stage");
-  channel_to(sender).shutdown_stage = stage;
-}
-
 template <class Condition>
 void wait_for(Condition condition) {
   node::wait_until(node::here.own_record().own_waiters, condition, node::Awaiting::reply);
 }
 
-// Every message is one that its receiver waits for. Returns false as soon as an image is lost.
-bool disseminate(int rank, int size, Stage stage) {
+// By dissemination, in which every message is one that its receiver waits for, or after a loss by
+// consensus. `gives_up` runs all the while, and counts only then.
+void pass(Stage stage, const std::function<bool()>& gives_up) {
   std::size_t round = 0;
-  for (int distance = 1; distance < size && !anyone_lost(); distance *= 2, ++round) {
-    send((rank + distance) % size, Effect::none, on_arrival, round);
-    wait_for([&] { return arrivals[round] >= stage || anyone_lost(); });
+  for (int distance = 1; distance < self->size && !anyone_lost(); distance *= 2, ++round) {
+    send((self->rank + distance) % self->size, Effect::none, on_arrival, round);
+    wait_for([&] { return arrivals[round] >= stage || gives_up() || anyone_lost(); });
   }
-  return !anyone_lost();
-}
-
-// One who has passed a stage by dissemination answers with the next.
-template <class Condition>
-void meet_in_pairs(int rank, int size, Stage stage, Condition gives_up) {
-  for (int other = 0; other < size; ++other) {
-    if (other != rank) send(other, Effect::none, on_stage, stage);
-  }
-  int awaited = 0;
-  const auto has_come = [&] {
-    const Channel& channel = channel_to(awaited);
-    return awaited == rank || channel.is_lost || channel.shutdown_stage >= stage;
-  };
-  wait_guarded([&] {
-    while (awaited < size && has_come()) ++awaited;
-    return awaited == size || gives_up();
-  });
+  constexpr std::uint64_t id = ~std::uint64_t{0};
+  Consensus everyone(
+      id,
+      {{}, static_cast<std::size_t>(self->size), static_cast<std::size_t>(self->rank), is_lost});
+  if (!anyone_lost()) return everyone.settle(stage, Bytes{});
+  everyone.decide(stage, {}, node::Awaiting::reply, gives_up);
 }
 
 // Becomes true some time after it has first seen a loss.
@@ -76,17 +60,19 @@ class Impatience {
 
 }  // namespace
 
-void wait_for_all_images(int rank, int size) {
-  if (disseminate(rank, size, programs_ended)) return;
-  meet_in_pairs(rank, size, programs_ended, [] { return false; });
+void wait_for_all_images(void (*meanwhile)()) {
+  pass(programs_ended, [meanwhile] {
+    meanwhile();
+    return false;
+  });
 }
 
-void drain(int rank, int size) {
+void drain() {
   stop_watching();
   Impatience gives_up;
   wait_for([&] { return is_quiet() || gives_up(); });
   stop_telling_of_losses();
-  if (!disseminate(rank, size, drained)) meet_in_pairs(rank, size, drained, std::ref(gives_up));
+  pass(drained, std::ref(gives_up));
   wait_for([&] { return has_sent_all() || gives_up(); });
   halt_endpoint();
 }

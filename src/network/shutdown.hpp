@@ -3,11 +3,12 @@
 
 namespace cafetto::network {
 
-// Returns when all images have called it or are lost. They serve each other meanwhile.
-void wait_for_all_images(int rank, int size);
+// Returns when all images have called it or are lost. They serve each other, and keep calling
+// `meanwhile`.
+void wait_for_all_images(void (*meanwhile)());
 
 // Call next, once no handler sends anything any more. Leaves no message under way, unless an image
 // is lost.
-void drain(int rank, int size);
+void drain();
 
 }  // namespace cafetto::network

@@ -19,6 +19,7 @@ namespace cafetto::node {
 enum class ImageState : std::uint32_t { running, stopped, failed };
 
 struct Message;
+struct SharedTable;
 
 // What an image does with its core; see contention.hpp.
 struct alignas(cache_line) CoreUse {
@@ -70,6 +71,12 @@ struct ControlBlock {
   WaitQueue end_waiters;            // stopped images wait for the others
 
   alignas(cache_line) std::atomic<std::size_t> committed_early;  // see arena.cpp
+
+  // For all of the job so far; see core/coordination/network_barrier.cpp.
+  alignas(cache_line) std::atomic<std::uint64_t> marks_sent;
+  std::atomic<std::uint64_t> marks_received;
+
+  alignas(cache_line) std::array<std::atomic<const SharedTable*>, 64> shared_tables;  // by hash
 
   static std::size_t size_for(int image_count);
   static ControlBlock& create(int object, int image_count);

@@ -23,7 +23,7 @@ using namespace std::chrono_literals;
 
 constexpr unsigned pauses_between_yields = 512;
 constexpr unsigned yields_when_oversubscribed = 16;
-constexpr unsigned polls_between_yields = 64;
+constexpr unsigned polls_between_yields = 128;
 constexpr os::Clock::duration spin_time_when_contended = 30us;
 constexpr os::Clock::duration longest_sleep = 100ms;
 constexpr os::Clock::duration longest_nap_between_polls = 1ms;
@@ -41,7 +41,7 @@ void configure_waiting(bool (*serve)(), void (*on_stall)(std::uint32_t), bool mu
                  .on_stall = on_stall};
   if (wait_policy.oversubscribed) return;
   wait_policy.spin_time = std::chrono::microseconds(number_setting(Setting::spin_us));
-  if (wait_policy.spin_time > 0us) wait_policy.tight_spins = must_poll ? 8 : 1000;
+  if (wait_policy.spin_time > 0us) wait_policy.tight_spins = must_poll ? 1 : 1000;
 }
 
 Waiter::~Waiter() {
@@ -70,7 +70,7 @@ void Waiter::pause() {
 bool Waiter::spin() {
   ++pauses_;
   if (wait_policy.tight_spins == 0) return share_core();
-  os::relax();
+  if (!wait_policy.must_poll) os::relax();  // polling a network is pause enough
   if (pauses_ % (wait_policy.must_poll ? polls_between_yields : pauses_between_yields) != 0)
     return true;
   note_long_wait();

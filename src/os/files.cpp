@@ -1,6 +1,7 @@
 #include "os/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -111,6 +112,13 @@ void allow_descriptors(std::size_t count) {
   }
   limit.rlim_cur = count;
   setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void wait_until_readable(int descriptor, std::chrono::microseconds longest) {
+  pollfd readable{descriptor, POLLIN, 0};
+  const timespec timeout{longest.count() / std::micro::den,
+                         longest.count() % std::micro::den * 1000};
+  ppoll(&readable, 1, &timeout, nullptr);
 }
 
 }  // namespace cafetto::os

@@ -1,6 +1,7 @@
 // Small questions about files and descriptors.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -47,5 +48,7 @@ void fill_standard_descriptors();
 
 // Raises the limit on open descriptors to `count`; throws if the hard limit forbids it.
 void allow_descriptors(std::size_t count);
+
+void wait_until_readable(int descriptor, std::chrono::microseconds longest);
 
 }  // namespace cafetto::os

@@ -1,9 +1,14 @@
-// Moving a thread to another processor.
+// Where and how soon a thread runs.
 #pragma once
 
 #include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/types.h>
+#include <unistd.h>
 
+#include <cstdint>
 #include <optional>
 
 namespace cafetto::os {
@@ -24,6 +29,21 @@ inline void confine(pid_t thread, int cpu) {
   CPU_ZERO(&*cpus);
   CPU_SET(cpu, &*cpus);
   sched_setaffinity(thread, sizeof *cpus, &*cpus);
+}
+
+// For a thread that does little, but at once. From Linux 6.12 on, a waking thread takes the core
+// from one with a longer time slice. Its share of the core stays the same.
+inline void make_own_thread_prompt() {
+  prctl(PR_SET_TIMERSLACK, 1000UL);
+  if (sched_getscheduler(0) != SCHED_OTHER) return;
+  struct {  // sched_setattr(2); older C libraries lack it
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t slice_ns, deadline, period;
+  } attributes{sizeof attributes, SCHED_OTHER, 0, getpriority(PRIO_PROCESS, 0), 0, 100'000};
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
 }  // namespace cafetto::os

@@ -29,6 +29,7 @@ enum class Setting {
   images_per_node,
   network_buffer_mib,
   put_in_place,
+  rdma,
   network_timeout,
 };
 

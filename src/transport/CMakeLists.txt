@@ -46,7 +46,7 @@ function(cafetto_links_into_plugin result code)
   set(${result} ${links} PARENT_SCOPE)
 endfunction()
 
-foreach(transport mpi gasnet shmem armci)
+foreach(transport ucx mpi gasnet shmem armci)
   if(mpi_families)
     add_subdirectory(${transport})
   else()

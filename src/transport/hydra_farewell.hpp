@@ -1,7 +1,7 @@
 // Before version 4.2, MPICH over UCX hangs in a few of every hundred MPI_Finalize calls between
 // hosts: one process waits for a peer to acknowledge its disconnection, while that peer sits in the
 // launcher's barrier and no longer polls. So we take leave of the launcher ourselves, in the PMI-1
-// wire protocol, and the connections end with the process.
+// wire protocol that Hydra and srun speak, and the connections end with the process.
 #pragma once
 
 #include <unistd.h>
@@ -19,7 +19,7 @@ inline bool finalize_may_hang() {
   const std::string version = library_version();
   return is_mpich_before(4, 2, version) && version.find("ch4:ucx") != std::string::npos &&
          version.find("--with-pmi") == std::string::npos &&
-         std::getenv("MPI_LOCALNRANKS") != nullptr && std::getenv("PMI_FD") != nullptr;
+ std::getenv("PMI_FD") != nullptr;
 }
 
 // Collective, instead of MPI_Finalize. Returns false if the launcher did not answer.

@@ -66,6 +66,26 @@ class MpiSession : public Transport {
 #endif
   }
 
+  [[nodiscard]] MPI_Comm comm() const { return comm_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+
+  // Collective.
+  [[nodiscard]] bool holds_everywhere(bool holds_here) const {
+    int holds = holds_here ? 1 : 0;
+    check(CAFETTO_MPI(Allreduce)(MPI_IN_PLACE, &holds, 1, MPI_INT, MPI_MIN, comm_));
+    return holds != 0;
+  }
+
+  void fail(const std::string& cause) const { options_.fail(cause.c_str()); }
+
+  void check(int result) const {
+    if (result == MPI_SUCCESS) return;
+    std::array<char, MPI_MAX_ERROR_STRING> cause{};
+    int length = 0;
+    PMPI_Error_string(result, cause.data(), &length);
+    fail(std::string("MPI failed: ") + cause.data());
+  }
+
  protected:
   explicit MpiSession(const Options& options) : options_(options) {
     hides_calls = options.hides_calls;
@@ -86,19 +106,8 @@ class MpiSession : public Transport {
   // Collective.
   virtual void close_library() {}
 
-  [[nodiscard]] MPI_Comm comm() const { return comm_; }
   [[nodiscard]] int thread_level() const {
     return options_.shared_with_program ? MPI_THREAD_MULTIPLE : MPI_THREAD_SERIALIZED;
-  }
-
-  void fail(const std::string& cause) const { options_.fail(cause.c_str()); }
-
-  void check(int result) const {
-    if (result == MPI_SUCCESS) return;
-    std::array<char, MPI_MAX_ERROR_STRING> cause{};
-    int length = 0;
-    PMPI_Error_string(result, cause.data(), &length);
-    fail(std::string("MPI failed: ") + cause.data());
   }
 
  private:

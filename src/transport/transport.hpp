@@ -22,11 +22,19 @@ struct Options {
   bool hides_calls;
   void (*after_mpi_start)();
   void (*before_mpi_end)();
+  // Nobody has asked for this library. If it does not work on all processes, MPI takes its place.
+  bool is_automatic;
+  // Whether to offer DirectAccess, which pays only where an adapter does the work.
+  bool wants_direct_access;
+  // The same for all processes of one machine.
+  std::size_t machine;
+  // Returns a lasting copy that the processes of a machine share. From messages() on.
+  const std::byte* (*share_table)(const std::byte* table, std::size_t bytes);
 };
 
 struct Message {
   int sender;
-  const std::byte* data;  // aligned to 16 bytes
+  const std::byte* data;  // aligned to 8 bytes
   std::size_t size;
 };
 
@@ -47,6 +55,52 @@ struct Rows {
 // The memory on either side of a message that is being sent, which its carrier may use.
 constexpr std::size_t message_margin = 128;
 
+// A transfer that goes on after the call that started it. Null if it has completed already.
+using Request = void*;
+
+// Large contiguous data, straight between the program's arrays. A send and a receive of the same
+// size meet by their tag, in no order with messages.
+class BulkTransfers {
+ public:
+  static constexpr std::size_t largest = std::size_t{1} << 28;
+  static constexpr unsigned tags = 32768;  // every MPI has as many
+
+  virtual Request start_send(int to, unsigned tag, const std::byte* data, std::size_t size) = 0;
+  virtual Request start_receive(int from, unsigned tag, std::byte* data, std::size_t size) = 0;
+
+  // True frees the request. A transfer that a death has cut short never completes.
+  virtual bool has_completed(Request request) = 0;
+
+ protected:
+  ~BulkTransfers() = default;
+};
+
+// Puts and gets in which the target takes no part. BulkTransfers completes their requests.
+class DirectAccess {
+ public:
+  struct Registration {
+    void* handle;  // null if the library or the system refuses
+    const std::byte* key;
+    std::size_t key_bytes;
+  };
+  virtual Registration register_memory(std::byte* start, std::size_t bytes) = 0;
+  virtual void deregister(const Registration& registration) = 0;
+
+  // Another process's key, made ready for use. Null if its memory cannot be reached.
+  using Key = void*;
+  virtual Key import_key(int rank, const std::byte* key) = 0;
+  virtual void drop_key(Key key) = 0;
+
+  // The local memory needs no registration. A put completes when its data is at the target.
+  virtual Request start_put(int to, Key key, std::uintptr_t address, const std::byte* data,
+                            std::size_t size) = 0;
+  virtual Request start_get(int from, Key key, std::uintptr_t address, std::byte* data,
+                            std::size_t size) = 0;
+
+ protected:
+  ~DirectAccess() = default;
+};
+
 // For a two-sided library. Messages from one process to another arrive once each and in order.
 class Messages {
  public:
@@ -64,6 +118,15 @@ class Messages {
   // Makes progress. A message stays readable until release(); several may be out at once.
   virtual bool receive(Message& message) = 0;
   virtual void release(const Message& message) = 0;
+
+  // Optional, and the same on all processes. The second needs the first.
+  virtual BulkTransfers* bulk_transfers() { return nullptr; }
+  virtual DirectAccess* direct_access() { return nullptr; }
+
+  // Optional. After arm() has returned true, the descriptor becomes readable when receive() has
+  // something to do. It returns false if that is so already.
+  [[nodiscard]] virtual int descriptor() const { return -1; }
+  virtual bool arm() { return false; }
 
   // Optional, for a library that goes on working when a process has died. No call then waits for
   // that process, and after forget() neither does next_sent() or receive(). Deaths that next_loss()
@@ -131,7 +194,7 @@ class Transport {
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
 
-  // Exactly one of these is not null.
+  // Exactly one of these is not null. The first is collective, and is called once or never.
   virtual Messages* messages() { return nullptr; }
   virtual RemoteMemory* remote_memory() { return nullptr; }
 
@@ -153,7 +216,7 @@ class Transport {
 
 // Each plug-in exports one such function. The number changes with this interface.
 using Open = Transport*(const Options&);
-constexpr const char* open_symbol = "cafetto_open_transport_3";
-extern "C" [[gnu::visibility("default")]] Open cafetto_open_transport_3;
+constexpr const char* open_symbol = "cafetto_open_transport_4";
+extern "C" [[gnu::visibility("default")]] Open cafetto_open_transport_4;
 
 }  // namespace cafetto::transport

@@ -211,8 +211,10 @@ bool send_to_leader() {
   link.begin_operation(3);
   const Data part(40, std::byte{9});
   loop.mirror();
-  link.send(1, part.data(), part.size());
-  return std::ranges::equal(link.receive(1, part.size()).bytes(), part);
+  link.send(1, part);
+  Data received(part.size());
+  link.receive(1, received);
+  return received == part;
 }
 
 bool meet_after_a_failure() {
@@ -260,10 +262,14 @@ constexpr std::array<bool (*)(), 16> operations{[] { return put(far_matrix(3, 4)
 
 void forget_earlier_operations() {
   network::Endpoint& endpoint = *network::self;
-  for (std::unique_ptr<network::Channel>& channel : endpoint.channels) {
+  for (std::size_t rank = 0; rank < 3; ++rank) {
+    const std::unique_ptr<network::Channel> channel(
+        std::exchange(endpoint.channels[rank], nullptr));
     if (channel && channel->batch != nullptr) endpoint.spare_buffers.push_back(channel->batch);
-    channel.reset();
   }
+  endpoint.blocked.clear();
+  endpoint.debtors.clear();
+  endpoint.open_promises.clear();
   endpoint.listed.clear();
   endpoint.open_batches = 0;
   network::loss_count = 0;
@@ -280,6 +286,7 @@ void start_two_images() {
   constexpr std::size_t guard = gib;
   auto* reserved = static_cast<std::byte*>(
       mmap(nullptr, 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  node::here = {};  // another test may have given it heaps
   node::here.mapping = {address_of(reserved + guard), 2 * bytes_per_image};
   mprotect(reserved + guard, node::here.mapping.size, PROT_READ | PROT_WRITE);
   node::here.coarray_bytes = node::here.mapping.size;

@@ -1,6 +1,7 @@
 // TEST_DELAY_SEED=N holds messages back, each pair of images differently but in order.
 // TEST_DAMAGE=cut or =function spoils the first message with a record that image 2 receives.
-// TEST_WITHOUT_FLUSH=1 takes out the wait for puts to third images, which litmus tests must notice.
+// TEST_WITHOUT_FLUSH=1 takes out the waits for puts to third images, which litmus tests must
+// notice. It also makes the link from image 1 to image 3 very slow.
 #include <cstdlib>
 #include <deque>
 #include <map>
@@ -9,6 +10,7 @@
 
 #include "network/endpoint.hpp"
 #include "network/message_format.hpp"
+#include "network/promises.hpp"
 #include "os/futex.hpp"
 
 namespace {
@@ -18,9 +20,15 @@ using cafetto::transport::Message;
 using cafetto::transport::Messages;
 using cafetto::transport::Transport;
 
+bool skips_waits() {
+  static const bool skips = std::getenv("TEST_WITHOUT_FLUSH") != nullptr;
+  return skips;
+}
+
 class Delayed final : public Messages {
  public:
-  Delayed(Messages& inner, unsigned seed) : inner_(inner), random_(seed) {}
+  Delayed(Messages& inner, unsigned seed, int rank)
+      : inner_(inner), random_(seed * 1000 + rank), has_slow_link_(skips_waits() && rank == 2) {}
 
   [[nodiscard]] std::size_t largest_message() const override { return inner_.largest_message(); }
   void send(int to, std::byte* data, std::size_t size) override { inner_.send(to, data, size); }
@@ -30,7 +38,8 @@ class Delayed final : public Messages {
   bool receive(Message& message) override {
     const auto now = Clock::now();
     for (Message arrived{}; inner_.receive(arrived);) {
-      const std::chrono::microseconds delay(random_() % 4 == 0 ? random_() % 3000 : 0);
+      std::chrono::microseconds delay(random_() % 4 == 0 ? random_() % 3000 : 0);
+      if (has_slow_link_ && arrived.sender == 0) delay = std::chrono::milliseconds(100);
       held_[arrived.sender].emplace_back(now + delay, arrived);
     }
     for (auto& [sender, queue] : held_) {
@@ -45,6 +54,7 @@ class Delayed final : public Messages {
  private:
   Messages& inner_;
   std::mt19937 random_;
+  bool has_slow_link_;
   std::map<int, std::deque<std::pair<Clock::time_point, Message>>> held_;
 };
 
@@ -81,6 +91,9 @@ using cafetto::network::Effect;
 
 #define OPEN_MESSAGES "_ZN7cafetto7network13open_messagesERNS_9transport9TransportE"
 #define CONFIRM "_ZN7cafetto7network7confirmENS0_6EffectEi"
+#define RELY_ON "_ZN7cafetto7network7rely_onEm"
+void real_rely_on(cafetto::network::Topic topic) asm("__real_" RELY_ON);
+void rely_on(cafetto::network::Topic topic) asm("__wrap_" RELY_ON);
 Messages& real_open_messages(Transport& transport) asm("__real_" OPEN_MESSAGES);
 Messages& open_messages(Transport& transport) asm("__wrap_" OPEN_MESSAGES);
 void real_confirm(Effect least, int except) asm("__real_" CONFIRM);
@@ -93,10 +106,13 @@ Messages& open_messages(Transport& transport) {
   }
   const char* seed = std::getenv("TEST_DELAY_SEED");
   if (seed == nullptr) return messages;
-  return *new Delayed(messages, std::strtoul(seed, nullptr, 10) * 1000 + transport.rank());
+  return *new Delayed(messages, std::strtoul(seed, nullptr, 10), transport.rank());
 }
 
 void confirm(Effect least, int except) {
-  static const bool skipped = std::getenv("TEST_WITHOUT_FLUSH") != nullptr;
-  if (!skipped || least == Effect::none) real_confirm(least, except);
+  if (!skips_waits() || least == Effect::none) real_confirm(least, except);
+}
+
+void rely_on(cafetto::network::Topic topic) {
+  if (!skips_waits()) real_rely_on(topic);
 }

@@ -7,6 +7,7 @@
 #include <array>
 #include <limits>
 
+#include "support/code_address.hpp"
 #include "support/wire.hpp"
 #include "two_images.hpp"
 
@@ -70,7 +71,7 @@ TEST_CASE("whole messages are used, and short ones are refused") {
 TEST_CASE("no bit of a record's function can change unnoticed") {
   CHECK(holds_between_two_images([] {
     for (unsigned operation = 0; operation < operation_count(); ++operation) {
-      for (std::uint64_t bit = 0; bit < 45; ++bit) {
+      for (std::uint64_t bit = 0; bit < function_code_bits; ++bit) {
         const std::array flip{Edit{0, Edit::flip_bits, 2, bit}};
         if (run_operation(operation, flip) != Result::refused) return false;
       }

@@ -6,6 +6,7 @@
 
 #include "core/coordination/collectives.hpp"
 #include "core/coordination/survivors.hpp"
+#include "core/data/direct_transfers.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "node/mapping.hpp"
@@ -90,6 +91,7 @@ int allocate_among_survivors(Coarray& coarray, std::size_t bytes, const Proposal
              .size = proposal.header_bytes + bytes,
              .team = &current_team()};
   current_team().coarrays.insert(&coarray);
+  if (job.spans_nodes && current_team().parent == nullptr) expose({coarray.offset, coarray.size});
   return failed;
 }
 
@@ -111,6 +113,7 @@ void release_coarray(Coarray& coarray) {
   if (observer != nullptr) observer->forget({coarray.offset, coarray.size});
   CAFETTO_ASSERT(current_team().coarrays.contains(&coarray));
   current_team().coarrays.erase(&coarray);
+  if (job.spans_nodes) withdraw({coarray.offset, coarray.size});
   release_symmetric(coarray.address_on(job.rank));
   coarray = {};
 }

@@ -35,23 +35,41 @@ std::int64_t apply_at(std::byte* address, const AtomicAction& action) {
                            : apply<std::int32_t>(address, action);
 }
 
-void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
-  auto* address = arguments.read<std::byte*>();
-  const auto action = arguments.read<AtomicAction>();
+struct FarAtomic {
+  std::byte* address;
+  AtomicAction action;
+};
+
+std::int64_t apply_requested(Reader& message) {
+  const auto [address, action] = message.read<FarAtomic>();
   require_in_message(action.op <= AtomicOp::bit_xor && (action.bytes == 4 || action.bytes == 8),
                      "its atomic operation is unknown");
   require_own_word(address, action.bytes);
-  results.write(apply_at(address, action));
+  return apply_at(address, action);
 }
 
+void apply_for_caller(int /*caller*/, Reader& arguments, Buffer& results) {
+  results.write(apply_requested(arguments));
+}
+
+void on_atomic(int /*sender*/, Reader& payload) { apply_requested(payload); }
+
+// An update that returns nothing does not wait. Atomics stay sequentially consistent because the
+// next one on any other image waits for it, a load too.
 [[gnu::noinline]] std::int64_t apply_anywhere(int rank, std::byte* address,
                                               const AtomicAction& action) {
-  // An earlier SYNC IMAGES or event may have left puts unconfirmed, and this may be a signal.
-  if (action.op != AtomicOp::load) end_segment(rank, Effect::data);
+  if (action.op == AtomicOp::load) {
+    if (network::may_have_unconfirmed) network::confirm(Effect::atomic, rank);
+  } else {  // an earlier SYNC IMAGES or event may have left puts unconfirmed, and this may signal
+    end_segment(rank, Effect::data);
+  }
   if (is_within_reach(rank, address)) return apply_at(address, action);
+  if (!action.reveals_value && !is_on_node(rank)) {
+    network::send(rank, Effect::atomic, on_atomic, FarAtomic{address, action});
+    return 0;
+  }
   RemoteCall call(apply_for_caller);
-  call.arguments().write(address);
-  call.arguments().write(action);
+  call.arguments().write(FarAtomic{address, action});
   return call.call(rank).read<std::int64_t>();
 }
 

@@ -26,8 +26,8 @@ struct AtomicAction {
   bool reveals_value = true;  // to the program, which may then order its segments by it
 };
 
-// These return what the variable held before. The first is only for a job on one node with no
-// observer, and a variable in its shared memory.
+// These return what the variable held before, if they are to reveal it. The first is only for a job
+// on one node with no observer, and a variable in its shared memory.
 std::int64_t apply_atomic(std::byte* address, const AtomicAction& action);
 std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
                           const AtomicAction& action);

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "core/coordination/reduction.hpp"
+#include "core/coordination/segment.hpp"
 #include "core/coordination/team.hpp"
 #include "core/data/section.hpp"
 
 namespace cafetto::core {
 
 // Returns the rank of a stopped or failed member, or -1.
-int synchronize_survivors(Team& team);
-void synchronize(Team& team);
+int synchronize_survivors(Team& team, Stat stat = Stat::present);
+void synchronize(Team& team, Stat stat = Stat::present);
 
 constexpr int every_image = 0;
 
@@ -18,6 +19,7 @@ constexpr int every_image = 0;
 void reduce(Team& team, const Section& data, const Reduction& reduction, int result_image,
             Purpose purpose = Purpose::reduce);
 
-void broadcast(Team& team, const Section& data, int source_image);
+// Without STAT=, which must then be absent on all images, it does not synchronize the nodes.
+void broadcast(Team& team, const Section& data, int source_image, Stat stat = Stat::present);
 
 }  // namespace cafetto::core

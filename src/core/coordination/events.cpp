@@ -7,6 +7,7 @@
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/remote.hpp"
+#include "core/job/stall_survey.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::core {
@@ -56,31 +57,50 @@ void consume(const Counter& counter, std::int64_t wanted, bool may_give_up) {
   StallDetector detector(1);
   for (std::uint64_t mark = 0; !try_consume(); waiter.pause()) {
     if (may_give_up && std::exchange(mark, waiter.stall_mark()) != waiter.stall_mark() &&
-        anyone_departed() && detector.is_stalled()) {
+        anyone_departed() &&
+        (job.spans_nodes ? survey_has_found_stalled(mark) : detector.is_stalled())) {
       if (observer != nullptr) observer->notice_departures();
       raise(Condition::other, "no image can post the event: all have stopped, failed or wait too");
     }
   }
 }
 
-}  // namespace
-
-void notify(const Counter& counter, int rank) {
+void observe_post(const Counter& counter, int rank) {
   require_not_failed(rank);
   if (observer != nullptr) {
     observer->end_segment();
     observer->release({counter.kind, rank, counter.posts_offset});
   }
-  if (!is_on_node(rank))
+}
+
+void post_far(const Counter& counter, int rank, network::Promise promise) {
+  if (promise.receipts().empty())
     return network::send(rank, Effect::count, on_event_post, counter.posts_offset);
+  promise.give(rank, counter.posts_offset);
+  network::Record(rank, Effect::count)
+      .write(on_event_post, std::as_bytes(std::span(&counter.posts_offset, 1)));
+  promise.pursue();
+  network::push(rank);
+}
+
+}  // namespace
+
+void notify(const Counter& counter, int rank) {
+  observe_post(counter, rank);
+  if (!is_on_node(rank)) return post_far(counter, rank, {});
   if (!is_within_reach(rank, address_at(rank, counter.posts_offset)))
     return post_to_private_memory(rank, counter.posts_offset);
   count_post(rank, counter.posts_offset);
 }
 
-void post_event(const Counter& counter, int rank) {
-  end_segment(rank, Effect::data);  // posts need not be ordered among themselves
-  notify(counter, rank);
+// Posts need not be ordered among themselves, so only data counts.
+void post_event(const Counter& counter, int rank, Stat stat) {
+  if (is_on_node(rank)) {
+    end_segment(rank, Effect::data);
+    return notify(counter, rank);
+  }
+  observe_post(counter, rank);
+  post_far(counter, rank, end_segment_by_promise({&rank, 1}, Effect::data, stat));
 }
 
 void wait_for_event(const Counter& counter, std::int64_t count, bool may_give_up) {
@@ -91,6 +111,7 @@ void wait_for_event(const Counter& counter, std::int64_t count, bool may_give_up
                      return text(wanted, wanted == 1 ? " post" : " posts", ", and has ",
                                  query_event(counter));
                    });
+  if (job.spans_nodes) network::rely_on(counter.posts_offset);
   if (observer != nullptr)
     observer->acquire({counter.kind, job.rank, counter.posts_offset}, wanted);
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/coordination/segment.hpp"
 #include "core/job/observer.hpp"
 
 namespace cafetto::core {
@@ -20,7 +21,7 @@ struct Counter {
 void notify(const Counter& counter, int rank);
 
 // Ends the segment, then notifies.
-void post_event(const Counter& counter, int rank);
+void post_event(const Counter& counter, int rank, Stat stat);
 
 // With `may_give_up` it raises if images have departed and those left are all waiting too.
 // Without, that is a deadlock.

@@ -1,54 +1,23 @@
 #include "core/coordination/locks.hpp"
 
-#include <atomic>
-
 #include "core/coordination/critical_home.hpp"
+#include "core/coordination/lock_word.hpp"
 #include "core/coordination/segment.hpp"
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
-#include "core/job/remote.hpp"
 #include "network/losses.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::core {
 namespace {
 
-constexpr int nobody = -1;
-
-// A lock holds its owner's rank plus one, so that zeroed memory is unlocked.
-struct Handover {
-  std::size_t offset;
-  int from;
-  int to;
-
-  // Returns the owner before, which is `from` if it took place.
-  [[nodiscard]] int apply_on(int rank) const {
-    auto& word = *reinterpret_cast<std::atomic<std::int64_t>*>(address_at(rank, offset));
-    std::int64_t seen = word.load(std::memory_order_relaxed);  // waiters only read the line
-    if (seen == from + 1 && word.compare_exchange_strong(seen, to + 1) && to == nobody) {
-      record_of(rank).lock_waiters.wake_after_seq_cst_write();
-    }
-    return static_cast<int>(seen) - 1;
-  }
-};
-
-void require_owner(int rank) {
-  require_in_message(rank >= nobody && rank < job.size, "it gives a lock to no image");
-}
-
-void hand_over_here(int /*caller*/, Reader& arguments, Buffer& results) {
-  const auto handover = arguments.read<Handover>();
-  require_own_word(address_at(job.rank, handover.offset), sizeof(std::int64_t));
-  require_owner(handover.from);
-  require_owner(handover.to);
-  results.write(handover.apply_on(job.rank));
-}
+using namespace std::chrono_literals;
 
 class Lock {
  public:
   Lock(const Coarray& locks, std::size_t index, int rank)
-      : offset_(locks.offset + index * sync_variable_bytes), rank_(rank) {
+      : word_(rank, locks.offset + index * sync_variable_bytes) {
     locks.check_bounds(index * sync_variable_bytes, sync_variable_bytes);
     if (observer != nullptr) observer->end_segment();
   }
@@ -56,61 +25,95 @@ class Lock {
   [[nodiscard]] int owner_last_seen() const { return owner_; }
 
   LockResult try_acquire() {
-    owner_ = hand_over(nobody, job.rank);
+    owner_ = word_.hand_over(nobody, job.rank);
     const bool taken = owner_ == nobody || (state_of(owner_) == ImageState::failed &&
-                                            hand_over(owner_, job.rank) == owner_);
-    if (!taken) return LockResult::busy;
-    if (observer != nullptr) {
-      if (owner_ != nobody) observer->notice_departures();
-      observer->acquire({SyncPoint::Kind::lock, rank_, offset_}, 1);
-    }
-    return owner_ == nobody ? LockResult::acquired : LockResult::acquired_from_failed_image;
+                                            word_.hand_over(owner_, job.rank) == owner_);
+    return taken ? acquired_from(owner_) : LockResult::busy;
   }
 
   LockResult acquire() {
-    return explain_deadlock([&] { return wait_for_turn(); },
-                            [&] { return text("a lock that image ", owner_ + 1, " holds"); });
+    return explain_deadlock([&] { return job.spans_nodes ? wait_in_queue() : wait_for_release(); },
+                            [&] { return text("a lock that image ", owner() + 1, " holds"); });
   }
 
   // Returns the owner before.
   int release() {
-    if (observer != nullptr) observer->release({SyncPoint::Kind::lock, rank_, offset_});
-    end_segment(rank_);
-    return hand_over(job.rank, nobody);
+    if (observer != nullptr) observer->release(sync_point());
+    end_segment(word_.home());
+    return word_.hand_over(job.rank, nobody);
   }
 
  private:
-  LockResult wait_for_turn() {
-    CAFETTO_ASSERT(owner_ != nobody);
-    node::Waiter waiter(record_of(is_on_node(rank_) ? rank_ : job.rank).lock_waiters);
-    while (true) {
-      waiter.pause();
-      // The state comes first: an owner may release the lock and then stop.
-      const int stopped = inquire_state(owner_) == ImageState::stopped ? owner_ : nobody;
-      const LockResult result = try_acquire();
-      if (result != LockResult::busy) return result;
-      if (owner_ == stopped) {
-        if (observer != nullptr) observer->notice_departures();
-        raise(Condition::stopped_image, "image ", owner_ + 1,
-              " has stopped while holding the lock");
-      }
+  [[nodiscard]] SyncPoint sync_point() const {
+    return {SyncPoint::Kind::lock, word_.home(), word_.offset()};
+  }
+
+  [[nodiscard]] int owner() const { return word_.hand_over(nobody, nobody); }
+
+  [[nodiscard]] LockResult acquired_from(int owner) const {
+    if (observer != nullptr) {
+      if (owner != nobody) observer->notice_departures();
+      observer->acquire(sync_point(), 1);
     }
+    return owner == nobody ? LockResult::acquired : LockResult::acquired_from_failed_image;
   }
 
-  int hand_over(int from, int to) {
-    const Handover handover{offset_, from, to};
-    if (is_within_reach(rank_, address_at(rank_, offset_))) return handover.apply_on(rank_);
-    RemoteCall call(hand_over_here);
-    call.arguments().write(handover);
-    const int owner = call.call(rank_).read<int>();
-    require_owner(owner);
-    return owner;
+  LockResult try_again() {
+    // The state comes first: an owner may release the lock and then stop.
+    const int stopped = inquire_state(owner_) == ImageState::stopped ? owner_ : nobody;
+    const LockResult result = try_acquire();
+    if (result != LockResult::busy || owner_ != stopped) return result;
+    if (observer != nullptr) observer->notice_departures();
+    raise(Condition::stopped_image, "image ", owner_ + 1, " has stopped while holding the lock");
   }
 
-  std::size_t offset_;
-  int rank_;
+  LockResult wait_for_release() {
+    CAFETTO_ASSERT(owner_ != nobody);
+    node::Waiter waiter(record_of(word_.home()).lock_waiters);
+    LockResult result = LockResult::busy;
+    while (result == LockResult::busy) {
+      waiter.pause();
+      result = try_again();
+    }
+    return result;
+  }
+
+  LockResult wait_in_queue() {
+    LockResult result = LockResult::busy;
+    while (result == LockResult::busy) {
+      if (word_.take_or_queue() == nobody || gets_turn()) return acquired_from(nobody);
+      result = try_again();
+    }
+    return result;
+  }
+
+  // Returns false, out of the queue, if the owner has departed and so will pass nothing on.
+  bool gets_turn() {
+    const int home = word_.home();
+    node::Waiter waiter(record_of(is_on_node(home) ? home : job.rank).lock_waiters);
+    for (os::Clock::time_point next_inquiry{}; !word_.claim_turn(); waiter.pause()) {
+      if (network::is_lost(home)) raise_departed(home);
+      if (!anyone_departed() || os::Clock::now() < next_inquiry) continue;
+      next_inquiry = os::Clock::now() + 20ms;
+      owner_ = owner();
+      if (owner_ != nobody && inquire_state(owner_) != ImageState::running && word_.leave_queue())
+        return false;
+    }
+    return true;
+  }
+
+  LockWord word_;
   int owner_ = nobody;
 };
+
+// The node may learn of a death before the network does.
+bool is_about_lost_home(const Error& error, int home) {
+  if (error.condition != Condition::failed_image) return false;
+  node::wait_until(
+      node::here.own_record().own_waiters, [home] { return network::is_lost(home); },
+      node::Awaiting::reply);
+  return true;
+}
 
 LockResult enter_critical_at(const Coarray& lock, int home) {
   Lock section(lock, 0, home);
@@ -152,9 +155,9 @@ LockResult enter_critical(const Coarray& lock) {
       const LockResult result = enter_critical_at(lock, home);
       occupy_critical(lock.offset, home);
       return result;
-    } catch (const Error&) {
+    } catch (const Error& error) {
       drop_critical_claim(lock.offset, home);
-      if (!network::is_lost(home)) throw;
+      if (!is_about_lost_home(error, home)) throw;
     }
   }
 }
@@ -164,8 +167,8 @@ void leave_critical(const Coarray& lock) {
   const int home = home_of_occupied_critical(lock.offset);
   try {
     Lock(lock, 0, home).release();
-  } catch (const Error&) {
-    if (!network::is_lost(home)) throw;
+  } catch (const Error& error) {
+    if (!is_about_lost_home(error, home)) throw;
   }
   drop_critical_claim(lock.offset, home);
 }

@@ -7,8 +7,6 @@
 
 namespace cafetto::core {
 
-void barrier_across_nodes(TeamLink& link);
-
 // Combines in the order of the nodes, and gives all leaders the same bits.
 void reduce_across_nodes(TeamLink& link, const Section& data, const Reduction& reduction);
 

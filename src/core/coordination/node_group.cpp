@@ -18,18 +18,20 @@ std::string describe(std::uint64_t label) {
     case Purpose::allocate: return "ALLOCATE";
     case Purpose::reduce: return text("a reduction of ", bytes, " bytes");
     case Purpose::broadcast: return text("a broadcast of ", bytes, " bytes");
+    case Purpose::broadcast_without_stat:
+      return text("a broadcast of ", bytes, " bytes without STAT=");
     default: return "a synchronization";
   }
 }
 
-std::vector<int> those_on_node(const std::vector<int>& ranks) {
+std::vector<int> those_on_node(std::span<const int> ranks) {
   std::vector<int> local;
   std::ranges::copy_if(ranks, std::back_inserter(local), is_on_node);
   return local;
 }
 
 std::vector<node::GroupBarrier::Member> barrier_members(
-    const std::vector<int>& ranks, const std::vector<node::BarrierState*>& barrier_states) {
+    std::span<const int> ranks, const std::vector<node::BarrierState*>& barrier_states) {
   std::vector<node::GroupBarrier::Member> members;
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     if (is_on_node(ranks[i])) members.push_back({job.node_indices[ranks[i]], barrier_states[i]});
@@ -44,7 +46,7 @@ void fault_out_of_step(std::uint64_t own_label, int rank, std::uint64_t its_labe
         describe(its_label));
 }
 
-NodeGroup::NodeGroup(const std::vector<int>& ranks,
+NodeGroup::NodeGroup(std::span<const int> ranks,
                      const std::vector<node::BarrierState*>& barrier_states)
     : ranks_(those_on_node(ranks)),
       barrier_(barrier_members(ranks, barrier_states), position_of(job.rank)) {}

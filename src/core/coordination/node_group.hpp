@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "node/group_barrier.hpp"
@@ -9,7 +10,15 @@
 namespace cafetto::core {
 
 // Why a team meets. Members that disagree have lost step, and must not read each other's data.
-enum class Purpose : std::uint8_t { plain, start, form_team, allocate, reduce, broadcast };
+enum class Purpose : std::uint8_t {
+  plain,
+  start,
+  form_team,
+  allocate,
+  reduce,
+  broadcast,
+  broadcast_without_stat
+};
 
 constexpr std::uint64_t label_for(Purpose purpose, std::size_t bytes) {
   return bytes << 8U | static_cast<std::uint8_t>(purpose);
@@ -21,7 +30,7 @@ constexpr std::uint64_t plain_label = label_for(Purpose::plain, 0);
 class NodeGroup {
  public:
   // `ranks` and `barrier_states` are the whole team's. The first member on a node leads its group.
-  NodeGroup(const std::vector<int>& ranks, const std::vector<node::BarrierState*>& barrier_states);
+  NodeGroup(std::span<const int> ranks, const std::vector<node::BarrierState*>& barrier_states);
 
   [[nodiscard]] int size() const { return barrier_.size(); }
   [[nodiscard]] int position() const { return barrier_.position(); }

@@ -1,5 +1,4 @@
-// Collectives do not outlive a failure. What the survivors must still agree on, each asks of the
-// others, which takes a message between each pair.
+// Collectives do not outlive a failure. This is for what the survivors must still agree on.
 #pragma once
 
 #include <optional>

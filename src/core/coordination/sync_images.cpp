@@ -13,6 +13,7 @@
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "support/assert.hpp"
+#include "support/zeroed_table.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -27,13 +28,13 @@ struct alignas(64) Signals {
 };
 
 struct Partner {
-  std::array<std::uint64_t, 2> sent{};
-  std::uint64_t notifications_taken = 0;
-  std::uint64_t last_statement = 0;  // to notice an image that is named twice
+  std::array<std::uint64_t, 2> sent;
+  std::uint64_t notifications_taken;
+  std::uint64_t last_statement;  // to notice an image that is named twice
 };
 
 std::size_t signals_offset = 0;
-std::vector<Partner>* partners = nullptr;
+ZeroedTable<Partner>* partners = nullptr;
 
 std::atomic<std::uint64_t>& signal(Kind kind, int from, int to) {
   return reinterpret_cast<Signals*>(coarray_base(to) + signals_offset)[from].by_kind[kind];
@@ -84,20 +85,37 @@ void show_missing_signals(const Ranks& ranks, Answered has_answered) {
   }
 }
 
+// A partner may be one statement ahead, so its next promise has the other topic.
+network::Topic topic_of(int from, std::uint64_t count) {
+  return signals_offset + static_cast<std::size_t>(from) * sizeof(Signals) + count % 2;
+}
+
 template <class Ranks>
-void send_signals(Kind kind, const Ranks& ranks) {
+void observe_signals(Kind kind, const Ranks& ranks) {
   if (observer != nullptr) [[unlikely]] {
     observer->end_segment();
     for (const int rank : ranks) observer->release(sync_point(kind, job.rank, rank));
   }
+}
+
+void signal_far_images(Kind kind, std::span<const int> ranks, network::Promise promise) {
+  for (const int rank : ranks) {
+    promise.give(rank, topic_of(job.rank, ++partner(rank).sent[kind]));
+    network::Record record(rank, Effect::none);
+    std::memcpy(record.reserve(on_signal, sizeof kind), &kind, sizeof kind);
+    if (promise.receipts().empty()) record.push();
+  }
+  if (promise.receipts().empty()) return;
+  promise.pursue();
+  for (const int rank : ranks) network::push(rank);
+}
+
+template <class Ranks>
+void signal_near_images(Kind kind, const Ranks& ranks) {
   for (const int rank : ranks) {
     CAFETTO_ASSERT(rank >= 0 && rank < job.size);
-    const std::uint64_t count = ++partner(rank).sent[kind];
-    if (is_on_node(rank)) {
-      signal(kind, job.rank, rank).store(count, std::memory_order_release);
-    } else {
-      network::send(rank, Effect::none, on_signal, kind);
-    }
+    if (is_on_node(rank))
+      signal(kind, job.rank, rank).store(++partner(rank).sent[kind], std::memory_order_release);
   }
   std::atomic_thread_fence(std::memory_order_seq_cst);
   for (const int rank : ranks) {
@@ -153,22 +171,36 @@ void await_signals(Kind kind, const Ranks& ranks, Answered has_answered) {
 }
 
 template <class Ranks>
-int only_other(const Ranks& ranks) {
-  int other = network::no_rank;
-  for (const int rank : ranks) {
-    if (rank != job.rank && std::exchange(other, rank) != network::no_rank) return network::no_rank;
-  }
-  return other;
-}
-
-template <class Ranks>
-void exchange_signals(const Ranks& ranks) {
-  end_segment(job.spans_nodes ? only_other(ranks) : network::no_rank);
-  send_signals(statement, ranks);
-  await_signals(statement, ranks, [](int rank) {
+void exchange_signals(const Ranks& ranks, Stat stat) {
+  const auto has_answered = [](int rank) {
     return signal(statement, rank, job.rank).load(std::memory_order_acquire) >=
            partner(rank).sent[statement];
-  });
+  };
+  observe_signals(statement, ranks);
+  if (!job.spans_nodes) {
+    end_segment();
+    signal_near_images(statement, ranks);
+    return await_signals(statement, ranks, has_answered);
+  }
+  static auto& far = *new std::vector<int>;  // only one thread may be here
+  far.clear();
+  std::ranges::remove_copy_if(ranks, std::back_inserter(far), is_on_node);
+  if (!far.empty())
+    signal_far_images(statement, far, end_segment_by_promise(far, Effect::count, stat));
+  if (far.size() != std::ranges::size(ranks) || far.empty()) {
+    end_segment();
+    signal_near_images(statement, ranks);
+  }
+  const auto rely_on_partners = [] {
+    for (const int rank : far) network::rely_on(topic_of(rank, partner(rank).sent[statement]));
+  };
+  try {
+    await_signals(statement, ranks, has_answered);
+  } catch (const Error&) {  // the survivors have synchronized all the same
+    rely_on_partners();
+    throw;
+  }
+  rely_on_partners();
 }
 
 void check_image_set(std::span<const int> images) {
@@ -190,29 +222,34 @@ void check_image_set(std::span<const int> images) {
 void start_image_synchronization() {
   const auto images = static_cast<std::size_t>(job.size);
   signals_offset = reserve_symmetric(images * sizeof(Signals));
-  partners = new std::vector<Partner>(images);
+  partners = new ZeroedTable<Partner>(images);
 }
 
-void sync_images(std::span<const int> images) {
+void sync_images(std::span<const int> images, Stat stat) {
   check_image_set(images);
   const Team& team = current_team();
-  exchange_signals(images |
-                   std::views::transform([&team](int image) { return team.rank_of(image); }));
+  exchange_signals(
+      images | std::views::transform([&team](int image) { return team.rank_of(image); }), stat);
 }
 
-void sync_with_every_image() { exchange_signals(current_team().ranks); }
+void sync_with_every_image(Stat stat) { exchange_signals(current_team().ranks, stat); }
 
 void sync_memory() {
   if (observer != nullptr) observer->end_segment();
   end_segment();
   std::atomic_thread_fence(std::memory_order_seq_cst);
-  if (job.spans_nodes) node::note_poll();
+  if (!job.spans_nodes) return;
+  network::rely_on_all_promises();  // the program may have seen a post with EVENT_QUERY
+  node::note_poll();
 }
 
 void sync_notify(int rank) {
   require_not_failed(rank);
   node::order_output();
-  send_signals(notification, std::array{rank});
+  const std::array ranks{rank};
+  observe_signals(notification, ranks);
+  if (is_on_node(rank)) return signal_near_images(notification, ranks);
+  signal_far_images(notification, ranks, {});
 }
 
 void sync_wait(int rank) {

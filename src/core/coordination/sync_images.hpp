@@ -3,12 +3,14 @@
 
 #include <span>
 
+#include "core/coordination/segment.hpp"
+
 namespace cafetto::core {
 
 void start_image_synchronization();
 
-void sync_images(std::span<const int> images);
-void sync_with_every_image();
+void sync_images(std::span<const int> images, Stat stat);
+void sync_with_every_image(Stat stat);
 void sync_memory();
 
 // The two halves of SYNC IMAGES, with counts of their own. A notification orders only the puts to

@@ -10,6 +10,7 @@
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
 #include "network/plugins.hpp"
+#include "node/shared_tables.hpp"
 #include "support/assert.hpp"
 
 CafettoDirectAccess cafetto_direct_access{};
@@ -22,7 +23,7 @@ namespace {
 
 Team* initial = nullptr;
 
-int own_position(const std::vector<int>& ranks) {
+int own_position(std::span<const int> ranks) {
   return static_cast<int>(std::ranges::find(ranks, job.rank) - ranks.begin());
 }
 
@@ -47,18 +48,19 @@ void create_communicator(Team& team) {
 
 }  // namespace
 
-Team::Team(Team* parent, std::uint64_t id, std::vector<int> members,
+Team::Team(Team* parent, std::uint64_t id, const std::vector<int>& members,
            const std::vector<node::BarrierState*>& barrier_states)
     : parent(parent),
       id(id),
-      ranks(std::move(members)),
+      ranks(node::share_table(members)),
       own_image(own_position(ranks) + 1),
       group(ranks, barrier_states),
       link(group.size() == size() ? nullptr : std::make_unique<TeamLink>(id, ranks)) {
   CAFETTO_ASSERT(own_image <= size() && barrier_states.size() == ranks.size());
-  coarray_bases.reserve(ranks.size());
-  for (const int rank : ranks)
-    coarray_bases.push_back(is_on_node(rank) ? coarray_base(rank) : nullptr);
+  std::vector<std::byte*> bases;
+  bases.reserve(ranks.size());
+  for (const int rank : ranks) bases.push_back(is_on_node(rank) ? coarray_base(rank) : nullptr);
+  coarray_bases = node::share_table(bases);
 }
 
 void start_initial_team() {
@@ -68,7 +70,7 @@ void start_initial_team() {
     ranks.push_back(rank);
     barrier_states.push_back(is_on_node(rank) ? &record_of(rank).initial_barrier : nullptr);
   }
-  initial = new Team(nullptr, 0, std::move(ranks), barrier_states);
+  initial = new Team(nullptr, 0, ranks, barrier_states);
   initial->value = make_team_value(*initial, std::array{std::int64_t{-1}});
   create_communicator(*initial);
   make_current(*initial);

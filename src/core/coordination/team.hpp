@@ -1,11 +1,13 @@
 // Teams: who is in them, and which one is current.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <unordered_set>
 #include <vector>
 
@@ -27,11 +29,16 @@ struct Membership {
   std::int64_t new_index;  // 0: none
   auto operator<=>(const Membership&) const = default;
 };
-using Partition = std::vector<Membership>;  // by position in the parent
+using Partition = std::span<const Membership>;  // by position in the parent
+struct PartitionOrder {
+  bool operator()(Partition left, Partition right) const {
+    return std::ranges::lexicographical_compare(left, right);
+  }
+};
 
 // The members of a team and their means to meet, but not its number. It lasts for the whole run.
 struct Team {
-  Team(Team* parent, std::uint64_t id, std::vector<int> members,
+  Team(Team* parent, std::uint64_t id, const std::vector<int>& members,
        const std::vector<node::BarrierState*>& barrier_states);
 
   [[nodiscard]] int size() const { return static_cast<int>(ranks.size()); }
@@ -48,17 +55,17 @@ struct Team {
   Team* parent;
   std::uint64_t id;           // the same on all members
   TeamValue value = nullptr;  // by which it last became the current team
-  std::vector<int> ranks;
+  std::span<const int> ranks;
   int own_image;
-  std::vector<std::byte*> coarray_bases;  // null for images on other nodes
+  std::span<std::byte* const> coarray_bases;  // null for images on other nodes
   NodeGroup group;
   std::unique_ptr<TeamLink> link;         // null if all members are on this node
   std::optional<int> communicator;        // MPI's Fortran handle, if the program uses MPI
   std::unordered_set<Coarray*> coarrays;  // allocated while it was current
-  std::map<Partition, std::unique_ptr<Team>> children;
-  const Partition* partition = nullptr;      // its key in its parent
-  std::size_t sibling_index = 0;             // which of that partition's teams it is
-  std::map<int, std::vector<int>> siblings;  // their ranks, filled on demand
+  std::map<Partition, std::unique_ptr<Team>, PartitionOrder> children;
+  Partition partition;                           // its key in its parent
+  std::size_t sibling_index = 0;                 // which of that partition's teams it is
+  std::map<int, std::span<const int>> siblings;  // their ranks, filled on demand
 };
 
 extern constinit Team* current_team_pointer;
@@ -74,7 +81,7 @@ int communicator_of(const Team& team);
 void form_team(std::int64_t number, const int* new_index, TeamValue& variable);
 
 // The members of a team that was formed together with the current one; -1 is the initial team.
-const std::vector<int>& sibling_ranks(std::int64_t number);
+std::span<const int> sibling_ranks(std::int64_t number);
 int rank_in_sibling(std::int64_t number, int image);
 
 void change_team(const void* value);

@@ -9,6 +9,7 @@
 #include "core/coordination/team.hpp"
 #include "core/coordination/team_value.hpp"
 #include "node/local_heap.hpp"
+#include "node/shared_tables.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::core {
@@ -43,8 +44,9 @@ bool gather_contributions(Team& parent, const Contribution& own, std::vector<Con
 }
 
 // Fills `numbers` with the teams', in the order of their first members.
-Partition partition_of(const std::vector<Contribution>& all, std::vector<std::int64_t>& numbers) {
-  Partition partition;
+std::vector<Membership> partition_of(const std::vector<Contribution>& all,
+                                     std::vector<std::int64_t>& numbers) {
+  std::vector<Membership> partition;
   partition.reserve(all.size());
   std::unordered_map<std::int64_t, std::size_t> indices;
   for (const Contribution& contribution : all) {
@@ -56,7 +58,7 @@ Partition partition_of(const std::vector<Contribution>& all, std::vector<std::in
 }
 
 // Positions in the parent, in the order of the new team. Images without NEW_INDEX= fill the gaps.
-std::vector<std::size_t> members_of(std::size_t team, const Partition& partition) {
+std::vector<std::size_t> members_of(std::size_t team, Partition partition) {
   constexpr std::size_t vacant = ~std::size_t{0};
   const auto size = std::ranges::count(partition, team, &Membership::team);
   std::vector<std::size_t> members(static_cast<std::size_t>(size), vacant);
@@ -79,13 +81,14 @@ std::vector<std::size_t> members_of(std::size_t team, const Partition& partition
 }
 
 // Every image checks every team, so that all agree on whether the statement has succeeded.
-void check_new_indices(const Partition& partition) {
-  std::map<std::size_t, Partition> by_team;
+void check_new_indices(Partition partition) {
+  std::map<std::size_t, std::vector<Membership>> by_team;
   for (const Membership& membership : partition) by_team[membership.team].push_back(membership);
   for (const auto& [team, members] : by_team) members_of(team, members);
 }
 
-Team& add_child(Team& parent, Partition partition, const std::vector<Contribution>& all) {
+Team& add_child(Team& parent, const std::vector<Membership>& partition,
+                const std::vector<Contribution>& all) {
   check_new_indices(partition);
   const std::size_t own = partition[static_cast<std::size_t>(parent.own_image - 1)].team;
   std::vector<int> ranks;
@@ -97,9 +100,9 @@ Team& add_child(Team& parent, Partition partition, const std::vector<Contributio
   // All members of the parent have formed the same number of children.
   const std::uint64_t id =
       std::hash<std::string>()(text(parent.id, " ", parent.children.size(), " ", own));
-  auto team = std::make_unique<Team>(&parent, id, std::move(ranks), barrier_states);
-  const auto entry = parent.children.emplace(std::move(partition), std::move(team)).first;
-  entry->second->partition = &entry->first;
+  auto team = std::make_unique<Team>(&parent, id, ranks, barrier_states);
+  const auto entry = parent.children.emplace(node::share_table(partition), std::move(team)).first;
+  entry->second->partition = entry->first;
   entry->second->sibling_index = own;
   return *entry->second;
 }
@@ -118,10 +121,10 @@ void form_team(std::int64_t number, const int* new_index, TeamValue& variable) {
   const bool all_present = gather_contributions(parent, {number, index, barrier_state}, all);
 
   std::vector<std::int64_t> numbers;
-  Partition partition = partition_of(all, numbers);
+  const std::vector<Membership> partition = partition_of(all, numbers);
   const auto known = parent.children.find(partition);
   const bool is_new = known == parent.children.end();
-  Team& team = is_new ? add_child(parent, std::move(partition), all) : *known->second;
+  Team& team = is_new ? add_child(parent, partition, all) : *known->second;
   if (is_new) std::ignore = memory.release();  // the new team's from here on
   variable = make_team_value(team, numbers);
   CAFETTO_ASSERT(team_number(variable) == number && &team_from_handle(variable) == &team);
@@ -129,23 +132,25 @@ void form_team(std::int64_t number, const int* new_index, TeamValue& variable) {
   if (!all_present || (is_new && parent.link)) synchronize(parent);
 }
 
-const std::vector<int>& sibling_ranks(std::int64_t number) {
+std::span<const int> sibling_ranks(std::int64_t number) {
   Team& team = current_team();
   if (number == -1) return initial_team().ranks;
   const int index = number > 0 ? find_sibling(team.value, number) : -1;
   if (index < 0) fault("no team with the number ", number, " was formed with the current one");
   static constinit std::mutex mutex;  // image selectors may be used from several threads
   const std::scoped_lock lock(mutex);
-  std::vector<int>& ranks = team.siblings[index];
+  std::span<const int>& ranks = team.siblings[index];
   if (ranks.empty()) {
-    for (const std::size_t position : members_of(static_cast<std::size_t>(index), *team.partition))
-      ranks.push_back(team.parent->ranks[position]);
+    std::vector<int> members;
+    for (const std::size_t position : members_of(static_cast<std::size_t>(index), team.partition))
+      members.push_back(team.parent->ranks[position]);
+    ranks = node::share_table(members);
   }
   return ranks;
 }
 
 int rank_in_sibling(std::int64_t number, int image) {
-  const std::vector<int>& ranks = sibling_ranks(number);
+  const std::span<const int> ranks = sibling_ranks(number);
   if (image < 1 || static_cast<std::size_t>(image) > ranks.size()) {
     fault("there is no image ", image, ": team ", number, " has images 1 to ", ranks.size());
   }

@@ -4,11 +4,12 @@
 
 #include "core/data/copy.hpp"
 #include "core/data/copy_box.hpp"
+#include "core/data/direct_transfers.hpp"
 #include "core/data/network_rows.hpp"
+#include "core/data/prefetch.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/remote.hpp"
 #include "network/endpoint.hpp"
-#include "network/replies.hpp"
 
 namespace cafetto::core {
 namespace {
@@ -146,23 +147,87 @@ bool has_vector(const Section& section) {
   return std::ranges::any_of(section, [](const Dim& dim) { return dim.offsets != nullptr; });
 }
 
-void on_got(int sender, Reader& payload);
-
-struct AwaitedGet : network::AwaitedReply {
-  AwaitedGet(int rank, const Section& to) : AwaitedReply(rank, on_got), to(to) {}
-  const Section& to;
-  std::atomic<std::size_t> arrived = 0;
+// The same as a piece of a section, for the common get of one small run of bytes.
+struct PackedRequest {
+  std::byte* address;
+  network::Ticket ticket;
+  std::uint32_t count;
+  std::uint32_t element_bytes;
 };
+constexpr std::size_t largest_packed_request = kib;
 
-void on_got(int sender, Reader& payload) {
-  auto& get = static_cast<AwaitedGet&>(
-      network::AwaitedReply::find(sender, on_got, payload.read<network::Ticket>()));
-  require_in_message(Reader(payload).read<Piece>().first == get.arrived,
-                     "its elements are not the next of their section");
-  get.arrived.fetch_add(unpack_piece(get.to, payload), std::memory_order_release);
+void get_unconverted(const Section& to, int rank, const Section& far) {
+  if (prefetch_depth != 0 && take_prefetched(to, rank, far)) return;
+  if (!get_directly(to, rank, far)) StartedGet(to, rank, far).finish();
 }
 
-void on_get(int sender, Reader& payload) {
+// A packed array, or a scalar, with the given type and as many elements as `like`.
+Section temporary(Buffer& memory, const ElementType& type, const Section& like) {
+  std::byte* data = memory.extend(like.count() * type.bytes);
+  return like.ndims == 0 ? Section(data, type) : Section::packed(data, type, like.count());
+}
+
+}  // namespace
+
+StartedGet::StartedGet(const Section& to, int rank, const Section& far)
+    : AwaitedReply(rank, on_got),
+      to_(to),
+      far_(&far),
+      rank_(rank),
+      count_(far.count()),
+      step_(count_) {
+  if (far.bytes() > bytes_per_request && !has_vector(far))
+    step_ = std::max<std::size_t>(bytes_per_request / far.type.bytes, 1);
+  request_next();
+}
+
+// A reply must find its request.
+StartedGet::~StartedGet() {
+  if (arrived_.load(std::memory_order_acquire) < requested_)
+    static_cast<void>(wait_for(requested_));
+}
+
+void StartedGet::finish() {
+  while (requested_ < count_) {
+    if (requested_ > requests_ahead * step_ && !wait_for(requested_ - requests_ahead * step_))
+      break;
+    request_next();
+  }
+  if (!wait_for(count_)) raise_departed(rank_);
+}
+
+bool StartedGet::wait_for(std::size_t elements) const {
+  return wait_until([&] { return arrived_.load(std::memory_order_acquire) >= elements; });
+}
+
+void StartedGet::request_next() {
+  const Section& far = *far_;
+  const Piece piece{requested_, std::min(step_, count_ - requested_)};
+  Record record(rank_, Effect::none);
+  if (count_ * far.type.bytes <= largest_packed_request && far.is_packed()) {
+    const PackedRequest request{far.base, ticket(), static_cast<std::uint32_t>(count_),
+                                static_cast<std::uint32_t>(far.type.bytes)};
+    std::memcpy(record.reserve(on_get_packed, sizeof request), &request, sizeof request);
+  } else {
+    Buffer request;
+    write_shape(request, far);
+    request.write(ticket());
+    request.write(piece);
+    record.write(on_get, request.bytes());
+  }
+  requested_ += piece.count;
+  record.push(true);
+}
+
+void StartedGet::on_got(int sender, Reader& payload) {
+  auto& get = static_cast<StartedGet&>(find(sender, on_got, payload.read<network::Ticket>()));
+  const std::size_t arrived = get.arrived_.load(std::memory_order_relaxed);
+  require_in_message(Reader(payload).read<Piece>().first == arrived,
+                     "its elements are not the next of their section");
+  get.arrived_.store(arrived + unpack_piece(get.to_, payload), std::memory_order_release);
+}
+
+void StartedGet::on_get(int sender, Reader& payload) {
   const Section from = read_own_section(payload);
   const Bytes ticket(payload.read_bytes(sizeof(network::Ticket)), sizeof(network::Ticket));
   const Piece piece = read_piece(payload, from);
@@ -174,36 +239,20 @@ void on_get(int sender, Reader& payload) {
   Record(sender, Effect::none).push();
 }
 
-void get_unconverted(const Section& to, int rank, const Section& far) {
-  const std::size_t count = far.count();
-  const std::size_t step =
-      has_vector(far) ? count : std::max<std::size_t>(bytes_per_request / far.type.bytes, 1);
-  AwaitedGet get(rank, to);
-  const auto wait_for = [&](std::size_t elements) {
-    const auto have_come = [&] { return get.arrived.load(std::memory_order_acquire) >= elements; };
-    if (!get.wait_until(have_come)) raise_departed(rank);
-  };
-  Buffer request;
-  for (std::size_t first = 0; first < count; first += step) {
-    if (first > requests_ahead * step) wait_for(first - requests_ahead * step);
-    request.clear();
-    write_shape(request, far);
-    request.write(get.ticket());
-    request.write(Piece{first, std::min(step, count - first)});
-    Record record(rank, Effect::none);
-    record.write(on_get, request.bytes());
-    record.push(true);
-  }
-  wait_for(count);
+void StartedGet::on_get_packed(int sender, Reader& payload) {
+  const auto [address, ticket, count, element_bytes] = payload.read<PackedRequest>();
+  const std::size_t bytes = std::size_t{count} * element_bytes;
+  require_in_message(bytes != 0 && bytes <= largest_packed_request,
+                     "it asks for nothing, or for too much");
+  require_own_memory({address_of(address), bytes});
+  const Piece piece{0, count};
+  Record record(sender, Effect::none);
+  std::byte* reply = record.reserve(on_got, sizeof ticket + sizeof piece + bytes);
+  std::memcpy(reply, &ticket, sizeof ticket);
+  std::memcpy(reply + sizeof ticket, &piece, sizeof piece);
+  move_bytes(reply + sizeof ticket + sizeof piece, address, bytes);
+  record.push();
 }
-
-// A packed array, or a scalar, with the given type and as many elements as `like`.
-Section temporary(Buffer& memory, const ElementType& type, const Section& like) {
-  std::byte* data = memory.extend(like.count() * type.bytes);
-  return like.ndims == 0 ? Section(data, type) : Section::packed(data, type, like.count());
-}
-
-}  // namespace
 
 void put_far(int rank, const Section& far, const Section& from) {
   if (put_small_box(rank, far, from)) return;
@@ -216,6 +265,7 @@ void put_far(int rank, const Section& far, const Section& from) {
     return put_far(rank, far, converted);
   }
   const bool fills = from.count() != far.count();
+  if (!fills && put_directly(rank, far, from)) return;
   Buffer shape;
   write_shape(shape, far);
   const std::size_t sent = fills ? 0 : put_rows(rank, on_put, shape.bytes(), from);
@@ -272,6 +322,14 @@ Section read_shape(Reader& message) {
 Section read_own_section(Reader& message) {
   const Section section = read_shape(message);
   const AddressRange span = section.span();
+  if (section.ndims == 1 && section.dims[0].offsets != nullptr) {
+    // Prefetched elements may lie in different arrays with nothing mapped between.
+    for (std::size_t i = 0; i < section.count(); ++i)
+      require_own_memory(
+          {address_of(section.base) + static_cast<std::uintptr_t>(section.dims[0].offsets[i]),
+           section.type.bytes});
+    return section;
+  }
   require_own_memory(span);
   // Only vector subscripts can name an element twice.
   std::size_t distinct_bytes = section.type.bytes;

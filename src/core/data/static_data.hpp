@@ -4,7 +4,7 @@
 #pragma once
 
 #include <atomic>
-#include <vector>
+#include <span>
 
 #include "core/job/job.hpp"
 
@@ -12,11 +12,14 @@ namespace cafetto::core {
 
 struct StaticSegment {
   AddressRange own;
-  std::vector<std::uintptr_t> originals;  // the start, by rank
-  std::vector<std::uintptr_t> shared;
-  // From `own` to the shared addresses; but 0 for this image, so that overlap can be seen.
-  std::vector<std::uintptr_t> shifts;
+  std::span<const std::uintptr_t> originals;  // the start, by rank
+  std::span<const std::uintptr_t> shared;
   const StaticSegment* next;
+
+  // From `own` to the shared addresses; but 0 for this image, so that overlap can be seen.
+  [[nodiscard]] std::uintptr_t shift_to(int rank) const {
+    return rank == job.rank ? 0 : shared[static_cast<std::size_t>(rank)] - own.start;
+  }
 };
 
 // The newest first, which is usually the executable's.
@@ -43,7 +46,7 @@ inline Passage symmetric_passage(int rank, std::uintptr_t address) {
   }
   const StaticSegment* segment = static_segment_at(address);
   if (segment == nullptr) return {};
-  return {segment->own, segment->shifts[static_cast<std::size_t>(rank)]};
+  return {segment->own, segment->shift_to(rank)};
 }
 
 // An address of that image, made the shared one if it is an original.

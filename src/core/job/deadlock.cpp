@@ -7,6 +7,7 @@
 
 #include "core/job/departures.hpp"
 #include "core/job/remote.hpp"
+#include "core/job/stall_survey.hpp"
 #include "network/endpoint.hpp"
 #include "node/ending.hpp"
 #include "os/source_lines.hpp"
@@ -21,10 +22,10 @@ constexpr std::uint32_t patient_rounds = 12;
 constexpr auto time_for_next_account = 5s;
 constexpr std::size_t most_lines = 100;
 
-// The image that found the deadlock, and collects the others' accounts of it.
+// On one node: the image that found the deadlock, and collects the others' accounts of it.
 constinit std::atomic<int> collector{-1};
 constinit std::mutex accounts_mutex;
-std::map<int, std::string>* accounts = nullptr;
+Accounts* accounts = nullptr;
 
 void hear_of_deadlock(int caller, Reader& /*arguments*/, Buffer& /*results*/) {
   collector = caller;
@@ -37,15 +38,15 @@ void take_account(int caller, Reader& arguments, Buffer& /*results*/) {
 
 bool is_first_running_image() {
   for (int rank = 0; rank < job.rank; ++rank) {
-    if (inquire_state(rank) == ImageState::running) return false;
+    if (state_of(rank) == ImageState::running) return false;
   }
   return true;
 }
 
 void announce_deadlock() {
-  accounts = new std::map<int, std::string>;
+  accounts = new Accounts;
   for (int rank = 0; rank < job.size; ++rank) {
-    const ImageState state = inquire_state(rank);
+    const ImageState state = state_of(rank);
     if (state == ImageState::running) {
       RemoteCall(hear_of_deadlock).call(rank);
     } else {
@@ -67,13 +68,12 @@ void await_accounts() {
   }
 }
 
-std::string deadlock_report() {
-  const std::scoped_lock lock(accounts_mutex);
+std::string deadlock_report(const Accounts& all) {
   std::map<std::string_view, std::vector<int>> alike;
-  for (const auto& [rank, account] : *accounts) alike[account].push_back(rank);
+  for (const auto& [rank, account] : all) alike[account].push_back(rank);
   std::string report = "cafetto: deadlock: no image can go on\n";
   std::size_t lines = 0;
-  for (const auto& [rank, account] : *accounts) {
+  for (const auto& [rank, account] : all) {
     if (alike[account].front() != rank || ++lines > most_lines) continue;
     report += text("  ", name_images(alike[account]), ": ", account, "\n");
   }
@@ -83,12 +83,15 @@ std::string deadlock_report() {
 }  // namespace
 
 void watch_for_deadlock(std::uint32_t rounds) {
-  static StallDetector* detector = nullptr;
-  if (rounds == 0) {
+  if (job.spans_nodes) {
     // Then no message of an image that counts as stalled can still end another's wait.
-    if (job.spans_nodes) network::confirm(network::Effect::none);
-    delete std::exchange(detector, nullptr);
+    if (rounds == 0) network::confirm(network::Effect::none);
+    advance_survey();
+    if (survey_has_found_deadlock()) throw Deadlock();
+    return;
   }
+  static StallDetector* detector = nullptr;
+  if (rounds == 0) delete std::exchange(detector, nullptr);
   if (collector < 0 && rounds >= patient_rounds) {
     if (detector == nullptr && rounds % patient_rounds == 0 && is_first_running_image()) {
       detector = new StallDetector(patient_rounds);
@@ -98,11 +101,22 @@ void watch_for_deadlock(std::uint32_t rounds) {
   if (collector >= 0) throw Deadlock();
 }
 
+void watch_others_for_deadlock() {
+  advance_survey();
+  if (const auto all = collected_accounts()) node::end_job(EXIT_FAILURE, deadlock_report(*all));
+}
+
 void end_job_with_deadlock(std::string_view operation, const Deadlock& deadlock) {
   const std::string line = os::fortran_source_line();
+  const std::string own =
+      text(operation, line.empty() ? "" : " at ", line, " waits for ", deadlock.awaited);
+  if (job.spans_nodes) {
+    give_account(own);
+    node::Waiter waiter(node::here.own_record().own_waiters, node::Awaiting::reply);
+    for (;; waiter.pause()) watch_others_for_deadlock();
+  }
   RemoteCall account(take_account);
-  account.arguments().write_text(
-      text(operation, line.empty() ? "" : " at ", line, " waits for ", deadlock.awaited));
+  account.arguments().write_text(own);
   try {
     account.call(collector);
   } catch (const Error&) {
@@ -113,7 +127,10 @@ void end_job_with_deadlock(std::string_view operation, const Deadlock& deadlock)
         node::here.own_record().own_waiters, [] { return false; }, node::Awaiting::reply);
   }
   await_accounts();
-  node::end_job(EXIT_FAILURE, deadlock_report());
+  std::unique_lock lock(accounts_mutex);
+  const std::string report = deadlock_report(*accounts);
+  lock.unlock();
+  node::end_job(EXIT_FAILURE, report);
 }
 
 std::string name_images(const std::vector<int>& ranks) {

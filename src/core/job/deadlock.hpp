@@ -30,6 +30,9 @@ auto explain_deadlock(Wait wait, Awaited awaited) {
 // For node::WaitPolicy::on_stall.
 void watch_for_deadlock(std::uint32_t rounds);
 
+// For a departed image of a job on several nodes, while it waits for the others.
+void watch_others_for_deadlock();
+
 [[noreturn]] void end_job_with_deadlock(std::string_view operation, const Deadlock& deadlock);
 
 // "image 2", or "images 1, 4-6", from ranks in rising order.

@@ -7,8 +7,8 @@
 #include "core/job/error.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
-#include "network/endpoint.hpp"
 #include "support/assert.hpp"
+#include "support/zeroed_table.hpp"
 
 namespace cafetto::core {
 
@@ -20,7 +20,11 @@ using Marks = std::vector<std::uint64_t>;
 
 constexpr std::uint64_t departed_mark = ~std::uint64_t{0};
 
-std::atomic<ImageState>* remote_states = nullptr;
+ZeroedTable<std::atomic<ImageState>>* remote_states = nullptr;
+
+std::atomic<ImageState>& remote_state(int rank) {
+  return (*remote_states)[static_cast<std::size_t>(rank)];
+}
 
 void tell_state(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
   results.write(node::here.own_record().state.load());
@@ -30,26 +34,14 @@ std::uint64_t mark_of(const node::ImageRecord& image) {
   return image.state == ImageState::running ? image.stall_mark.load() : departed_mark;
 }
 
-// What an image has sent may still end a wait.
-void tell_stall_mark(int /*caller*/, Reader& /*arguments*/, Buffer& results) {
-  results.write(network::has_unconfirmed_effects() ? 0 : mark_of(node::here.own_record()));
-}
-
 // Nothing if the image is lost meanwhile.
-template <class Answer>
-std::optional<Answer> ask(Procedure procedure, int rank) {
+std::optional<ImageState> ask_state(int rank) {
   try {
-    return RemoteCall(procedure).call(rank).read<Answer>();
+    return RemoteCall(tell_state).call(rank).read<ImageState>();
   } catch (const Error& error) {
     if (error.condition == Condition::fault) throw;
     return std::nullopt;
   }
-}
-
-std::uint64_t read_mark(int rank) {
-  if (state_of(rank) != ImageState::running) return departed_mark;
-  return job.spans_nodes ? ask<std::uint64_t>(tell_stall_mark, rank).value_or(departed_mark)
-                         : mark_of(record_of(rank));
 }
 
 bool in_same_waits(const Marks& a, const Marks& b) {
@@ -69,12 +61,12 @@ bool all_checked_again(const Marks& before, const Marks& now) {
 
 void start_departures() {
   if (job.spans_nodes)
-    remote_states = new std::atomic<ImageState>[static_cast<std::size_t>(job.size)] {};
+    remote_states = new ZeroedTable<std::atomic<ImageState>>(static_cast<std::size_t>(job.size));
 }
 
 ImageState known_state(int rank) {
   CAFETTO_ASSERT(rank >= 0 && rank < job.size);
-  if (!is_on_node(rank)) return remote_states[rank].load();
+  if (!is_on_node(rank)) return remote_state(rank).load();
   const ImageState state = record_of(rank).state.load();
   if (state == ImageState::failed) end_direct_access_after_failure();
   return state;
@@ -82,7 +74,7 @@ ImageState known_state(int rank) {
 
 ImageState inquire_state(int rank) {
   if (anyone_departed() && !is_on_node(rank) && known_state(rank) == ImageState::running) {
-    const auto state = ask<ImageState>(tell_state, rank).value_or(ImageState::running);
+    const auto state = ask_state(rank).value_or(ImageState::running);
     if (state != ImageState::running) note_departure(rank, state);
   }
   return state_of(rank);
@@ -92,8 +84,16 @@ void note_departure(int rank, ImageState state) {
   require_in_message(rank >= 0 && rank < job.size, "it tells of the departure of no image");
   require_in_message(state == ImageState::stopped || state == ImageState::failed,
                      "it tells of an unknown kind of departure");
-  remote_states[rank] = state;
+  remote_state(rank) = state;
   departure_on_other_node = true;
+}
+
+void note_failure(int rank) {
+  if (is_on_node(rank)) {
+    node::here.control->record_departure(job.node_indices[rank], ImageState::failed);
+  } else if (known_state(rank) == ImageState::running) {
+    note_departure(rank, ImageState::failed);
+  }
 }
 
 void raise_departed(int rank) {
@@ -109,7 +109,7 @@ Marks StallDetector::read_marks() {
   Marks marks(static_cast<std::size_t>(job.size));
   for (int step = 0; step < job.size; ++step) {
     const int rank = (last_busy_ + step) % job.size;
-    const std::uint64_t mark = marks[static_cast<std::size_t>(rank)] = read_mark(rank);
+    const std::uint64_t mark = marks[static_cast<std::size_t>(rank)] = mark_of(record_of(rank));
     if (static_cast<std::uint32_t>(mark) >= least_rounds_) continue;
     last_busy_ = rank;
     return {};

@@ -32,6 +32,9 @@ ImageState inquire_state(int rank);
 // Both come from a message, and are checked.
 void note_departure(int rank, ImageState state);
 
+// Unless the image is known to have departed already.
+void note_failure(int rank);
+
 // Raises the condition that goes with the image's departure.
 [[noreturn]] void raise_departed(int rank);
 
@@ -43,7 +46,8 @@ inline void require_running(int rank) {
   if (anyone_departed() && inquire_state(rank) != ImageState::running) raise_departed(rank);
 }
 
-// Finds out whether every running image is in a wait that nothing will end.
+// Finds out whether every running image is in a wait that nothing will end. For a job on one node;
+// stall_survey.hpp does so for the others.
 class StallDetector {
  public:
   // Waits count only once they have been marked this often.

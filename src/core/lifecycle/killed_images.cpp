@@ -53,11 +53,13 @@ void note_lost(int rank, const char* cause) {
   if (cause != nullptr) {
     os::print_notice(text("image ", job.rank + 1, ": image ", rank + 1, " is lost: ", cause));
   }
-  if (is_on_node(rank)) {
-    node::here.control->record_departure(job.node_indices[rank], ImageState::failed);
-  } else if (known_state(rank) == ImageState::running) {
-    note_departure(rank, ImageState::failed);
-  }
+  note_failure(rank);
+}
+
+void end_job_for_broken_promise(int rank) {
+  end_job_from_handler(
+      text("image ", rank + 1, " has failed before its puts were known to have ",
+           "arrived. SYNC IMAGES and EVENT POST wait for that if they have STAT="));
 }
 
 bool anyone_killed() {

@@ -9,6 +9,7 @@ void note_killed(int rank);
 
 // For network::Listeners.
 void note_lost(int rank, const char* cause);
+void end_job_for_broken_promise(int rank);
 
 // If so, the transport's collective calls would wait for ever.
 bool anyone_killed();

@@ -30,6 +30,7 @@
 #include "node/local_heap.hpp"
 #include "node/mailbox.hpp"
 #include "node/shared_malloc.hpp"
+#include "node/shared_tables.hpp"
 #include "node/shepherd_link.hpp"
 #include "node/supervisor.hpp"
 #include "node/wait.hpp"
@@ -132,18 +133,15 @@ Placement join_job() {
   return single_node_placement();
 }
 
-// Never freed, since the job points into it. Holding it here tells leak checkers so.
-const Placement* volatile kept_placement = nullptr;
-
-void adopt(Placement joined) {
-  kept_placement = new Placement(std::move(joined));
-  const Placement& placement = *kept_placement;
+// The heap comes first, since the tables go there.
+void adopt(const Placement& placement) {
+  heap_arena = &node::start_local_heap();
   job.spans_nodes = placement.spans_nodes;
   job.size = static_cast<int>(placement.leaders.size());
   job.seed = placement.seed;
-  job.node_leaders = placement.leaders.data();
-  job.node_indices = placement.indices.data();
-  job.coarray_bases = placement.coarray_bases.data();
+  job.node_leaders = node::share_table(placement.leaders).data();
+  job.node_indices = node::share_table(placement.indices).data();
+  job.coarray_bases = node::share_table(placement.coarray_bases).data();
   job.started = true;
 }
 
@@ -162,6 +160,21 @@ void on_killed(int index) {
 
 }  // namespace
 
+void start_core(const Placement& placement) {
+  adopt(placement);
+  node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
+                          watch_for_deadlock, job.spans_nodes);
+  if (job.spans_nodes) {
+    network::start_endpoint(*job.transport,
+                            {end_job_for_message, note_lost, end_job_for_broken_promise});
+  }
+  coarray_arena = &start_coarray_heap();
+  start_departures();
+  observer = make_observer();
+  start_initial_team();
+  start_image_synchronization();
+}
+
 void start() {
   // STOP reports the exceptions that signal, and those of other libraries' start-up are not the
   // program's.
@@ -169,19 +182,11 @@ void start() {
   std::fegetexceptflag(&exceptions, FE_ALL_EXCEPT);
   try {
     enter_debugger_if_asked();
-    adopt(join_job());
+    const Placement placement = join_job();
     network::mark_launch_as_taken();
     node::handle_end_requests(job.rank + 1);
     node::handle_crashes();
-    node::configure_waiting(job.spans_nodes ? serve_node_and_network : node::serve_mailbox,
-                            watch_for_deadlock, job.spans_nodes);
-    if (job.spans_nodes) network::start_endpoint(*job.transport, {end_job_for_message, note_lost});
-    coarray_arena = &start_coarray_heap();
-    heap_arena = &node::start_local_heap();
-    start_departures();
-    observer = make_observer();
-    start_initial_team();
-    start_image_synchronization();
+    start_core(placement);
     node::start_shared_malloc(*heap_arena, *coarray_arena);
     if (job.transport != nullptr) {
       const bool tagged = flag_setting(Setting::tag_output);

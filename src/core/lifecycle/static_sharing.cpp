@@ -5,8 +5,10 @@
 #include "core/coordination/collectives.hpp"
 #include "core/coordination/team.hpp"
 #include "core/data/coarray.hpp"
+#include "core/data/direct_transfers.hpp"
 #include "core/data/static_data.hpp"
 #include "node/shared_malloc.hpp"
+#include "node/shared_tables.hpp"
 #include "os/memory.hpp"
 
 namespace cafetto::core {
@@ -35,15 +37,18 @@ void share_static_data(const os::Segment& pages) {
 
   auto segment = std::make_unique<StaticSegment>();
   segment->own = pages.range;
+  std::vector<std::uintptr_t> originals;
+  std::vector<std::uintptr_t> shared;
   for (int rank = 0; const AddressRange& range : all) {
     if (range.size != pages.range.size) {
       fault("image ", rank + 1, " runs another program, or has loaded another library");
     }
-    segment->originals.push_back(range.start);
-    segment->shared.push_back(shared_start(rank, range.start));
-    segment->shifts.push_back(rank == job.rank ? 0 : segment->shared.back() - pages.range.start);
-    ++rank;
+    originals.push_back(range.start);
+    shared.push_back(shared_start(rank++, range.start));
   }
+  segment->originals = node::share_table(originals);
+  segment->shared = node::share_table(shared);
+  expose({offset, pages.range.size + period});
   segment->next = static_segments;
   static_segments = segment.release();
 }

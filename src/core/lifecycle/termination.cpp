@@ -5,8 +5,10 @@
 
 #include "core/coordination/segment.hpp"
 #include "core/coordination/team_link.hpp"
+#include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
+#include "core/job/stall_survey.hpp"
 #include "core/lifecycle/killed_images.hpp"
 #include "core/lifecycle/output_forwarding.hpp"
 #include "network/shutdown.hpp"
@@ -65,14 +67,18 @@ bool depart(ImageState state) {
   finish_output_forwarding();
   node::order_output();
   // Whoever hears of the departure must find all that this image sent already there.
-  if (job.spans_nodes) network::confirm(Effect::none);
+  if (job.spans_nodes) {
+    network::confirm(Effect::none);
+    network::await_all_clears(network::no_rank);
+  }
   here.control->record_departure(here.index, state);
   if (job.spans_nodes) {
     TeamLink::announce_departure(state);
-    network::wait_for_all_images(job.rank, job.size);
+    network::wait_for_all_images(watch_others_for_deadlock);
+    end_survey();
     TeamLink::stop_passing_on_news();
     if (observer != nullptr) observer->before_disconnection();
-    network::drain(job.rank, job.size);
+    network::drain();
   } else {
     leave_node(state == ImageState::stopped || job.transport != nullptr);
   }

@@ -101,7 +101,7 @@ class Armci final : public MpiSession, RemoteMemory {
 
 }  // namespace
 
-Transport* cafetto_open_transport_3(const Options& options) {
+Transport* cafetto_open_transport_4(const Options& options) {
   own_stderr = *static_cast<FILE**>(dlsym(RTLD_DEFAULT, "stderr"));
   setenv("ARMCI_RMA_ATOMICITY", "0", 0);  // plain puts, not accumulates
 #ifdef OPEN_MPI

@@ -129,6 +129,6 @@ class Gasnet final : public MpiSession, RemoteMemory {
 
 }  // namespace
 
-Transport* cafetto_open_transport_3(const Options& options) { return new Gasnet(options); }
+Transport* cafetto_open_transport_4(const Options& options) { return new Gasnet(options); }
 
 }  // namespace cafetto::transport

@@ -102,7 +102,7 @@ class Shmem final : public MpiSession, RemoteMemory {
 
 }  // namespace
 
-Transport* cafetto_open_transport_3(const Options& options) {
+Transport* cafetto_open_transport_4(const Options& options) {
   setenv("OMPI_MCA_memory", "^patcher", 0);  // with it, version 4.1 crashes in shmem_finalize
   enlarge_heap(options.largest_segment, options);
   prepare_ucx_for_puts();
