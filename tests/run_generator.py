@@ -31,7 +31,7 @@ def parse_arguments():
     add("--loops", action="store_true", help="write loop nests, not single statements")
     add("--compiler", default="12", help="12 to 16, flang, or a compiler's path (default: 12)")
     add("--flags", default="-O0", help="for the compiler, as in --flags='-O2 -g' (default: -O0)")
-    add("--network", default="mpich", choices=[*NETWORKS, "none"], help="(default: mpich)")
+    add("--network", default="ucx", choices=[*NETWORKS, "none"], help="(default: ucx)")
     add("--prefix", type=Path, default=ROOT / "build/test/install", help="the installation")
     add("--statements", type=int, default=STATEMENTS, help="in each program (default: %(default)s)")
     add("--rotate", action="store_true", help="launch each batch once, in the next of the ways")

@@ -40,4 +40,6 @@ def test_remarks_say_what_was_done_or_what_prevented_it(cafetto, tmp_path, body,
     assert succeed(command, cwd=tmp_path).stderr == ""
     remarks = succeed([*command, "-fopt-info-coarray"], cwd=tmp_path).stderr
     assert remarks.startswith(f"s.f90:{line}: note: {remark}")
-    assert remarks.count("\n") == 1
+    is_gather = "is found once" in remarks
+    assert ("one request to each other machine" in remarks) == is_gather
+    assert remarks.count("\n") == 1 + is_gather

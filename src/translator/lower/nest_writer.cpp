@@ -95,7 +95,7 @@ void NestWriter::find_range(const Loop& loop) {
 
 std::string extreme(std::string_view which, Lines values) {
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
   return values.size() == 1 ? values[0] : text("@", which, "(", joined(values), ")");
 }
 

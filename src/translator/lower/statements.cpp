@@ -8,6 +8,7 @@
 #include "translator/lower/expressions.hpp"
 #include "translator/lower/imports.hpp"
 #include "translator/lower/input_output.hpp"
+#include "translator/lower/inspectors.hpp"
 #include "translator/lower/late_declarations.hpp"
 #include "translator/lower/nests.hpp"
 #include "translator/lower/specifications.hpp"
@@ -192,9 +193,11 @@ void lower(Translation& file, Plans& plans) {
   Program& program = file.program;
   for (Scope& scope : program.scopes)
     program.attempt(*scope.first, [&] { complete_scope(file, scope); });
+  const auto inspections = choose_inspections(file.source, program, plans);
   for (std::size_t index = 0; index < program.nodes.size(); ++index) {
     const Node& node = program.nodes[index];
     program.attempt(node, [&] {
+      if (inspections.contains(&node)) add_inspector(file, inspections.at(&node));
       const bool is_masked = node.syntax.form == Form::where || node.syntax.form == Form::forall;
       if (is_masked && flatten_construct(file, *node.construct)) {
         index = node.construct->last->index;

@@ -29,7 +29,7 @@ class Chooser {
   Chooser(const Source& source, const Program& program) : source_(source), program_(program) {
     for (const Node& node : program.nodes) {
       if (is_executable(node.syntax.form) && has_coindexed(node.syntax))
-        coindexing_.insert(node.index);
+        plans_.coindexing.insert(node.index);
     }
   }
 
@@ -38,8 +38,8 @@ class Chooser {
       const Node& node = program_.nodes[index];
       const bool has_loop = is_loop(node.syntax.form);
       const std::size_t last = has_loop ? node.construct->last->index : index;
-      const auto next = coindexing_.lower_bound(index);
-      if (next == coindexing_.end() || *next > last) continue;
+      const auto next = plans_.coindexing.lower_bound(index);
+      if (next == plans_.coindexing.end() || *next > last) continue;
       try {
         if (!has_loop && !is_array_assignment(node)) continue;
         choose(node);
@@ -91,7 +91,6 @@ class Chooser {
 
   const Source& source_;
   const Program& program_;
-  std::set<std::size_t> coindexing_;
   Plans plans_;
 };
 

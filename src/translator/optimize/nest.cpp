@@ -40,9 +40,9 @@ class NestReader {
   // After an EXIT or a CYCLE, nothing is sure to run.
   void finish() {
     for (Loop& loop : nest_.loops)
-      loop.is_conditional = loop.is_conditional || (branches_ && loop.node != nest_.first);
+      loop.is_conditional = loop.is_conditional || (nest_.has_branches && loop.node != nest_.first);
     for (RemoteAccess& access : nest_.accesses)
-      access.is_conditional = access.is_conditional || branches_;
+      access.is_conditional = access.is_conditional || nest_.has_branches;
   }
 
  private:
@@ -85,7 +85,7 @@ class NestReader {
   }
 
   void add_branch(const Statement& syntax) {
-    branches_ = true;
+    nest_.has_branches = true;
     if (syntax.name.empty()) return;
     for (const Construct* each = node_->construct;
          each != nullptr && each->first->index >= nest_.first->index; each = each->outer) {
@@ -134,8 +134,9 @@ class NestReader {
   void note_defined(const Reference& variable) {
     nest_.defined.insert(root_name(variable));
     if (variable.coindexed() == nullptr) nest_.defined_locally.insert(root_name(variable));
-    if (variable.type.category == Category::integer && may_have_alias(variable))
-      nest_.defines_aliased_integer = true;
+    if (!may_have_alias(variable)) return;
+    nest_.defines_alias = true;
+    if (variable.type.category == Category::integer) nest_.defines_aliased_integer = true;
   }
 
   void add_assignment(const Expr& left, const Expr& right) {
@@ -149,7 +150,7 @@ class NestReader {
       const Reference reference = side.is(Kind::designator) ? resolve(side, scope()) : Reference{};
       return reference.is_variable() && reference.rank > 0;
     };
-    const std::string_view obstacle = is_array_variable(right) ? "it is one transfer already" : "";
+    const std::string_view obstacle = is_array_variable(right) ? one_transfer : "";
     if (variable.is_whole() && variable.steps.back().has("allocatable"))
       nest_.reallocated.insert(root_name(variable));
     note_defined(variable);
@@ -247,7 +248,6 @@ class NestReader {
   const Node* node_ = nullptr;
   const Loop* loop_ = nullptr;
   std::vector<int> conditions_{0};  // how many are open, outside all loops and in each open one
-  bool branches_ = false;
 };
 
 // A directive may need the loops inside its own to be nested perfectly.
@@ -267,13 +267,16 @@ bool is_under_loop_directive(const Source& source, const Node& first) {
 }  // namespace
 
 Nest::Nest(const Source& source, const Program& program, const Node& first)
-    : first(&first), last(is_loop(first.syntax.form) ? first.construct->last : &first) {
-  if (last->index - first.index > most_statements)
+    : Nest(source, program, first, is_loop(first.syntax.form) ? *first.construct->last : first) {}
+
+Nest::Nest(const Source& source, const Program& program, const Node& first, const Node& last)
+    : first(&first), last(&last) {
+  if (last.index - first.index > most_statements)
     refuse("it has more than ", most_statements, " statements");
   if (is_under_loop_directive(source, first))
     refuse("it belongs to the directive of an outer loop");
   NestReader reader(*this, source);
-  for (std::size_t index = first.index; index <= last->index; ++index)
+  for (std::size_t index = first.index; index <= last.index; ++index)
     reader.add(program.nodes[index]);
   reader.finish();
 }

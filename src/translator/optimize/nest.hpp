@@ -1,5 +1,6 @@
-// A nest is a DO loop with all that it holds, or one array assignment. It has no image control and
-// calls nothing impure, so it lies within one segment and no allocation on another image changes.
+// A nest is a DO loop with all that it holds, or some statements in a row. It has no image control
+// and calls nothing impure, so it lies within one segment and no allocation on another image
+// changes.
 #pragma once
 
 #include "translator/resolve/reference.hpp"
@@ -27,9 +28,13 @@ struct RemoteAccess {
   std::string obstacle;  // why it must stay a call of its own, if it must
 };
 
+// The obstacle of a section that is assigned as it is.
+constexpr std::string_view one_transfer = "it is one transfer already";
+
 struct Nest {
   // Throws an Error that says why the statement begins none.
   Nest(const Source& source, const Program& program, const Node& first);
+  Nest(const Source& source, const Program& program, const Node& first, const Node& last);
   Nest(const Nest&) = delete;
   Nest& operator=(const Nest&) = delete;
 
@@ -44,7 +49,9 @@ struct Nest {
   Names used_locally;
   Names reallocated;  // perhaps
   bool defines_aliased_integer = false;
+  bool defines_alias = false;  // of any type
   bool calls_functions = false;
+  bool has_branches = false;
 };
 
 std::string root_name(const Reference& reference);
