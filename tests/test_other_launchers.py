@@ -124,3 +124,17 @@ def test_launcher_s_binding_takes_effect(cafetto):
     command = [cafetto.program("surroundings"), "first-runs", "nproc"]
     env = using_mpi("mpich") | {"OMP_NUM_THREADS": "", "OMP_THREAD_LIMIT": ""}
     assert cafetto.cafrun(1, "--bind-to", "hwthread", *command, env=env).stdout == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("env", "uses_mpiexec"),
+    [
+        ({"SLURM_JOB_NUM_NODES": "2"}, True),
+        ({"SLURM_JOB_NUM_NODES": "1"}, False),
+        ({"SLURM_JOB_NUM_NODES": "2", "SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "1"}, False),
+    ],
+    ids=["batch-script", "one-host", "task-of-a-step"],
+)
+def test_cafrun_uses_an_allocation_of_several_hosts(cafetto, env, uses_mpiexec):
+    done = cafetto.cafrun(4, "--show", "true", env=using_mpi("mpich") | env)
+    assert ("mpiexec" in done.stdout) == uses_mpiexec

@@ -55,6 +55,8 @@ void print_info() {
     print_row(plugin.title(), text(plugin.is_built ? "built with " : "not built: ", plugin.detail));
   }
   std::cout << "\nThis machine\n";
+  const network::Choice choice = network::choose_transport();
+  print_row("transport between nodes", text(choice.transport, ", because ", choice.reason));
   print_row("usable cores", text(os::usable_core_count()));
   print_row("usable hardware threads", text(os::usable_cpu_count()));
   print_row("memory", text(os::memory_size() / mib, " MiB"));

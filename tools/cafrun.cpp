@@ -7,6 +7,7 @@
 #include "installation.hpp"
 #include "mpi_launch.hpp"
 #include "mpi_watch.hpp"
+#include "network/launcher.hpp"
 #include "node/supervisor.hpp"
 #include "shepherd.hpp"
 #include "shepherd_protocol.hpp"
@@ -24,7 +25,7 @@ Runs N images of a coarray program. Standard input goes to image 1.
   --hosts A,B:4          the machines to run on, each with a number of images if you like
   --hostfile FILE        the same from a file, with lines such as "a" or "b slots=4"
   --images-per-node K    split each machine into nodes of K images, joined by the network
-  --transport NAME       mpi, gasnet, shmem or armci; none for one machine without MPI
+  --transport NAME       auto, ucx, mpi, gasnet, shmem or armci; none for one machine
   --check                report data races and collectives that do not match
   --profile DIR          record where the time goes, for `cafetto report DIR`
   --debug-image K        run image K under gdb
@@ -230,6 +231,7 @@ std::optional<Mpiexec> plan_mpiexec(const Options& options, int count) {
   }
   const std::optional<LinkedMpi> linked = mpi_linked_to(options.command[0]);
   if (!needs_network && !options.mapping.needs_mpiexec() && options.transport.empty() &&
+      !network::has_allocation_of_several_hosts() &&
       !(linked && linked->family->is_built())) {
     return std::nullopt;
   }

@@ -44,7 +44,7 @@ Mpiexec chosen_by_user(const std::string& name, const std::optional<LinkedMpi>& 
 }
 
 Mpiexec choose_mpiexec(const std::optional<LinkedMpi>& linked) {
-  const std::string transport = text_setting(Setting::transport);
+  const std::string transport = network::choose_transport().transport;
   network::require_transport(transport);
   if (linked) network::require_plugin(transport, *linked->family, "the program is linked to");
   if (const std::string name = text_setting(Setting::mpiexec); !name.empty()) {
@@ -168,7 +168,7 @@ std::optional<LinkedMpi> mpi_linked_to(const std::string& program) {
 
 void choose_transport(const std::string& name) {
   try {
-    network::require_transport(name);
+    if (name != "auto") network::require_transport(name);
   } catch (const std::invalid_argument& error) {
     throw UsageError(text(error.what(), ", or none"));
   }
@@ -179,6 +179,7 @@ Mpiexec mpiexec_command(const MpiJob& job) {
   network::forget_enclosing_launch();
   auto [words, family] = choose_mpiexec(job.linked);
   export_terminal_setting();
+  network::quieten_ucx();
   const std::vector<Host> placed = place_images(job.hosts, job.hosts.empty() ? 0 : job.image_count);
   std::string hosts;
   for (const Host& host : placed) {
