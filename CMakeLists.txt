@@ -37,6 +37,7 @@ if(CAFETTO_BUILD_TESTS)
   add_subdirectory(tests/fuzz)
   add_subdirectory(tests/unit)
   add_subdirectory(tests/hooks)
+  add_subdirectory(tests/simulation)
 endif()
 
 add_subdirectory(packaging)
