@@ -4,7 +4,8 @@ program probes
   implicit none (type, external)
   integer, parameter :: n = 2**20
   real(real64), allocatable :: block(:)[:], local(:)
-  real(real64) :: start, lost, issue, whole, rest, asked
+  real(real64), save, volatile :: word[*] = 1
+  real(real64) :: start, lost, issue, whole, rest, asked, idle_get, busy_get
   integer :: try
 
   allocate (block(n)[*], local(n), source=1.0_real64)
@@ -29,20 +30,33 @@ program probes
     sync memory
     rest = min(rest, now() - start)
   end do
-  sync all
+  idle_get = time_of_a_get(0.0_real64)
+  busy_get = time_of_a_get(0.008_real64)
   if (this_image() == 1) then
-    start = now()
-    do try = 1, 1000
-      asked = block(try)[2]
-    end do
-    print "(a, es12.4)", "busy_get_us", 1000*(now() - start), "lost_percent", 100*lost, &
+    print "(a, es12.4)", "idle_get_us ", 1.0e6_real64*idle_get, &
+      "busy_get_delay_us ", 1.0e6_real64*(busy_get - idle_get), "lost_percent", 100*lost, &
       "put_whole_ms", 1000*whole, "put_issue_ms", 1000*issue, "put_rest_ms", 1000*rest
-  else
-    asked = share_lost_while_computing(1.0_real64)
   end if
-  sync all
 
 contains
+
+  ! The mean, of one get in each step, made from 0 to 5 ms after its target has begun to compute.
+  real(real64) function time_of_a_get(work) result(seconds)
+    real(real64), intent(in) :: work
+    integer, parameter :: steps = 200
+    integer :: step
+    seconds = 0
+    do step = 1, steps
+      sync all
+      if (this_image() == 2) asked = share_lost_while_computing(work)
+      if (this_image() == 2) cycle
+      asked = share_lost_while_computing(modulo(7*step, 51)*1.0e-4_real64)
+      start = now()
+      asked = word[2]
+      seconds = seconds + (now() - start)/steps
+    end do
+    sync all
+  end function time_of_a_get
 
   real(real64) function now()
     integer(int64) :: count, rate

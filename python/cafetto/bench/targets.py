@@ -53,6 +53,21 @@ TWO_NODES: list[Goal] = [
     ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 1.2),
     ("cafetto", "halo_3d", "mpi", "halo_3d", 1.0),
     ("cafetto", "halo_step", "mpi", "halo_3d", 1.0),
+    ("cafetto", "co_broadcast_8B", "mpi", "co_broadcast_8B", 1.1),
+    ("cafetto", "co_broadcast_1MiB", "mpi", "co_broadcast_1MiB", 1.1),
+]
+# Two nodes on one machine, whose shared memory stands in for a fast network.
+SPLIT_MACHINE: list[Goal] = [
+    ("cafetto", "get_8B", "mpi", "event_pingpong", 1.5),
+    ("cafetto", "put_1MiB", "mpi", "send_1MiB", 1.15),
+    ("cafetto", "get_1MiB", "mpi", "send_1MiB", 1.15),
+    ("cafetto", "sync_all", "mpi", "sync_all", 1.3),
+    ("cafetto", "sync_images", "mpi", "sync_images", 1.3),
+    ("cafetto", "event_pingpong", "mpi", "event_pingpong", 1.3),
+    ("cafetto", "co_sum_8B", "mpi", "co_sum_8B", 1.3),
+    ("cafetto", "co_sum_1MiB", "mpi", "co_sum_1MiB", 1.15),
+    ("cafetto", "co_broadcast_1MiB", "mpi", "co_broadcast_1MiB", 1.15),
+    ("cafetto", "halo_step", "mpi", "halo_3d", 1.0),
 ]
 WAITS = ("sync_all", "sync_images", "events", "locks", "co_sum")
 ONE_NODE_LIMITS: list[Goal] = [
@@ -67,7 +82,10 @@ ONE_NODE_LIMITS: list[Goal] = [
     ("cafetto", "stencil_coarray", "libc", "stencil_ordinary", 1.05),
     ("cafetto", "stencil_ordinary", "libc", "stencil_ordinary", 1.05),
 ]
-TWO_NODE_LIMITS: list[Goal] = [("cafetto", "helper_cost", "2%", 2, 1)]
+TWO_NODE_LIMITS: list[Goal] = [
+    ("cafetto", "helper_cost", "2%", 2, 1),
+    ("cafetto", "busy_get_delay", "100 µs", 100e-6, 1),
+]
 
 # What a figure's suffix stands for: the stored unit, and the factor that leads to it.
 UNITS = {
@@ -182,14 +200,15 @@ def _narrowed(goals: list[Goal], only: Selection) -> tuple[list[Goal], set[str]]
 
 def yardstick(session: Session, only: Selection) -> None:
     is_one_node = len(session.result.nodes) == 1
-    goals, needed = _narrowed(ONE_NODE if is_one_node else TWO_NODES, only)
+    several_nodes = TWO_NODES if session.launcher.placement.hosts else SPLIT_MACHINE
+    goals, needed = _narrowed(ONE_NODE if is_one_node else several_nodes, only)
     # The programs run each operation whose name is part of their argument.
     mode = ",".join(f"floor_{name}" for name in sorted(needed)) if only.texts else ""
     source = "yardstick/coarray.f90"
     built = {"cafetto": _build(session, "cafetto", source, "-O2")}
     if any(ours == "cafetto-lto" for ours, *_ in goals):
         built["cafetto-lto"] = _build(session, "cafetto", source, "-O2", "-flto", suffix="-lto")
-    if "opencoarrays" in session.toolchains:
+    if "opencoarrays" in session.toolchains and any(goal[2] == "opencoarrays" for goal in goals):
         built["opencoarrays"] = _build(session, "opencoarrays", source, "-O2")
     if "mpi" in session.toolchains:
         built["mpi"] = _build(session, "mpi", "yardstick/mpi.c", "-O3")
@@ -234,8 +253,9 @@ def _one_node_jobs(session: Session) -> list[Job]:
 def _two_node_jobs(session: Session) -> list[Job]:
     """On one machine there is no helper thread."""
     alone = replace(session, launcher=Launcher(Placement(), session.launcher.cores))
+    gives = ("helper_cost", "busy_get_delay")
     return [
-        Job(name, _build(where, "cafetto", "limits/network.f90", "-O2"), gives=("helper_cost",))
+        Job(name, _build(where, "cafetto", "limits/network.f90", "-O2"), gives=gives)
         for name, where in (("cafetto", session), ("one-node", alone))
     ]
 
