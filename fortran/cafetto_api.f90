@@ -1,5 +1,6 @@
 ! The runtime's interface, as translated programs call it. Not for use by hand.
 ! The module holds only types and interfaces, so any compiler can build it.
+! No required scalar has INTENT(OUT), since gfortran gives such a call no line of its own.
 ! allow(assumed-size)
 module cafetto_api
   use, intrinsic :: iso_c_binding, only: c_bool, c_char, c_funptr, c_int, c_int8_t, c_int64_t, &
@@ -60,6 +61,7 @@ module cafetto_api
   end type cafetto_type
 
   type, bind(c) :: cafetto_nest
+    integer(c_int64_t) :: zeros(3)
     integer(c_int64_t), private :: state(100)
   end type cafetto_nest
 
@@ -153,7 +155,7 @@ module cafetto_api
       import
       implicit none (type, external)
       integer(c_int64_t), value :: status
-      integer(c_int64_t), intent(out) :: images(*), count
+      integer(c_int64_t), intent(inout) :: images(*), count
       type(*), intent(in), optional :: team
     end subroutine cafetto_list_images
 
@@ -221,6 +223,23 @@ module cafetto_api
       integer(c_int64_t), value :: bytes, image, coarray_bytes
     end subroutine cafetto_get_scalar
 
+    ! The same for VOLATILE or ASYNCHRONOUS data, which is never served from what was read ahead.
+    pure subroutine cafetto_get_volatile(value, element, bytes, image, coarray, &
+        coarray_bytes) bind(c)
+      import
+      implicit none (type, external)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: value
+      !DIR$ IGNORE_TKR value
+      type(*), intent(inout), target :: value
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
+      !DIR$ IGNORE_TKR element
+      type(*), intent(in), target :: element
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
+      !DIR$ IGNORE_TKR coarray
+      type(*), intent(in), target :: coarray
+      integer(c_int64_t), value :: bytes, image, coarray_bytes
+    end subroutine cafetto_get_volatile
+
     pure subroutine cafetto_put_scalar(element, value, bytes, image, coarray, coarray_bytes) bind(c)
       import
       implicit none (type, external)
@@ -249,6 +268,19 @@ module cafetto_api
       type(*), intent(in), target :: coarray
       integer(c_int64_t), value :: bytes, image, coarray_bytes
     end function cafetto_value
+
+    pure type(cafetto_bytes) function cafetto_volatile_value(element, bytes, image, coarray, &
+        coarray_bytes) bind(c)
+      import
+      implicit none (type, external)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
+      !DIR$ IGNORE_TKR element
+      type(*), intent(in), target :: element
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
+      !DIR$ IGNORE_TKR coarray
+      type(*), intent(in), target :: coarray
+      integer(c_int64_t), value :: bytes, image, coarray_bytes
+    end function cafetto_volatile_value
 
     ! For an input item whose place depends on earlier ones, as the subscript of its stand-in.
     ! Puts the item before it, gets this one into `value`, and returns 1.
@@ -286,7 +318,7 @@ module cafetto_api
         team_number, stat) bind(c)
       import
       implicit none (type, external)
-      type(cafetto_place), intent(out) :: place
+      type(cafetto_place), intent(inout) :: place
       integer(c_int64_t), value :: purpose, image, coarray_bytes
       integer(c_intptr_t), value :: coarray
       type(*), intent(in), optional :: team
@@ -299,14 +331,14 @@ module cafetto_api
       import
       implicit none (type, external)
       type(cafetto_place), intent(in) :: place
-      integer(c_int), intent(out) :: stat
+      integer(c_int), intent(inout) :: stat
     end subroutine cafetto_update_stat
 
     ! For any variable of this image, coarray or not.
     pure subroutine cafetto_select_own(place) bind(c)
       import
       implicit none (type, external)
-      type(cafetto_place), intent(out) :: place
+      type(cafetto_place), intent(inout) :: place
     end subroutine cafetto_select_own
 
     ! Makes the structure at `address` readable, for the descriptors in it. `view` has one
@@ -327,7 +359,7 @@ module cafetto_api
         bytes, view) bind(c)
       import
       implicit none (type, external)
-      type(cafetto_place), intent(out) :: place
+      type(cafetto_place), intent(inout) :: place
       integer(c_int64_t), value :: purpose, image, coarray_bytes, bytes
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
       !DIR$ IGNORE_TKR coarray
@@ -386,7 +418,7 @@ module cafetto_api
         section) bind(c)
       import
       implicit none (type, external)
-      type(cafetto_place), intent(out) :: place
+      type(cafetto_place), intent(inout) :: place
       integer(c_int64_t), value :: purpose, image, coarray_bytes
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: coarray
       !DIR$ IGNORE_TKR coarray
@@ -465,7 +497,7 @@ module cafetto_api
       integer(c_int64_t), value :: count
     end subroutine cafetto_put_packed
 
-    ! cafetto_locate_element, and then a packed transfer.
+    ! cafetto_locate_element, and then a packed transfer. The get is not for VOLATILE data.
     pure subroutine cafetto_get_element(place, value, element, bytes) bind(c)
       import
       implicit none (type, external)
@@ -515,8 +547,8 @@ module cafetto_api
     pure subroutine cafetto_begin_nest(nest, is_fast) bind(c)
       import
       implicit none (type, external)
-      type(cafetto_nest), intent(out) :: nest
-      logical(c_bool), intent(out) :: is_fast
+      type(cafetto_nest), intent(inout) :: nest
+      logical(c_bool), intent(inout) :: is_fast
     end subroutine cafetto_begin_nest
 
     ! Puts what has changed in copies, and frees them.
@@ -550,7 +582,7 @@ module cafetto_api
       type(cafetto_nest), intent(inout) :: nest
       type(cafetto_place), intent(inout) :: place
       integer(c_int64_t), value :: traits, accesses
-      integer(c_int64_t), intent(out) :: start
+      integer(c_int64_t), intent(inout) :: start
     end subroutine cafetto_open_window
 
     ! A slot keeps the window on one image: its cosubscript, the accesses that missed it, the index
@@ -568,7 +600,7 @@ module cafetto_api
       implicit none (type, external)
       integer(c_int64_t), intent(inout) :: slot(*)
       integer(c_int64_t), value :: image
-      logical(c_bool), intent(out) :: is_due
+      logical(c_bool), intent(inout) :: is_due
     end subroutine cafetto_count_miss
 
     ! ---- Prefetching, around statements that only get and compute. If `is_on`, name their gets in
@@ -577,7 +609,7 @@ module cafetto_api
     pure subroutine cafetto_begin_prefetch(prefetcher) bind(c)
       import
       implicit none (type, external)
-      type(cafetto_prefetcher), intent(out) :: prefetcher
+      type(cafetto_prefetcher), intent(inout) :: prefetcher
     end subroutine cafetto_begin_prefetch
 
     pure subroutine cafetto_prefetch(prefetcher, place) bind(c)
@@ -599,6 +631,61 @@ module cafetto_api
       type(cafetto_prefetcher), intent(inout) :: prefetcher
     end subroutine cafetto_end_prefetch
 
+    ! Tells the profiler what was done with the loop that follows: "line:remark", for each of its
+    ! statements with an image selector, with a bar after each.
+    pure subroutine cafetto_remark(remarks, length) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_int64_t), value :: length
+      character(kind=c_char), intent(in) :: remarks(length)
+    end subroutine cafetto_remark
+
+    ! ---- What `caf --check` tells the checker. These do nothing in a job that is not checked.
+
+    pure subroutine cafetto_note_element(element, bytes, writes) bind(c)
+      import
+      implicit none (type, external)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: element
+      !DIR$ IGNORE_TKR element
+      type(*), intent(in), target :: element
+      integer(c_int64_t), value :: bytes, writes
+    end subroutine cafetto_note_element
+
+    ! For each section: whether it is written, an element's bytes, the rank, the first element's
+    ! address, and for each dimension its extent and the address of its last element.
+    pure subroutine cafetto_note_ranges(words, count) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(in) :: words(count)
+    end subroutine cafetto_note_ranges
+
+    ! The allocation or association of a component changes. `position` is its place among the
+    ! allocatable and pointer ones of the type that declares it, and `height` how deep that nests.
+    pure subroutine cafetto_note_association(structure, position, height) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_intptr_t), value :: structure
+      integer(c_int64_t), value :: position, height
+    end subroutine cafetto_note_association
+
+    ! The view that comes next reads the same on another image.
+    pure subroutine cafetto_note_view(place, structure, position, height) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_place), intent(in) :: place
+      integer(c_intptr_t), value :: structure
+      integer(c_int64_t), value :: position, height
+    end subroutine cafetto_note_view
+
+    ! For a nest whose fast version notes what it does through its windows.
+    pure subroutine cafetto_begin_checked_nest(nest, is_fast) bind(c)
+      import
+      implicit none (type, external)
+      type(cafetto_nest), intent(inout) :: nest
+      logical(c_bool), intent(inout) :: is_fast
+    end subroutine cafetto_begin_checked_nest
+
     ! ---- Types with allocatable components. The compiler's own code copies and frees them.
 
     ! Keeps a copy of the descriptor of `mold`, whose first word the runtime replaces to call
@@ -609,7 +696,7 @@ module cafetto_api
         tables)
       import
       implicit none (type, external)
-      type(cafetto_type), intent(out) :: description
+      type(cafetto_type), intent(inout) :: description
       class(*), intent(in), target :: mold
       integer(c_int64_t), value :: descriptor_bytes
       type(c_funptr), value :: clone, destroy
@@ -638,7 +725,7 @@ module cafetto_api
       import
       implicit none (type, external)
       type(cafetto_place), intent(inout) :: place
-      integer(c_int64_t), intent(out) :: bytes
+      integer(c_int64_t), intent(inout) :: bytes
       type(cafetto_type), intent(in), optional :: description
     end subroutine cafetto_fetch
 
@@ -828,7 +915,7 @@ module cafetto_api
       import
       implicit none (type, external)
       integer(c_intptr_t), value :: variable
-      integer(c_int64_t), intent(out) :: count
+      integer(c_int64_t), intent(inout) :: count
       integer(c_int), intent(out), optional :: stat
     end subroutine cafetto_event_query
 
@@ -973,8 +1060,8 @@ module cafetto_api
       import
       implicit none (type, external)
       type(cafetto_place), intent(inout) :: place
-      integer(c_int64_t), intent(out) :: count
-      type(c_ptr), intent(out) :: left, right
+      integer(c_int64_t), intent(inout) :: count
+      type(c_ptr), intent(inout) :: left, right
       integer(c_int), intent(out), optional :: stat
       character(c_char), intent(inout), optional :: errmsg(cafetto_errmsg_length)
     end subroutine cafetto_reduce_step

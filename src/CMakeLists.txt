@@ -50,6 +50,7 @@ add_library(cafetto_runtime STATIC
   network/messaging.cpp network/placement.cpp network/plugins.cpp network/shutdown.cpp
   core/job/deadlock.cpp core/job/departures.cpp core/job/random_seed.cpp core/job/remote.cpp
   core/job/stall_survey.cpp core/data/direct_transfers.cpp core/data/prefetch.cpp
+  core/data/read_ahead.cpp
   core/data/coarray.cpp core/data/copy.cpp core/data/copy_kernels.cpp core/data/network_rows.cpp
   core/data/network_sections.cpp core/data/leases.cpp core/data/section.cpp core/data/transfer.cpp
   core/coordination/allocation.cpp core/coordination/atomics.cpp core/coordination/collectives.cpp
@@ -67,7 +68,7 @@ add_library(cafetto_runtime STATIC
   diagnostics/memcheck.cpp diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
   diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp
-  diagnostics/check/sync_points.cpp
+  diagnostics/check/polling.cpp diagnostics/check/sync_points.cpp
   diagnostics/profile/profile.cpp diagnostics/profile/profile_file.cpp
   diagnostics/profile/profiler.cpp)
 target_link_libraries(cafetto_runtime PUBLIC cafetto_launch)

@@ -31,8 +31,7 @@ def names_in(file):
 
 def test_front_ends_include_only_the_interface():
     others = {h for h in includes_in("frontend") if not re.match("(frontend|os|support)/", h)}
-    # The second is for libcafetto-check.a, which `caf --check` links into programs.
-    assert others == {"api/cafetto.h", "diagnostics/check/log_table.hpp"}
+    assert others == {"api/cafetto.h"}
 
 
 def test_lower_layers_know_no_front_end():
@@ -53,7 +52,7 @@ def test_library_exports_only_what_is_declared(cafetto):
     files = ("include/cafetto.h", "share/cafetto/cafetto_api.f90", "share/cafetto/cafetto.f90")
     declared = set().union(*(names_in(cafetto.prefix / file) for file in files))
     exported = symbols_of(cafetto.prefix / "lib/libcafetto.so", "--defined-only")
-    for_our_own_tools = {"cafetto_log_table", "cafetto_note_access", "cafetto_error_termination"}
+    for_our_own_tools = {"cafetto_error_termination"}
     assert {name.rstrip("_") for name in exported} - declared == for_our_own_tools
 
 

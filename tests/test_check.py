@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import line_marked
+from harness import line_marked, started
 from toolchains import using_compiler, using_mpi
 
 # Each with what the report says of its bytes.
@@ -30,6 +30,14 @@ LOCAL_RACES = {
     "local_fill": "4 bytes of a coarray on image 2, from offset 4 to 7",
     "local_print": "image 2 reads",
     "local_target": "4 bytes of a component",
+    "local_dummy": "8 bytes of a coarray on image 2, from offset 2416 to 2423",
+    "local_pure_call": "8 bytes of a coarray on image 2, from offset 32 to 39",
+    "local_guarded": "8 bytes of a coarray on image 2, from offset 48 to 55",
+    "local_vector": "8 bytes of a coarray on image 2, from offset 1592 to 1599",
+    "local_input": "4 bytes of a coarray on image 2, from offset 4 to 7",
+    "window": "8 bytes of a coarray on image 2, from offset 1592 to 1599",
+    "association": "the allocation or association of a component on image 2",
+    "freed_target": "4 bytes of a component",
     "local_thread": "8 bytes of a coarray on image 2, from offset 4832 to 4839",
 }
 MISMATCHES = {
@@ -79,7 +87,9 @@ def test_race_with_the_deallocation_of_a_private_component(cafetto):
     )
 
 
-@pytest.mark.parametrize(("compiler", "level"), [(12, "-O0"), (12, "-O2"), (16, "-O3")])
+@pytest.mark.parametrize(
+    ("compiler", "level"), [(12, "-O0"), (12, "-O2"), (16, "-O3"), ("flang", "-O2")]
+)
 def test_races_with_local_accesses(cafetto, compiler, level):
     for mode in [*LOCAL_RACES, "component"]:
         assert_one_race(check(cafetto, mode, compiler, (*INSTRUMENTED, level)), mode)
@@ -91,7 +101,14 @@ def test_races_with_local_accesses(cafetto, compiler, level):
 def test_across_nodes(cafetto, compiler, per_node):
     options = (compiler, (*INSTRUMENTED, "-O2" if compiler == 12 else "-O3"))
     nodes = ("--images-per-node", per_node)
-    for mode in ("crossing_sections", "component", "after_the_post", "local_target"):
+    for mode in (
+        "crossing_sections",
+        "component",
+        "after_the_post",
+        "local_target",
+        "window",
+        "association",
+    ):
         assert_one_race(check(cafetto, mode, *options, nodes), mode)
     assert "mismatch" in check(cafetto, "type", *options, nodes).stderr
     done = check(cafetto, "sound", *options, nodes)
@@ -122,6 +139,21 @@ def test_leftovers_are_warnings(cafetto, nodes):
     assert lock.endswith(place("leftovers", "a"))
     assert "warning: an event on image 3 has 1 post that was never consumed" in event
     assert event.endswith(place("leftovers", "b"))
+
+
+@pytest.mark.parametrize("nodes", [(), ("--images-per-node", 2)], ids=str)
+def test_images_that_only_poll_and_wait_get_a_note(cafetto, tmp_path, nodes):
+    program = cafetto.program("races", flags=PLAIN, env=using_compiler(12))
+    command = [cafetto.tool("cafrun"), "-n", 3, "--check", *nodes, program, "polling"]
+    with started(command, cwd=tmp_path) as job:
+        heading, polling, waiting = (job.stderr.readline() for _ in range(3))
+        (tmp_path / "enough").touch()
+        assert job.wait(timeout=60) == 0
+    assert "all images only wait or poll" in heading
+    assert polling.startswith("  image 1: polls EVENT_QUERY")
+    assert polling.endswith(place("polling", "a"))
+    assert waiting.startswith("  images 2, 3: waits in SYNC ALL")
+    assert waiting.endswith(place("polling", "b"))
 
 
 def test_without_debug_information_it_gives_addresses(cafetto):

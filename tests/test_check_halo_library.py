@@ -6,7 +6,9 @@ import re
 from harness import ROOT, TESTS, assert_passed, succeed
 
 LIBRARY = ROOT / "fortran/grid"
-SYNCHRONIZATION = re.compile(r"( *)(?:if (\(.*\)) )?(call (?:\w+%)*meet\(.*|sync all|sync images .*)")
+SYNCHRONIZATION = re.compile(
+    r"( *)(?:if (\(.*\)) )?(call (?:\w+%)*meet\(.*|sync all|sync images .*)"
+)
 DRIVERS = {
     "grid_halos": [("sections", 2), ("buffered", 2)],
     "box_moves": [("sections",), ("buffered",)],
@@ -14,6 +16,7 @@ DRIVERS = {
 
 # Removals that make no race, by procedure and position in it.
 HARMLESS = {
+    "barrier 1": "making a plan and freeing the fields, which follow it, synchronize too",
     "free_storage 1": "DEALLOCATE synchronizes too",
     "compare_with_peers 2": "the implicit DEALLOCATE that follows synchronizes too",
 }

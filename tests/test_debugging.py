@@ -1,8 +1,10 @@
 """cafrun --tag-output and --debug-image."""
 
+import re
+
 import pytest
-from harness import line_marked
-from toolchains import required, using_mpi
+from harness import line_marked, succeed
+from toolchains import required, using_compiler, using_mpi
 
 PLACEMENTS = pytest.mark.parametrize(
     "nodes", [(), ("--images-per-node", 1)], ids=["one machine", "nodes"]
@@ -60,3 +62,19 @@ def test_misuse(launch, options, cause):
     done = launch(2, *options)
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize("compiler", [12, 16])
+def test_every_call_of_the_runtime_has_its_own_line(cafetto, tmp_path, compiler):
+    statements = ["call event_query(e, y)", "event post (e[1])", "a(:)[1] = a", "y = b[1]%v(1)"]
+    head = ["use iso_fortran_env", "type t", "integer, pointer :: v(:)", "end type", "type(t) b[*]"]
+    head += ["type(event_type) :: e[*]", "integer :: a(4)[*], y", "if (y > 0) then"]
+    (tmp_path / "p.f90").write_text("\n".join([*head, *statements, "y = 0", "end if", "end\n"]))
+    command = [cafetto.tool("caf"), "-c", "-g", "-fdump-tree-gimple-lineno=dump", "p.f90"]
+    succeed(command, cwd=tmp_path, env=using_compiler(compiler))
+    calls = re.findall(
+        r"^ *\[p.f90:(\d+):\d+\] cafetto_(\w+) \(", (tmp_path / "dump").read_text(), re.M
+    )
+    lines = [int(line) - len(head) for line, name in calls if name != "end_program"]
+    assert lines == sorted(lines)
+    assert set(lines) == {1, 2, 3, 4}

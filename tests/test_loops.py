@@ -1,8 +1,8 @@
 """Loops with coindexed data. test_generator.py checks their results."""
 
 import pytest
-from harness import succeed
-from toolchains import using_mpi
+from harness import assert_passed, succeed
+from toolchains import using_compiler, using_mpi
 
 SOURCE = """\
 subroutine s(a, x, owner, n, p)
@@ -18,15 +18,22 @@ def test_gets_from_another_node_travel_together(cafetto):
     program = cafetto.program("loop_messages", flags=("-O2",))
     done = cafetto.cafrun(2, "--images-per-node", 1, program, env=using_mpi("mpich"))
     counts = list(map(int, done.stdout.split()))
-    assert len(counts) == 3, done.stderr
+    assert len(counts) == 4, done.stderr
     assert max(counts) < 40  # most take 3, and the watch for dead images may add some
+
+
+@pytest.mark.parametrize("compiler", [pytest.param(12, marks=pytest.mark.sanitized), "flang"])
+def test_what_was_read_ahead_is_never_out_of_date(cafetto, compiler):
+    program = cafetto.program("read_ahead", flags=("-O2",), env=using_compiler(compiler))
+    assert_passed(cafetto.cafrun(3, "--images-per-node", 1, program, env=using_mpi("mpich")))
 
 
 @pytest.mark.parametrize(
     ("body", "line", "remark"),
     [
         ("x(i) = a(n + 1 - i)[p]", 6, "a(n + 1 - i)[p]: found before the loop; one transfer"),
-        ("a(i)[p] = x(i)", 6, "a(i)[p]: found before the loop, on this machine"),
+        ("a(i)[p] = 2 * x(i)", 6, "a(i)[p]: found before the loop, on this machine"),
+        ("x(i) = a(i + 1)[p]", 6, "a(i + 1)[p]: the loop is one transfer"),
         ("x(i) = a(i)[owner(i)]", 6, "a(i)[owner(i)]: each image's array is found once"),
         ("x(i) = a(iand(i, 7) + 1)[p]", 6, "a(iand(i, 7) + 1)[p]: each image's array is found"),
         ("x(i) = flag[p]", 6, "flag[p]: a call each time, since it is volatile"),

@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 
 import pytest
-from harness import line_marked
+from harness import TESTS, line_marked, succeed
 from toolchains import using_compiler, using_mpi
 
 GETS = '"gets" <é>'
@@ -24,6 +25,20 @@ def site(image, mark):
     assert found["file"].endswith("profiled.f90")
     assert found["source"].endswith(mark)
     return found
+
+
+def test_sources_by_a_relative_path_and_what_was_done_with_their_loops(cafetto, tmp_path):
+    (tmp_path / "build").mkdir()
+    shutil.copy(TESTS / "programs/profiled.f90", tmp_path)
+    for compiler in (12, "flang"):
+        command = [cafetto.tool("caf"), "-g", "../profiled.f90"]
+        succeed(command, cwd=tmp_path / "build", env=using_compiler(compiler))
+        done = cafetto.cafrun(2, "--profile", "p", tmp_path / "build/a.out", cwd=tmp_path)
+        assert done.returncode == 0
+        gets = site(json.loads((tmp_path / "p/image-1.json").read_text()), GETS)
+        assert gets["remarks"][0].startswith("a(i)[next]: found before the loop")
+    succeed([cafetto.tool("cafetto"), "report", "p", "-o", "p.html"], cwd=tmp_path)
+    assert "caf: a(i)[next]: found before the loop" in (tmp_path / "p.html").read_text()
 
 
 @pytest.mark.parametrize(

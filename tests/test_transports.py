@@ -19,7 +19,11 @@ def transports_in_info(cafetto):
 
 @pytest.mark.parametrize(
     ("network", "file"),
-    [("ucx", "lib/*/libucp.so"), ("shmem", "lib/*/liboshmem.so"), ("armci", "lib/*/libarmci-mpich.a")],
+    [
+        ("ucx", "lib/*/libucp.so"),
+        ("shmem", "lib/*/liboshmem.so"),
+        ("armci", "lib/*/libarmci-mpich.a"),
+    ],
 )
 def test_build_finds_the_distributions_library(cafetto, network, file):
     if not list(Path("/usr").glob(file)):
@@ -29,7 +33,13 @@ def test_build_finds_the_distributions_library(cafetto, network, file):
 
 def test_info_lists_every_transport(cafetto):
     rows = transports_in_info(cafetto)
-    assert {name.split()[0].split("-")[0] for name in rows} == {"ucx", "mpi", "gasnet", "shmem", "armci"}
+    assert {name.split()[0].split("-")[0] for name in rows} == {
+        "ucx",
+        "mpi",
+        "gasnet",
+        "shmem",
+        "armci",
+    }
     built = [name for name, state in rows.items() if state.startswith("built with ")]
     assert len(built) == len(list(cafetto.prefix.glob("lib/cafetto/transport-*.so")))
     assert all(state.removeprefix("not built: ") for state in rows.values())

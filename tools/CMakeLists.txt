@@ -11,7 +11,7 @@ list(JOIN CAFETTO_API_PROCEDURES " " CAFETTO_API_PROCEDURES)
 configure_file(build_info.hpp.in build_info.hpp @ONLY)
 
 add_library(cafetto_tool_support STATIC arguments.cpp compiler.cpp host_list.cpp installation.cpp
-  instrumentation.cpp linking.cpp mpi_launch.cpp mpi_watch.cpp scratch.cpp
+  linking.cpp mpi_launch.cpp mpi_watch.cpp scratch.cpp
   input_relay.cpp pmi_relay.cpp shepherd.cpp shepherd_protocol.cpp)
 set_target_properties(cafetto_tool_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cafetto_tool_support PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")

@@ -5,7 +5,6 @@
 
 #include "compiler.hpp"
 #include "frontend/gfortran/versions.hpp"
-#include "instrumentation.hpp"
 #include "linking.hpp"
 #include "scratch.hpp"
 #include "stand_ins/translation.hpp"
@@ -125,19 +124,14 @@ int compile(const Arguments& given, bool show) {
     extend(arguments, direct ? direct_link_flags(compiler) : translated_link_flags(compiler));
   extend(arguments, for_the_compiler(given));
   if (direct) arguments.push_back("-I" + compiler.module_folder().string());
-  const bool instruments = has_any(words, {"--check"}) && !compiler.is_flang();
-  if (instruments) {
-    extend(arguments, instrumentation_flags(linking));
-  } else if (has_any(words, {"--check"})) {
-    std::cerr << "caf: --check needs gfortran; the checker will see only coindexed accesses\n";
-  }
+  if (direct && has_any(words, {"--check"}))
+    throw UsageError("--check is the translator's work, so it cannot go with --direct");
   if (show) {
     std::cout << quoted(compiler.command(arguments).arguments) << '\n';
     return 0;
   }
   if (linking && direct) CoarrayObjects(words).require_direct(compiler);
   if (linking && !direct) CoarrayObjects(words).require_translated();
-  if (instruments) return run_instrumenting(compiler.command(arguments));
   if (linking && direct && optimizes_at_link_time(words) && !compiler.is_flang() &&
       gfortran_generation(compiler.major()) == oldest_gfortran) {
     return link_with_inlined_access(compiler, arguments, words);
@@ -172,6 +166,7 @@ int run(const Arguments& given) {
   }
   if (has_any(expand_response_files(given), {"-fopt-info-coarray"}))
     setenv(opt_info_variable, "1", 1);
+  if (has_any(expand_response_files(given), {"--check"})) setenv(check_variable, "1", 1);
   const Arguments rest(given.begin() + 1, given.end());
   if (given[0] == "--emit") return emit(rest);
   const bool show = is_any_of(given[0], {"-s", "-show", "--show"});

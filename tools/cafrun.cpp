@@ -231,8 +231,7 @@ std::optional<Mpiexec> plan_mpiexec(const Options& options, int count) {
   }
   const std::optional<LinkedMpi> linked = mpi_linked_to(options.command[0]);
   if (!needs_network && !options.mapping.needs_mpiexec() && options.transport.empty() &&
-      !network::has_allocation_of_several_hosts() &&
-      !(linked && linked->family->is_built())) {
+      !network::has_allocation_of_several_hosts() && !(linked && linked->family->is_built())) {
     return std::nullopt;
   }
   // On other hosts the program need not exist here.

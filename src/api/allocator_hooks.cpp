@@ -3,7 +3,7 @@
 #include <malloc.h>
 
 #include "api/entry.hpp"
-#include "diagnostics/check/log_table.hpp"
+#include "diagnostics/check/checker.hpp"
 #include "node/local_heap.hpp"
 #include "node/shared_malloc.hpp"
 #include "os/limits.hpp"
@@ -14,7 +14,7 @@ namespace {
 // The block may be a component, whose allocation or deallocation races with another image's access.
 void* count_as_written(void* block, const void* instruction) {
   if (core::observer != nullptr && core::observer->wants_addresses && block != nullptr) {
-    cafetto_note_access(block, malloc_usable_size(block), true, instruction);
+    diagnostics::note_access({address_of(block), malloc_usable_size(block)}, true, instruction);
   }
   return block;
 }

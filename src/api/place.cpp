@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/data/coarray.hpp"
+#include "core/data/read_ahead.hpp"
 
 namespace cafetto::api {
 namespace {
@@ -66,6 +67,16 @@ core::Section Place::resolved() const {
     result.base = pointer_to(address_of(section.base) + (resolve(span) - span.start));
   }
   return result;
+}
+
+void Place::get_steady_element(void* value) const {
+  const AddressRange element{address_of(section.base), section.type.bytes};
+  const std::uintptr_t theirs = resolve(element);
+  const AddressRange array =
+      origin == Origin::counterpart && has_size()
+          ? AddressRange{coarray.start + (theirs - element.start), coarray.size}
+          : AddressRange{};
+  core::get_reading_ahead(value, rank, {theirs, element.size}, array);
 }
 
 void select(Place& place, Purpose purpose, const Selector& selector) {

@@ -68,6 +68,9 @@ struct Place {
   // The section with that image's addresses.
   [[nodiscard]] core::Section resolved() const;
 
+  // Gets a place of one element that is not VOLATILE, perhaps from what was read ahead.
+  void get_steady_element(void* value) const;
+
   // After a view.
   void enter_view() {
     origin = Origin::view;

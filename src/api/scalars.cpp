@@ -10,7 +10,9 @@
 namespace cafetto::api {
 namespace {
 
-template <Purpose purpose>
+enum class Data : bool { steady, changing };  // the second is VOLATILE or ASYNCHRONOUS
+
+template <Purpose purpose, Data data = Data::steady>
 [[gnu::noinline]] void transfer_slowly(const void* to, const void* from, std::size_t bytes,
                                        Int image, const void* coarray, Int coarray_bytes) {
   constexpr bool gets = purpose == Purpose::get;
@@ -19,7 +21,9 @@ template <Purpose purpose>
     Place place(const_cast<void*>(gets ? from : to), type);
     select(place, purpose, {image, address_of(coarray), coarray_bytes});
     const core::Section local(const_cast<void*>(gets ? to : from), type);
-    if constexpr (gets) {
+    if constexpr (gets && data == Data::steady) {
+      place.get_steady_element(local.base);
+    } else if constexpr (gets) {
       core::get(local, place.rank, place.resolved());
     } else {
       core::put(place.rank, place.resolved(), local);
@@ -27,13 +31,13 @@ template <Purpose purpose>
   });
 }
 
-template <Purpose purpose>
+template <Purpose purpose, Data data = Data::steady>
 [[gnu::always_inline]] inline void transfer_scalar(void* to, const void* from, std::size_t bytes,
                                                    Int image, const void* coarray,
                                                    Int coarray_bytes) {
   constexpr bool gets = purpose == Purpose::get;
   const auto otherwise = [=] {
-    transfer_slowly<purpose>(to, from, bytes, image, coarray, coarray_bytes);
+    transfer_slowly<purpose, data>(to, from, bytes, image, coarray, coarray_bytes);
   };
   const auto use = [=](std::size_t /*index*/, std::uintptr_t start, std::size_t size,
                        std::uintptr_t shift) {
@@ -65,6 +69,12 @@ CAFETTO_EXPORT void cafetto_get_scalar(void* value, const void* element, std::si
   transfer_scalar<Purpose::get>(value, element, bytes, image, coarray, coarray_bytes);
 }
 
+CAFETTO_EXPORT void cafetto_get_volatile(void* value, const void* element, std::size_t bytes,
+                                         Int image, const void* coarray, Int coarray_bytes) {
+  transfer_scalar<Purpose::get, Data::changing>(value, element, bytes, image, coarray,
+                                                coarray_bytes);
+}
+
 CAFETTO_EXPORT void cafetto_put_scalar(void* element, const void* value, std::size_t bytes,
                                        Int image, const void* coarray, Int coarray_bytes) {
   transfer_scalar<Purpose::put>(element, value, bytes, image, coarray, coarray_bytes);
@@ -81,7 +91,8 @@ CAFETTO_EXPORT void cafetto_end_input() {
 CAFETTO_EXPORT int cafetto_next_input(void* value, void* element, std::size_t bytes, Int image,
                                       const void* coarray, Int coarray_bytes) {
   cafetto_end_input();
-  transfer_slowly<Purpose::get>(value, element, bytes, image, coarray, coarray_bytes);
+  transfer_slowly<Purpose::get, Data::changing>(value, element, bytes, image, coarray,
+                                                coarray_bytes);
   input = {element, value, bytes, image, coarray, coarray_bytes};
   return 1;
 }
@@ -95,6 +106,13 @@ CAFETTO_EXPORT SmallValue cafetto_value(const void* element, std::size_t bytes, 
                                         const void* coarray, Int coarray_bytes) {
   SmallValue value;
   transfer_scalar<Purpose::get>(&value, element, bytes, image, coarray, coarray_bytes);
+  return value;
+}
+
+CAFETTO_EXPORT SmallValue cafetto_volatile_value(const void* element, std::size_t bytes, Int image,
+                                                 const void* coarray, Int coarray_bytes) {
+  SmallValue value;
+  cafetto_get_volatile(&value, element, bytes, image, coarray, coarray_bytes);
   return value;
 }
 

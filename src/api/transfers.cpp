@@ -72,6 +72,11 @@ void put_untyped(int rank, const Section& to, const Section& from) {
     std::memcpy(original, address, place.section.bytes());
 }
 
+[[gnu::noinline]] void get_element(const Place& place, void* value) {
+  if (place.has_failed) return;
+  statement("get", {}, [&] { unless_killed(place, [&] { place.get_steady_element(value); }); });
+}
+
 [[gnu::noinline]] void put_packed(const Place& place, void* address, Int count) {
   if (place.has_failed) return;
   statement("put", {}, [&] {
@@ -171,7 +176,7 @@ CAFETTO_EXPORT void cafetto_get_element(Place* place, void* value, void* element
     return core::move_bytes(value, source, bytes);
   }
   place->locate(element, bytes);
-  get_packed(*place, value, nullptr);
+  get_element(*place, value);
 }
 
 CAFETTO_EXPORT void cafetto_put_element(Place* place, void* element, void* value,

@@ -56,12 +56,13 @@ struct Nest {
     });
   }
 
+  std::array<Int, 3> zeros;
   std::forward_list<Copy>* copies;
   std::size_t copied_bytes;
   std::ptrdiff_t count;
   std::array<Window, 32> windows;
 };
-static_assert(sizeof(Nest) <= 100 * sizeof(Int));
+static_assert(sizeof(Nest) <= 103 * sizeof(Int));
 
 // Widens the place's extents until a contiguous array of that shape has the section's strides.
 bool pad_to_strides(Place& place) {
@@ -118,6 +119,7 @@ Int open(Nest& nest, Place& place, Int traits, Int accesses) {
                            : 0;
   const bool is_copy = in_place == 0 || !pad_to_strides(place);
   const Nest::Window window{section.span(), place.rank, (traits & written) != 0, is_copy};
+  if (is_copy && core::observer != nullptr) return 0;  // its addresses say nothing of their owner
   if (is_copy && !is_worth_a_copy(nest, place, section, traits, accesses)) return 0;
   if (nest.conflicts_with(window)) return 0;
   if ((traits & looked_up) == 0) nest.windows.at(static_cast<std::size_t>(nest.count++)) = window;
@@ -128,10 +130,16 @@ Int open(Nest& nest, Place& place, Int traits, Int accesses) {
 
 // An observer must hear of each access.
 CAFETTO_EXPORT void cafetto_begin_nest(Nest* nest, bool* is_fast) {
+  nest->zeros = {};
   nest->copies = nullptr;
   nest->copied_bytes = 0;
   nest->count = 0;
   *is_fast = core::observer == nullptr;
+}
+
+CAFETTO_EXPORT void cafetto_begin_checked_nest(Nest* nest, bool* is_fast) {
+  cafetto_begin_nest(nest, is_fast);
+  *is_fast = core::observer == nullptr || core::observer->wants_addresses;
 }
 
 CAFETTO_EXPORT void cafetto_end_nest(Nest* nest) {

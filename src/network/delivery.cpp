@@ -158,6 +158,7 @@ void block_until_landed(Channel& channel, transport::Request request) {
 
 bool resume_blocked_channels() {
   bool any = false;
+  // NOLINTNEXTLINE(modernize-loop-convert): a handler may add to the list
   for (std::size_t i = 0; i < self->blocked.size(); ++i) any = resume(*self->blocked[i]) || any;
   std::erase_if(self->blocked,
                 [](const Channel* channel) { return channel->is_lost || !channel->is_blocked(); });

@@ -3,11 +3,15 @@
 #ifdef CAFETTO_BACKTRACE_HEADER
 #include CAFETTO_BACKTRACE_HEADER
 
+#include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
+#include <charconv>
 #include <cstdint>
 #include <string_view>
 
+#include "os/process.hpp"
 #include "support/compiler_libraries.hpp"
 #include "support/text.hpp"
 
@@ -69,7 +73,6 @@ extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
           "libstdc++.", "libasan.", "libubsan.", "libcafetto-", "libcafetto."}) {
       if (name.starts_with(prefix)) return 0;
     }
-    if (is_compiler_library(name)) return 0;
     const auto [next, its_data] = *static_cast<decltype(original)*>(context);
     return next(module, size, its_data);
   };
@@ -95,6 +98,24 @@ std::string fortran_source_line(const void* address) {
   return line_of(fortran_source_place(address));
 }
 
+std::string full_source_path(const void* address, const std::string& file) {
+  if (file.empty() || file.starts_with('/')) return file;
+  Dl_info symbol{};
+  link_map* module = nullptr;
+  if (dladdr1(address, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) return {};
+  const std::string object =
+      *module->l_name != 0 ? module->l_name : text("/proc/", getpid(), "/exe");
+  std::array<char, 20> offset{};
+  std::to_chars(offset.data(), offset.data() + offset.size(),
+                reinterpret_cast<std::uintptr_t>(address) - 1 - module->l_addr, 16);
+  try {
+    const std::string answer = output_of({"addr2line", {"addr2line", "-e", object, offset.data()}});
+    return answer.starts_with('/') ? answer.substr(0, answer.rfind(':')) : "";
+  } catch (const StartError&) {
+    return {};
+  }
+}
+
 }  // namespace cafetto::os
 
 #else
@@ -104,6 +125,7 @@ namespace cafetto::os {
 std::string fortran_source_line() { return {}; }
 SourcePlace fortran_source_place(const void* /*address*/) { return {}; }
 std::string fortran_source_line(const void* /*address*/) { return {}; }
+std::string full_source_path(const void* /*address*/, const std::string& file) { return file; }
 
 }  // namespace cafetto::os
 

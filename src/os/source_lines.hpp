@@ -19,4 +19,8 @@ struct SourcePlace {
 SourcePlace fortran_source_place(const void* address);
 std::string fortran_source_line(const void* address);
 
+// The same file by its full path, if the compiler was given a relative one. It starts addr2line,
+// since libbacktrace does not tell the compiler's folder. Empty if that fails.
+std::string full_source_path(const void* address, const std::string& file);
+
 }  // namespace cafetto::os

@@ -23,6 +23,7 @@ caf runs this. It exits with 3, and writes nothing, if INPUT needs no translatio
   -I FOLDER                   where to look for modules and INCLUDE files
   --name FILE                 what the user calls INPUT
   --no-line-markers           leave out what ties lines to the user's files
+  --check                     tell the checker of local accesses
   --opt-info                  say what was done with each loop, or what prevented it
   --list-includes FILE        write the paths of the INCLUDE files there
 )";
@@ -37,7 +38,7 @@ struct Options {
   std::string output;
   std::string name;
   std::string include_list;
-  bool with_line_markers = true;
+  Wishes wishes;
   bool with_remarks = false;
 };
 
@@ -52,6 +53,7 @@ std::optional<Options> read_options(int argc, char** argv) {
       {"d-lines-as-code", no_argument, nullptr, 'd'},
       {"name", required_argument, nullptr, 'n'},
       {"no-line-markers", no_argument, nullptr, 'm'},
+      {"check", no_argument, nullptr, 'k'},
       {"opt-info", no_argument, nullptr, 'r'},
       {"list-includes", required_argument, nullptr, 'i'},
       {},
@@ -74,7 +76,8 @@ std::optional<Options> read_options(int argc, char** argv) {
       case 'b': options.form.backslash = true; break;
       case 'd': options.form.d_lines_are_code = true; break;
       case 'n': options.name = value; break;
-      case 'm': options.with_line_markers = false; break;
+      case 'm': options.wishes.line_markers = false; break;
+      case 'k': options.wishes.checking = true; break;
       case 'r': options.with_remarks = true; break;
       case 'i': options.include_list = value; break;
       case 'I': options.folders.emplace_back(value); break;
@@ -96,9 +99,10 @@ void write_file(const std::string& path, const std::string& contents) {
 int run(const Options& options) {
   const Source source(read_whole_file(options.input), options.name, options.form, options.folders);
   Modules modules(options.compiler, options.folders);
-  const Outcome outcome = translate(source, modules, options.with_line_markers);
+  const Outcome outcome = translate(source, modules, options.wishes);
   for (const std::string& error : outcome.errors) std::cerr << error << '\n';
   if (!outcome.errors.empty()) return 1;
+  for (const std::string& warning : outcome.warnings) std::cerr << warning << '\n';
   if (options.with_remarks) {
     for (const std::string& remark : outcome.remarks) std::cerr << remark << '\n';
   }

@@ -1,6 +1,7 @@
 #include "translator/translate.hpp"
 
 #include "translator/check/check.hpp"
+#include "translator/instrument/instrument.hpp"
 #include "translator/lower/translation.hpp"
 #include "translator/parse/cursor.hpp"
 #include "translator/resolve/intrinsics.hpp"
@@ -55,16 +56,14 @@ std::vector<std::string> located(const Source& source, const std::vector<Diagnos
   return lines;
 }
 
-}  // namespace
-
-Outcome translate(const Source& source, Modules& modules, bool with_line_markers) {
-  Program program(source, modules);
+Outcome remove_coarrays(const Source& source, Program& program, Modules& modules,
+                        const Wishes& wishes) {
   const auto matters = [&](const Node& node) {
     return has_coarray_names(node.syntax) || has_coarrays(node, modules);
   };
   if (std::ranges::none_of(program.nodes, matters)) return {};
 
-  Translation file{source, program, modules};
+  Translation file{source, program, modules, wishes.checking};
   if (program.diagnostics.empty()) resolve_associations(program);
   if (program.diagnostics.empty()) check(program);
   Plans plans = program.diagnostics.empty() ? choose_nests(source, program) : Plans{};
@@ -73,8 +72,47 @@ Outcome translate(const Source& source, Modules& modules, bool with_line_markers
   Outcome outcome{.errors = located(source, program.diagnostics, "error"),
                   .remarks = located(source, plans.remarks, "note")};
   if (outcome.errors.empty() && !file.edits.statements.empty()) {
-    outcome.translation = print(source, program, file.edits, with_line_markers);
+    outcome.translation = print(source, program, file.edits, wishes.line_markers);
   }
+  return outcome;
+}
+
+Names coarray_names(const Program& program) {
+  Names names;
+  for (const Scope& scope : program.scopes) {
+    for (const Symbol& symbol : scope.storage) {
+      if (symbol.corank > 0) names.insert(symbol.name);
+    }
+  }
+  return names;
+}
+
+// What we cannot read may still be valid, so it is for the compiler to judge.
+void add_notes(Outcome& outcome, const Source& source, Modules& modules, const Names& coarrays,
+               const Wishes& wishes) {
+  Program program(source, modules);
+  Translation file{source, program, modules};
+  if (program.diagnostics.empty()) resolve_associations(program);
+  if (program.diagnostics.empty()) instrument(file, coarrays);
+  if (!program.diagnostics.empty()) {
+    outcome.warnings = located(source, {program.diagnostics[0]},
+                               "warning: --check will not see this file's local accesses");
+  } else if (!file.edits.statements.empty()) {
+    outcome.translation = print(source, program, file.edits, wishes.line_markers);
+  }
+}
+
+}  // namespace
+
+Outcome translate(const Source& source, Modules& modules, const Wishes& wishes) {
+  Program program(source, modules);
+  Outcome outcome = remove_coarrays(source, program, modules, wishes);
+  if (!wishes.checking || !outcome.errors.empty() || source.lines.empty()) return outcome;
+  std::optional<Source> translated;
+  if (outcome.translation)
+    translated.emplace(*outcome.translation, *source.lines[0].where.file, source.form);
+  Modules anew(modules.compiler, modules.folders);
+  add_notes(outcome, translated ? *translated : source, anew, coarray_names(program), wishes);
   return outcome;
 }
 

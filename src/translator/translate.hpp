@@ -10,9 +10,15 @@ namespace cafetto::translator {
 struct Outcome {
   std::optional<std::string> translation;  // nothing if the file needs none, or is invalid
   std::vector<std::string> errors;         // each "file:line: error: cause"
-  std::vector<std::string> remarks;        // on each loop with coindexed data, in the same form
+  std::vector<std::string> warnings;
+  std::vector<std::string> remarks;  // on each loop with coindexed data, in the same form
 };
 
-Outcome translate(const Source& source, Modules& modules, bool with_line_markers);
+struct Wishes {
+  bool line_markers = true;
+  bool checking = false;  // see instrument/instrument.hpp
+};
+
+Outcome translate(const Source& source, Modules& modules, const Wishes& wishes);
 
 }  // namespace cafetto::translator

@@ -18,8 +18,7 @@ namespace cafetto::transport {
 inline bool finalize_may_hang() {
   const std::string version = library_version();
   return is_mpich_before(4, 2, version) && version.find("ch4:ucx") != std::string::npos &&
-         version.find("--with-pmi") == std::string::npos &&
- std::getenv("PMI_FD") != nullptr;
+         version.find("--with-pmi") == std::string::npos && std::getenv("PMI_FD") != nullptr;
 }
 
 // Collective, instead of MPI_Finalize. Returns false if the launcher did not answer.

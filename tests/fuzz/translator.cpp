@@ -23,7 +23,7 @@ constexpr const char* user_of_module = R"(
 void translate_with(Compiler compiler, const std::string& program, const SourceForm& form) {
   try {
     Modules modules(compiler, {});
-    translate(Source(program, "input.f90", form), modules, true);
+    translate(Source(program, "input.f90", form), modules, {.checking = true});
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
   }
 }

@@ -35,6 +35,10 @@ program loop_messages
       box[2]%values(i) = -box[2]%values(i)
     end do
     call report(box[2]%values(n) == -n)
+    do i = 1, n*n
+      call check(grid(mod(i, n), 1 + (i - 1)/n)[2] == 1, "an element that was read ahead")
+    end do
+    call report(.true.)
   end if
   sync all
 

@@ -24,6 +24,9 @@ program races
   integer(atomic_int_kind) :: flag[*], seen
   integer :: x[*], few(4)[*], me, y, i, row(5), picks(3)
   integer, target :: static_target(5)
+  integer, allocatable, target, save :: heap_target(:)
+  integer :: began, now, rate
+  logical :: is_told
   character(40) :: mode
 
   call get_command_argument(1, mode)
@@ -112,6 +115,18 @@ program races
     if (me == 2) y = x[3]  ! then_error_stop b
     if (me == 2) error stop 5
 
+  case ("polling")
+    if (me == 1) then
+      call system_clock(began, rate)
+      do
+        call event_query(ready, y)  ! polling a
+        inquire (file="enough", exist=is_told)
+        call system_clock(now)
+        if (is_told .or. now - began > 100 * rate) exit
+      end do
+    end if
+    sync all  ! polling b
+
   case ("local_read")
     if (me == 1) x[2] = 1  ! local_read a
     if (me == 2) y = x + 1  ! local_read b
@@ -127,6 +142,47 @@ program races
   case ("local_target")
     if (me == 1) row = boxes[2]%alias  ! local_target a
     if (me == 2) static_target(4) = static_target(2)  ! local_target b
+  case ("local_dummy")
+    if (me == 1) grid(2:3, 2)[2] = 1  ! local_dummy a
+    if (me == 2) call clear_odd_rows(grid)
+  case ("local_pure_call")
+    if (me == 1) column(1) = grid(5, 1)[2]  ! local_pure_call a
+    if (me == 2) then
+      do i = 5, 1, -1
+        call halve(column(i), grid(i, 1))  ! local_pure_call b
+      end do
+    end if
+  case ("local_guarded")
+    if (me == 1) grid(6:8, 1)[2] = 1  ! local_guarded a
+    do i = 1, 300
+      if (me == 2 .and. mod(i, 7) == 0) grid(i, 1) = 2  ! local_guarded b
+    end do
+  case ("local_vector")
+    picks = [9, 2, 200]
+    if (me == 1) column(1:10) = grid(191:200, 1)[2]  ! local_vector a
+    if (me == 2) grid(picks, 1) = 0  ! local_vector b
+  case ("local_input")
+    if (me == 1) few(2:3)[2] = 1  ! local_input a
+    mode = "2 7 8"
+    if (me == 2) read (mode, *) y, (few(i), i = 1, y)  ! local_input b
+  case ("window")
+    if (me == 1) then
+      do i = 2, 300, 2
+        column(i) = grid(i, 1)[2]  ! window a
+      end do
+    end if
+    if (me == 2) grid(199:201, 1) = 0  ! window b
+  case ("association")
+    if (me == 1) y = boxes[2]%alias(1)  ! association a
+    if (me == 2) boxes%alias => static_target  ! association b
+  case ("freed_target")
+    allocate (heap_target(5), source=1)
+    boxes%alias => heap_target
+    sync all
+    if (me == 1) y = boxes[2]%alias(1)  ! freed_target a
+    if (me == 1) call atomic_define(flag[2], 1)
+    if (me == 2) call await_flag()
+    if (me == 2) deallocate (heap_target)  ! freed_target b
   case ("local_thread")
     if (me == 1) column = grid(:, 3)[2]  ! local_thread a
     if (me == 2) then
@@ -150,6 +206,22 @@ program races
   deallocate (grid, boxes)
 
 contains
+
+  subroutine clear_odd_rows(values)
+    real(real64), intent(inout) :: values(:, :)
+    integer :: i, j
+    do j = 1, size(values, 2)
+      do i = 1, size(values, 1), 2
+        values(i, j) = 0  ! local_dummy b
+      end do
+    end do
+  end subroutine clear_odd_rows
+
+  pure subroutine halve(whole, half)
+    real(real64), intent(in) :: whole
+    real(real64), intent(out) :: half
+    half = whole / 2
+  end subroutine halve
 
   ! As stale memory may be.
   subroutine fill_with_addresses(numbers)

@@ -65,6 +65,7 @@ class Litmus {
   void play_epoch() {
     ++epoch_;
     std::vector<Run> script;
+    script.reserve(runs_per_epoch);
     for (std::size_t slot = 0; slot < runs_per_epoch; ++slot) script.push_back(draw_run(slot));
     for (const Run& run : script) {
       for (const Hop& hop : run.hops) {

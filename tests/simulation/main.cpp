@@ -26,7 +26,8 @@ scale prints, for each operation: seconds, and the most messages sent, received 
 std::string simulate(std::string_view program, std::map<std::string, std::string> options) {
   const auto number = [&](const char* name, long fallback, long least = 1) {
     const auto option = options.extract(name);
-    return static_cast<int>(option ? parse_number(option.mapped(), name, least, 1 << 30) : fallback);
+    return static_cast<int>(option ? parse_number(option.mapped(), name, least, 1 << 30)
+                                   : fallback);
   };
   const int images = number("images", 8, 4);
   scheduler = new Scheduler(images, number("per_node", 1));
@@ -38,7 +39,8 @@ std::string simulate(std::string_view program, std::map<std::string, std::string
                   seed);
   scheduler->on_death = [](int rank, Time time) { wire->bury(rank, time); };
   prepare_system(is_scale ? std::chrono::milliseconds(34) : Time(200'000));
-  if (const auto mutant = options.extract("mutant"); mutant && !mutate(*new std::string(mutant.mapped())))
+  if (const auto mutant = options.extract("mutant");
+      mutant && !mutate(*new std::string(mutant.mapped())))
     throw std::runtime_error("there is no such mutant");
   std::function<void()> body;
   if (is_scale) body = scale_program();

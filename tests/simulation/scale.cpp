@@ -111,7 +111,9 @@ void run_scale(Stopwatch& watch) {
                  core::every_image);
   });
   if (value != team.size()) scheduler->end_job("the sum is wrong\n");
-  watch.measure("co_broadcast", [&] { core::broadcast(team, {&value, real_type}, 1, Stat::absent); });
+  watch.measure("co_broadcast", [&] {
+    core::broadcast(team, {&value, real_type}, 1, Stat::absent);
+  });
   watch.measure("form_team", [&] { core::form_team(1 + core::job.rank % 2, nullptr, half); });
   if (core::job.rank == team.size() / 3) {
     watch.retire();

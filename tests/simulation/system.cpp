@@ -75,7 +75,8 @@ using simulation::scheduler;
 
 bool futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
                 std::chrono::nanoseconds /*timeout*/) {
-  if (word == expected) simulation::own_port().sleep_until(scheduler->now() + simulation::nap, &word);
+  if (word == expected)
+    simulation::own_port().sleep_until(scheduler->now() + simulation::nap, &word);
   return word != expected;
 }
 
@@ -137,7 +138,7 @@ std::chrono::steady_clock::time_point std::chrono::steady_clock::now() noexcept 
 extern "C" int sched_yield() noexcept { return 0; }
 
 // The coarse clock, which stands still so that no image takes the cores for contended.
-extern "C" int clock_gettime(clockid_t /*clock*/, timespec* time) noexcept {
-  *time = {1, 0};
+extern "C" int clock_gettime(clockid_t /*clock*/, timespec* tp) noexcept {
+  *tp = {1, 0};
   return 0;
 }

@@ -49,7 +49,7 @@ std::string damaged(std::string contents) {
 
 Outcome translate_with(const std::string& program, const fs::path& module_folder) {
   Modules modules(SAMPLE_COMPILER, {module_folder});
-  return translate(Source(program, "test.f90", {}), modules, true);
+  return translate(Source(program, "test.f90", {}), modules, {.checking = true});
 }
 
 bool has_places(const Outcome& outcome) {

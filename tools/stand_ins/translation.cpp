@@ -77,6 +77,7 @@ std::optional<Translation> translate(const Compiler& compiler, const Source& sou
   const MemoryFile includes;
   Arguments options = options_for(dialect);
   if (emits) options.emplace_back("--no-line-markers");
+  if (std::getenv(check_variable) != nullptr) options.emplace_back("--check");
   if (std::getenv(opt_info_variable) != nullptr) options.emplace_back("--opt-info");
   extend(options,
          {"--compiler", compiler.family_name(), "--name", name, "--list-includes", includes.path(),

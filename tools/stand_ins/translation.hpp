@@ -15,6 +15,9 @@ constexpr const char* emit_variable = "_CAFETTO_EMIT";
 // Set by `caf -fopt-info-coarray`.
 constexpr const char* opt_info_variable = "_CAFETTO_OPT_INFO";
 
+// Set by `caf --check`.
+constexpr const char* check_variable = "_CAFETTO_NOTE_ACCESSES";
+
 // Ends the stand-in with the status of a step that has already said what is wrong.
 struct StepFailed {
   int status;

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/coordination/segment.hpp"
+#include "core/data/read_ahead.hpp"
 #include "core/data/transfer.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/observer.hpp"
@@ -107,8 +108,11 @@ std::int64_t apply_atomic(const Coarray& coarray, std::size_t offset, int rank,
   require_not_failed(rank);
   note_if_polling(action);
   std::byte* address = coarray.address_on(rank) + offset;
-  return observer == nullptr ? apply_on(rank, address, action)
-                             : apply_observed(rank, address, action);
+  const std::int64_t before =
+      observer == nullptr ? apply_on(rank, address, action) : apply_observed(rank, address, action);
+  // It may have changed kept bytes, or told the program that others have.
+  if (has_read_ahead.load(std::memory_order_relaxed)) outdate_caches();
+  return before;
 }
 
 }  // namespace cafetto::core

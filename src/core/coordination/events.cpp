@@ -118,6 +118,7 @@ void wait_for_event(const Counter& counter, std::int64_t count, bool may_give_up
 
 std::int64_t query_event(const Counter& counter) {
   node::note_poll();
+  if (observer != nullptr) observer->query_event();
   const std::int64_t consumed = word(job.rank, counter.consumed_offset).load();
   return word(job.rank, counter.posts_offset).load() - consumed;
 }

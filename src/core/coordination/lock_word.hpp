@@ -19,7 +19,7 @@ class LockWord {
 
   // These return the owner before. The first takes place if that is `from`. The second takes the
   // lock if that is nobody, and else queues this image.
-  int hand_over(int from, int to) const;
+  [[nodiscard]] int hand_over(int from, int to) const;
   [[nodiscard]] int take_or_queue() const;
 
   // For a queued image. Each turn is claimed once, by any of its threads.

@@ -10,6 +10,7 @@
 
 #include <span>
 
+#include "core/data/cache_epoch.hpp"
 #include "core/data/leases.hpp"
 #include "core/job/job.hpp"
 #include "network/promises.hpp"
@@ -49,21 +50,5 @@ inline void end_segment(int signalled = network::no_rank, Effect least = Effect:
 
 // Instead of end_segment(), before signals to these images on other nodes. Give each the promise.
 network::Promise end_segment_by_promise(std::span<const int> signalled, Effect least, Stat stat);
-
-// For caches of other images' data, which last until this image's next segment. The number is odd
-// while one may depend on it.
-inline constinit std::atomic<std::uint64_t> cache_epoch{0};
-
-inline std::uint64_t join_cache_epoch() {
-  const std::uint64_t epoch = cache_epoch.load(std::memory_order_relaxed);
-  return epoch % 2 != 0 ? epoch : cache_epoch.fetch_or(1, std::memory_order_relaxed) | 1U;
-}
-
-// Call after anything that may have ordered another image's segment before this one's next.
-inline void outdate_caches() {
-  if (std::uint64_t epoch = cache_epoch.load(std::memory_order_relaxed); epoch % 2 != 0) {
-    cache_epoch.compare_exchange_strong(epoch, epoch + 1, std::memory_order_relaxed);
-  }
-}
 
 }  // namespace cafetto::core

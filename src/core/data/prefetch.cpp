@@ -19,6 +19,7 @@ constexpr std::size_t most_prefetched_sections = 1024;
 // instead if it finds nothing here. A few are worth it anyway, since that copy takes round trips.
 constexpr std::size_t bytes_per_prefetched_element = 200;
 constexpr std::size_t elements_always_prefetched = 512;
+constexpr std::size_t presumed_array_bytes = mib;  // at least, where the size is not known
 
 // A statement may make its gets in another order than it has named them.
 constexpr std::size_t reordering_distance = 8;
@@ -120,7 +121,8 @@ bool prefetch(int rank, const Section& far, std::size_t array_bytes) {
   const std::size_t count = elements.addresses.size();
   const auto span = static_cast<std::size_t>(elements.highest - elements.lowest);
   if (count <= elements_always_prefetched ||
-      count * bytes_per_prefetched_element <= (array_bytes != 0 ? array_bytes : span)) {
+      count * bytes_per_prefetched_element <=
+          (array_bytes != 0 ? array_bytes : std::max(span, presumed_array_bytes))) {
     return all.bytes < most_prefetched_bytes;
   }
   std::erase_if(all.elements, [](const auto& entry) { return !entry.second.arrival; });

@@ -2,6 +2,7 @@
 
 #include "core/data/copy.hpp"
 #include "core/data/network_sections.hpp"
+#include "core/data/read_ahead.hpp"
 #include "core/job/observer.hpp"
 #include "core/job/remote.hpp"
 
@@ -40,7 +41,10 @@ Section read_values(Reader& message, const Section& like) {
 
 void store(int rank, const Section& to, const Section& from) {
   if (rank == job.rank) return assign(to, from);
-  if (!is_on_node(rank)) return put_far(rank, to, from);
+  if (!is_on_node(rank)) {
+    put_far(rank, to, from);
+    return outdate_read_ahead(rank, to);
+  }
   if (node::here.mapping.contains(to.base) || to.count() == 0) return assign_apart(to, from);
   put_private(rank, to, from);
 }

@@ -53,9 +53,12 @@ class Observer {
   // Adds to what must be alike in this statement's next meeting.
   virtual void describe(std::string_view /*detail*/, const void* /*procedure*/) {}
   virtual void meet(Team& /*team*/, const Meeting& /*meeting*/) {}
+  virtual void query_event() {}
   // Tells where a coarray lies among that image's, which the core does not always know.
   virtual void name_coarray(int /*rank*/, AddressRange /*offsets*/) {}
 
+  // See cafetto_remark in cafetto_api.f90.
+  virtual void remark(const void* /*call_site*/, std::string_view /*remarks*/) {}
   // The offsets of a coarray that is being deallocated.
   virtual void forget(AddressRange /*offsets*/) {}
   // The program has been told of a stopped or failed image.

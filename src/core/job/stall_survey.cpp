@@ -46,11 +46,11 @@ struct Survey {
   std::atomic<std::uint64_t> stalled_wait = 0;
 
   // On the first survivor.
-  os::Clock::time_point next_wave{};
+  os::Clock::time_point next_wave;
   os::Clock::duration patience = 2s;
 
   std::atomic<bool> is_deadlocked = false;
-  os::Clock::time_point accounts_due{};
+  os::Clock::time_point accounts_due;
   Accounts accounts;
   std::size_t accounts_awaited = 0;  // messages, and this image's own
 };

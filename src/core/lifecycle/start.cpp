@@ -10,6 +10,7 @@
 #include "core/coordination/sync_images.hpp"
 #include "core/coordination/team.hpp"
 #include "core/data/coarray.hpp"
+#include "core/data/read_ahead.hpp"
 #include "core/job/deadlock.hpp"
 #include "core/job/departures.hpp"
 #include "core/job/direct_access.hpp"
@@ -196,6 +197,7 @@ void start() {
     }
     // From here on, other images' requests may run.
     node::start_service(run_requested_procedure, keep_house);
+    if (job.spans_nodes && network::programs_mpi() == nullptr) allow_read_ahead();
     if (job.spans_nodes) network::start_helper_thread(watched_image, end_job_for_silence);
     if (job.transport != nullptr) node::watch_lifelines(on_killed);
     node::tell_shepherd(node::Membership::joined);

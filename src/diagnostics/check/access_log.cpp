@@ -10,10 +10,20 @@ constexpr std::size_t most_entries = (std::size_t{1} << LogTable::index_bits) / 
 constexpr unsigned owner_shift = 43;
 
 void set_bits(std::uint64_t* words, std::size_t first, std::size_t count) {
-  for (std::size_t step = 0; count != 0; first += step, count -= step) {
-    step = std::min(count, 64 - first % 64);
-    words[first / 64] |= ~std::uint64_t{0} >> (64 - step) << first % 64;
+  const std::size_t last = first + count - 1;
+  const std::uint64_t from_first = ~std::uint64_t{0} << first % 64;
+  const std::uint64_t to_last = ~std::uint64_t{0} >> (63 - last % 64);
+  if (first / 64 == last / 64) {
+    words[first / 64] |= from_first & to_last;
+    return;
   }
+  words[first / 64] |= from_first;
+  std::fill(words + first / 64 + 1, words + last / 64, ~std::uint64_t{0});
+  words[last / 64] |= to_last;
+}
+
+std::uint64_t origin_of(const void* instruction, core::Use use) {
+  return address_of(instruction) * 4 + static_cast<std::uint64_t>(use);
 }
 
 }  // namespace
@@ -23,7 +33,7 @@ class AccessLog::Writer {
   Writer(AccessLog& log, const Accessor& accessor)
       : log_(log),
         lock_(log.mutex_),
-        origin_(address_of(accessor.instruction) * 4 + static_cast<std::uint64_t>(accessor.use)),
+        origin_(origin_of(accessor.instruction, accessor.use)),
         owner_(static_cast<std::uint64_t>(accessor.owner + 1) << owner_shift) {}
 
   void add(std::uintptr_t start, std::size_t size) {
@@ -61,7 +71,7 @@ class AccessLog::Writer {
       if (origin != 0 && (origin != origin_ || slot.page != page)) continue;
       if (origin == 0) log_.used_.push_back(&slot);
       std::uint64_t* bits = origin == 0 ? log_.pages_.emplace_back().data() : slot.bits;
-      // It trades places with the entry in its first slot, where the hooks will find it.
+      // It trades places with the entry in its first slot, where try_to_add() will find it.
       LogTable::Slot& first = slots[home];
       fill(slot, first.origin.load(std::memory_order_relaxed), first.page, first.bits);
       fill(first, origin_, page, bits);
@@ -87,6 +97,17 @@ class AccessLog::Writer {
 AccessLog::AccessLog(void (*when_full)())
     : when_full_(when_full), table_(std::make_unique<LogTable>()) {
   pages_.reserve(most_entries);
+}
+
+bool AccessLog::try_to_add(const void* instruction, core::Use use, AddressRange bytes) {
+  const std::uint64_t origin = origin_of(instruction, use);
+  const std::uint64_t page = bytes.start / page_bytes;
+  const LogTable::Slot& slot = table_->slots[LogTable::first_index(origin, page)];
+  if (slot.origin.load(std::memory_order_relaxed) != origin || slot.page != page ||
+      bytes.size - 1 >= page_bytes - bytes.start % page_bytes)
+    return false;
+  set_bits(slot.bits, bytes.start % page_bytes, bytes.size);
+  return true;
 }
 
 void AccessLog::add(const Accessor& accessor, AddressRange bytes) {

@@ -28,9 +28,10 @@ class AccessLog {
   // Only from the log's own thread.
   void add(const Accessor& accessor, AddressRange bytes);
   void add(const Accessor& accessor, const core::Section& section);
-  LogTable& table() { return *table_; }
+  // The quick way for own memory, if the log has an entry for its one page.
+  bool try_to_add(const void* instruction, core::Use use, AddressRange bytes);
 
-  // From any thread. What the own thread's hooks add meanwhile may be lost.
+  // From any thread. What the own thread adds the quick way meanwhile may be lost.
   using Visit = std::function<void(const Accessor&, std::uint64_t page, const PageBits&)>;
   void drain(const Visit& visit);
 
@@ -40,7 +41,7 @@ class AccessLog {
   void (*when_full_)();
   std::mutex mutex_;
   std::unique_ptr<LogTable> table_;
-  std::vector<PageBits> pages_;  // never reallocated, since the hooks point into it
+  std::vector<PageBits> pages_;  // never reallocated, since the table points into it
   std::vector<LogTable::Slot*> used_;
 };
 

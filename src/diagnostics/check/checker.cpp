@@ -5,15 +5,15 @@
 #include <set>
 #include <thread>
 
+#include "core/data/section.hpp"
 #include "core/job/departures.hpp"
 #include "core/lifecycle/termination.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/meetings.hpp"
+#include "diagnostics/check/polling.hpp"
 #include "diagnostics/check/races.hpp"
 #include "diagnostics/check/sync_points.hpp"
 #include "os/signals.hpp"
-
-__thread cafetto::diagnostics::LogTable* cafetto_log_table = nullptr;
 
 namespace cafetto::diagnostics {
 namespace {
@@ -57,6 +57,7 @@ class Checker final : public core::Observer {
 
   void access(int rank, core::Use use, const core::Section& section) override {
     if (!is_programs_call()) return;
+    if (rank != job.rank && is_write(use)) note_activity();
     own_log().add({thread.call_site, use, rank == job.rank ? own_memory : rank}, section);
   }
 
@@ -109,12 +110,21 @@ class Checker final : public core::Observer {
     if (!is_programs_call()) return;
     const Turn turn(*this);
     if (meeting.orders_segments) begin_next_segment();
+    note_statement(thread.operation, thread.call_site);
+    note_activity();
     const Intention intention{text(thread.operation, std::exchange(details_, {})),
                               site_of(thread.call_site), meeting};
     Clock own(clock_.size());
     join(own, finished_);
     const Clock all = compare_intentions(team, intention, own);
     if (meeting.orders_segments) glimpse(all);
+  }
+
+  void query_event() override {
+    if (!is_programs_call()) return;
+    const Turn turn(*this);
+    note_statement(thread.operation, thread.call_site);
+    note_query();
   }
 
   void name_coarray(int rank, AddressRange offsets) override {
@@ -199,6 +209,8 @@ class Checker final : public core::Observer {
   }
 
   void begin_next_segment() {
+    note_statement(thread.operation, thread.call_site);
+    note_activity();
     check_accesses(logs(), clock_);
     join(finished_, clock_);
     ++own_segment();
@@ -242,9 +254,18 @@ Checker* checker = nullptr;
 AccessLog& Checker::own_log() {
   if (thread.log != nullptr) return *thread.log;
   thread.log = new AccessLog([] { checker->flush(); });
-  cafetto_log_table = &thread.log->table();
   const std::scoped_lock lock(logs_mutex_);
   return *logs_.emplace_back(thread.log);
+}
+
+// Code that the runtime calls, such as an accessor, works on behalf of a statement.
+template <class Bytes>
+void log_own_access(const Bytes& bytes, bool writes, const void* instruction) {
+  if (checker == nullptr || thread.depth != 0 || thread.is_checking || node::here.forked ||
+      os::on_background_thread())
+    return;
+  checker->own_log().add({instruction, writes ? core::Use::write : core::Use::read, own_memory},
+                         bytes);
 }
 
 }  // namespace
@@ -260,18 +281,17 @@ core::Observer* make_checker() {
   return checker = new Checker;
 }
 
-}  // namespace cafetto::diagnostics
-
-// Code that the runtime calls, such as an accessor, works on behalf of a statement.
-void cafetto_note_access(const void* address, std::size_t bytes, bool writes,
-                         const void* instruction) {
-  using namespace cafetto;
-  using diagnostics::thread;
-  if (diagnostics::checker == nullptr || thread.depth != 0 || thread.is_checking ||
-      node::here.forked || os::on_background_thread()) {
-    return;
-  }
-  diagnostics::checker->own_log().add(
-      {instruction, writes ? core::Use::write : core::Use::read, diagnostics::own_memory},
-      AddressRange{address_of(address), bytes});
+void note_access(AddressRange bytes, bool writes, const void* instruction) {
+  const core::Use use = writes ? core::Use::write : core::Use::read;
+  if (thread.log == nullptr || thread.depth != 0 ||
+      !thread.log->try_to_add(instruction, use, bytes))
+    log_own_access(bytes, writes, instruction);
 }
+
+void note_access(const core::Section& section, bool writes, const void* instruction) {
+  if (section.is_packed())
+    return note_access({address_of(section.base), section.bytes()}, writes, instruction);
+  log_own_access(section, writes, instruction);
+}
+
+}  // namespace cafetto::diagnostics

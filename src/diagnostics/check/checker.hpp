@@ -12,4 +12,15 @@ namespace cafetto::diagnostics {
 
 core::Observer* make_checker();
 
+// The program's own loads or stores, also those in the memory of another image on this machine.
+// `instruction` stands for their place in the program.
+void note_access(AddressRange bytes, bool writes, const void* instruction);
+void note_access(const core::Section& section, bool writes, const void* instruction);
+
+// The allocation or association of a component counts as a byte above all real addresses.
+constexpr std::uintptr_t first_association_address = std::uintptr_t{1} << 54U;
+constexpr std::uintptr_t association_address(std::uintptr_t address, std::size_t height) {
+  return first_association_address + address * 64 + height % 64;
+}
+
 }  // namespace cafetto::diagnostics

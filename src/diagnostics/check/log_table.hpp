@@ -1,4 +1,4 @@
-// The part of a thread's access log that the hooks inside a checked program write to directly.
+// The part of a thread's access log that the thread can add to without a lock.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ constexpr std::size_t page_bytes = 4096;
 // One bit for each byte of a page.
 using PageBits = std::array<std::uint64_t, page_bytes / 64>;
 
-// A hash table with linear probing. The hooks look at an entry's first slot only.
+// A hash table with linear probing. Without the lock, only an entry's first slot is looked at.
 struct LogTable {
   static constexpr unsigned index_bits = 16;
 
@@ -32,15 +32,3 @@ struct LogTable {
 };
 
 }  // namespace cafetto::diagnostics
-
-extern "C" {
-
-// Null until the thread's first access in a job that is being checked.
-[[gnu::visibility("default"),
-  gnu::tls_model(
-      "initial-exec")]] extern __thread cafetto::diagnostics::LogTable* cafetto_log_table;
-
-// For what the table does not hold yet. `instruction` is the hook's return address.
-[[gnu::visibility("default")]] void cafetto_note_access(const void* address, std::size_t bytes,
-                                                        bool writes, const void* instruction);
-}

@@ -6,6 +6,7 @@
 #include "core/data/coarray.hpp"
 #include "core/data/static_data.hpp"
 #include "core/job/remote.hpp"
+#include "diagnostics/check/checker.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/history.hpp"
 
@@ -52,6 +53,8 @@ std::uintptr_t coarray_start(std::uintptr_t address) {
 }
 
 std::string bytes_text(const Overlap& overlap) {
+  if (overlap.lowest >= first_association_address)
+    return text("the allocation or association of a component on image ", job.rank + 1);
   const std::uintptr_t start = coarray_start(overlap.lowest);
   const std::string count = text(overlap.bytes, overlap.bytes == 1 ? " byte" : " bytes");
   if (start == 0) {
@@ -80,6 +83,24 @@ std::vector<Finding> new_findings(const Races& races) {
   return findings;
 }
 
+// A window lets the program load and store in the memory of the other images on its machine.
+int owner_of(std::uintptr_t address) {
+  const node::Node& here = node::here;
+  if (!here.mapping.contains(pointer_to(address))) return job.rank;
+  static const auto* const ranks = [] {
+    auto* by_index = new std::vector<int>(static_cast<std::size_t>(node::here.size));
+    for (int rank = 0; rank < job.size; ++rank) {
+      if (core::is_on_node(rank))
+        (*by_index)[static_cast<std::size_t>(job.node_indices[rank])] = rank;
+    }
+    return by_index;
+  }();
+  const std::size_t index = address < here.heaps().start
+                                ? (address - here.mapping.start) / here.coarray_bytes
+                                : (address - here.heaps().start) / here.heap_bytes;
+  return index < ranks->size() ? (*ranks)[index] : job.rank;
+}
+
 void check_at_owner(int caller, Reader& arguments, Buffer& results) {
   const ClockView clock = read_clock(arguments);
   require_in_message(std::cmp_equal(clock.size(), job.size), "its clock is not of this job");
@@ -106,8 +127,9 @@ void check_accesses(std::span<AccessLog* const> logs, ClockView clock) {
   const auto add = [&](const Accessor& accessor, std::uint64_t page, const PageBits& bits) {
     const auto [site, is_new_site] = sites->try_emplace(accessor.instruction);
     if (is_new_site) site->second = site_of(accessor.instruction);
-    const auto [call, is_first] =
-        calls.try_emplace(accessor.owner == own_memory ? job.rank : accessor.owner, check_at_owner);
+    const auto [call, is_first] = calls.try_emplace(
+        accessor.owner == own_memory ? owner_of(page * page_bytes) : accessor.owner,
+        check_at_owner);
     Buffer& message = call->second.arguments();
     if (is_first) write_clock(message, clock);
     const PagePart part = PagePart::of(page, bits);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct SiteTotals {
   std::uint64_t network_count = 0;
   std::int64_t time = 0;
   std::int64_t time_in_long_waits = 0;
+  std::int64_t least_time = INT64_MAX;    // of a statement that was timed
   std::array<std::uint64_t, 65> sizes{};  // entry n: more than 2^(n-1) bytes, and at most 2^n
   std::vector<int> first_targets;
 
@@ -79,6 +81,7 @@ struct Profile {
   std::unordered_map<int, Traffic> traffic;
   Timeline timeline;
   std::vector<Span> spans;
+  std::unordered_map<const void*, std::string> remarks;  // by the call that gave them
 
  private:
   std::array<SiteTotals*, 2 * most_sites> index_{};

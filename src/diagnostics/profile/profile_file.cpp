@@ -6,7 +6,9 @@
 #include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <span>
+#include <sstream>
 
 #include "core/job/job.hpp"
 #include "diagnostics/site.hpp"
@@ -45,11 +47,11 @@ std::string operation_name(std::string_view operation) {
 
 class SourceFiles {
  public:
-  std::string line_at(const os::SourcePlace& place) {
+  std::string line_at(const os::SourcePlace& place, const void* call_site) {
     const auto [entry, is_new] = contents_.try_emplace(place.file);
-    if (std::error_code ignored; is_new && fs::is_regular_file(place.file, ignored)) {
-      entry->second = os::read_file(place.file);
-    }
+    const std::string path = is_new ? os::full_source_path(call_site, place.file) : "";
+    if (std::error_code ignored; fs::is_regular_file(path, ignored))
+      entry->second = os::read_file(path);
     std::string_view rest = entry->second;
     for (int line = 1; line < place.line; ++line) {
       rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
@@ -62,7 +64,21 @@ class SourceFiles {
   std::map<std::string, std::string> contents_;
 };
 
-Json site_json(const SiteTotals& site, SourceFiles& sources) {
+// By "file:line".
+using Remarks = std::map<std::string, std::set<std::string>>;
+
+Remarks remarks_in(const Profile& profile) {
+  Remarks remarks;
+  for (const auto& [call_site, entries] : profile.remarks) {
+    const std::string file = os::fortran_source_place(call_site).file;
+    std::istringstream stream(entries);
+    for (std::string line, remark; std::getline(std::getline(stream, line, ':'), remark, '|');)
+      remarks[text(file, ":", line)].insert(remark);
+  }
+  return remarks;
+}
+
+Json site_json(const SiteTotals& site, SourceFiles& sources, Remarks& remarks) {
   const os::SourcePlace place = os::fortran_source_place(site.call_site);
   Json sizes = Json::object();
   for (std::size_t power = 0; power + 1 < site.sizes.size(); ++power) {
@@ -72,12 +88,14 @@ Json site_json(const SiteTotals& site, SourceFiles& sources) {
           {"line", place.line},
           {"function", place.function},
           {"address", address_text(site_of(site.call_site))},
-          {"source", sources.line_at(place)},
+          {"source", sources.line_at(place, site.call_site)},
+          {"remarks", remarks[text(place.file, ":", place.line)]},
           {"operation", operation_name(site.operation)},
           {"category", site.is_waiting() ? "waiting" : "transfer"},
           {"count", site.count},
           {"bytes", site.bytes},
           {"seconds", seconds(site.time)},
+          {"least_seconds", seconds(std::min(site.least_time, site.time))},
           {"remote_count", site.remote_count},
           {"network_count", site.network_count},
           {"sizes", sizes},
@@ -115,6 +133,7 @@ Json profile_json(const Profile& profile) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   SourceFiles sources;
+  Remarks remarks = remarks_in(profile);
   return {{"format", "cafetto-profile"},
           {"version", format_version},
           {"run", text(job.seed)},
@@ -126,7 +145,7 @@ Json profile_json(const Profile& profile) {
           {"ending", profile.ended_normally ? "normal" : "error"},
           {"start_unix", seconds(profile.start_unix)},
           {"seconds", seconds(profile.duration)},
-          {"sites", list_of(sites, [&](auto* site) { return site_json(*site, sources); })},
+          {"sites", list_of(sites, [&](auto* site) { return site_json(*site, sources, remarks); })},
           {"traffic", list_of(profile.traffic, traffic_json)},
           {"timeline", timeline_json(profile)},
           {"spans", list_of(profile.spans, span_json)}};

@@ -99,6 +99,12 @@ class Profiler final : public core::Observer {
     if (meeting.data != nullptr) running.collective_bytes = meeting.data->bytes();
   }
 
+  void remark(const void* call_site, std::string_view remarks) override {
+    const std::scoped_lock lock(lock_);
+    if (profile_.remarks.size() < Profile::most_sites)
+      profile_.remarks.try_emplace(call_site, remarks);
+  }
+
   void before_departure(bool /*fails*/) override { running.waits = true; }
   void after_departure() override { finish(true); }
 
@@ -193,6 +199,7 @@ class Profiler final : public core::Observer {
     const std::int64_t others = typical > longest_typical_ns ? 0 : running.site->weight - 1;
     const std::int64_t time = std::min(end, duration + others * typical);
     site.time += time;
+    if (running.is_timed) site.least_time = std::min(site.least_time, duration);
     site.time_in_long_waits += long_wait;
     profile_.timeline.add(site.is_waiting(), end - time, end);
     profile_.add_span({end - duration, duration, &site});

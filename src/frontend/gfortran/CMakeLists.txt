@@ -25,13 +25,5 @@ foreach(generation 12 15 16)
     ${own} ${transfers} cafetto_gfortran_common cafetto_object_files cafetto_launch)
 endforeach()
 
-# Linked into users' programs, so it has neither our sanitizers nor a need for the C++ library.
-add_library(cafetto-check STATIC local_access_hooks.cpp)
-target_include_directories(cafetto-check PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_compile_options(cafetto-check PRIVATE -O2 -fno-exceptions -fno-builtin -Wall -Wextra)
-set_target_properties(cafetto-check PROPERTIES
-  UNITY_BUILD OFF ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-install(TARGETS cafetto-check)
-
 configure_file(scalar_access.c "${PROJECT_BINARY_DIR}/${CAFETTO_DATA_DIR}/scalar_access.c" COPYONLY)
 install(FILES scalar_access.c DESTINATION "${CAFETTO_DATA_DIR}")

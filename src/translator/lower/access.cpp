@@ -136,7 +136,8 @@ void Access::select(std::string_view purpose, bool may_wait) {
                         : block_.declare("type(#place)", "place");
   if (reference_.coindexed() == nullptr) return block_.call("#select_own", place);
   const List& selector = *reference_.coindexed()->part->selector;
-  if (may_wait && std::ranges::all_of(selector.items, is_cosubscript) &&
+  if (may_wait && !lowering_.file.is_checked &&
+      std::ranges::all_of(selector.items, is_cosubscript) &&
       !has_bound_procedures(reference_.coindexed()->symbol->type)) {
     unselected_ = purpose;
     return;
@@ -214,6 +215,8 @@ std::string Access::take_view(const std::string& structure, std::size_t step, bo
     storage = block_.keep("integer(1), allocatable", "storage", "(:)");
     block_.add("allocate (", storage, "(", bytes, "))");
   }
+  if (lowering_.file.is_checked && reference_.coindexed() != nullptr)
+    block_.call("#note_view", place, association_arguments(type, component, structure));
   const std::string purpose = std::exchange(unselected_, {});
   if (!purpose.empty() && storage.empty() && !has_bound_procedures(type)) {
     block_.call("#select_view", place, "#for_" + purpose, image_arguments(false), structure, bytes,

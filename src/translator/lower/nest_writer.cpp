@@ -14,7 +14,7 @@ NestWriter::NestWriter(Translation& file, const Plan& plan)
       state(outer.block.declare("type(#nest)", "nest")),
       is_fast(outer.block.declare("logical(1)", "is_fast")) {
   rename_environment(outer.node, outer.syntax, header_);
-  outer.block.call("#begin_nest", state, is_fast);
+  outer.block.call(file.is_checked ? "#begin_checked_nest" : "#begin_nest", state, is_fast);
 }
 
 std::string NestWriter::declare(std::string_view spec, std::string_view hint, const Value& value,

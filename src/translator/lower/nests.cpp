@@ -114,6 +114,26 @@ class FastVersion {
   Lines lines_;
 };
 
+// No loop is empty here.
+Lines copy_version(NestWriter& writer) {
+  const Nest& nest = writer.plan.nest;
+  const Node& node = *nest.accesses[0].node;
+  EditedText statement(node.syntax.text);
+  Lines lines{marker_of(node)};
+  for (const auto& [subscript, loop] : writer.plan.copy) {
+    Lines ends;
+    for (const std::string& end : writer.corners(*subscript, node, loop))
+      lines.push_back(text(ends.emplace_back(writer.integer("end")), " = ", end));
+    statement.replace(subscript->span, joined(ends, ":"));
+  }
+  extend(lines, writer.statement(node, statement.whole()));
+  for (const Loop& loop : nest.loops) {
+    lines.push_back(text(loop.variable, " = @int(", writer.ranges.at(&loop).high, " + 1, @kind(",
+                         loop.variable, "))"));
+  }
+  return lines;
+}
+
 }  // namespace
 
 Versions lower_nest(Translation& file, const Plan& plan) {
@@ -121,7 +141,7 @@ Versions lower_nest(Translation& file, const Plan& plan) {
   for (const Loop& loop : plan.nest.loops) {
     if (plan.bounded_loops.contains(&loop)) writer.find_range(loop);
   }
-  const Lines fast = FastVersion(writer).run();
+  const Lines fast = plan.copy.empty() ? FastVersion(writer).run() : copy_version(writer);
   Block& block = writer.outer.block;
   block.add_after("end if");
   block.add_after(Block::call_text("#end_nest", {writer.state}));

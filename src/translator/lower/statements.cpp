@@ -11,6 +11,7 @@
 #include "translator/lower/inspectors.hpp"
 #include "translator/lower/late_declarations.hpp"
 #include "translator/lower/nests.hpp"
+#include "translator/lower/remarks.hpp"
 #include "translator/lower/specifications.hpp"
 #include "translator/parse/expression.hpp"
 #include "translator/resolve/intrinsics.hpp"
@@ -210,6 +211,7 @@ void lower(Translation& file, Plans& plans) {
   }
   if (!program.diagnostics.empty()) return;
   remove_loop_labels(file);
+  add_remarks(file, plans);
   const auto uses_coarrays = [&](const Scope& scope) {
     return std::ranges::any_of(scope.used_modules, [&](const std::string& name) {
       return file.modules.knows_coarrays(name, false);

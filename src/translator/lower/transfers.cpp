@@ -17,6 +17,11 @@ void note_side_effect(Lowering& lowering) {
   lowering.file.impure_procedures.insert(&lowering.scope.unit());
 }
 
+bool may_change(const Reference& reference) {
+  return reference.is_volatile() ||
+         std::ranges::any_of(reference.steps, [](const Step& s) { return s.has("asynchronous"); });
+}
+
 std::string get_scalar(Lowering& lowering, const Reference& reference) {
   Access access(lowering, reference);
   const std::string element = access.counterpart();
@@ -29,12 +34,12 @@ std::string get_scalar(Lowering& lowering, const Reference& reference) {
                                 !reference.is_volatile() &&
                                 !any_within(*reference.expr, calls_procedure);
   if (wants_expression || !lowering.without_block.empty()) {
-    return text("@transfer(#value(", element, ", ", element_bytes(element), ", ",
-                access.scalar_arguments(), "), ", element, ")");
+    return text("@transfer(#", may_change(reference) ? "volatile_" : "", "value(", element, ", ",
+                element_bytes(element), ", ", access.scalar_arguments(), "), ", element, ")");
   }
   std::string value = lowering.block.keep(type_spec(lowering, reference), "value");
-  lowering.block.call("#get_scalar", value, element, element_bytes(value),
-                      access.scalar_arguments());
+  lowering.block.call(may_change(reference) ? "#get_volatile" : "#get_scalar", value, element,
+                      element_bytes(value), access.scalar_arguments());
   return value;
 }
 
@@ -177,7 +182,7 @@ std::string get_for_statement(Lowering& lowering, const Reference& written, Use 
 
   Block& block = lowering.block;
   if (!puts_back && !lowering.may_be_absent.contains(reference.expr) &&
-      is_numeric_scalar(reference)) {
+      is_numeric_scalar(reference) && !may_change(reference)) {
     Access access(lowering, reference);
     const std::string element = access.find_scalar("get");
     std::string value = block.keep(type_spec(lowering, reference), "value");

@@ -32,6 +32,7 @@ struct Translation {
   const Source& source;
   Program& program;
   Modules& modules;
+  bool is_checked = false;  // see instrument/instrument.hpp
   Edits edits;
   std::map<std::size_t, EditedText> texts;  // of the statements that open constructs, by index
   std::map<const Symbol*, std::string> cobound_variables;

@@ -152,6 +152,27 @@ std::string total_bytes(const std::string& variable, const Value& value) {
               " * @size(", variable, ", kind=8)");
 }
 
+// Structures that overlap differ in height, and one has more bytes than indirect components.
+std::string association_arguments(const Type& holder, const Symbol& component,
+                                  const std::string& structure) {
+  const std::function<int(const Symbol*)> height = [&](const Symbol* type) {
+    int most = 0;
+    for (std::size_t i = 0; type != nullptr && i < type->members.size(); ++i) {
+      const Symbol& member = *type->members[i];
+      if (member.type.is_derived() && !member.is_indirect())
+        most = std::max(most, 1 + height(member.type.definition()));
+    }
+    return most;
+  };
+  const Symbol* type = holder.definition();
+  while (type->type.definition() != nullptr && type->type.definition()->component(component.name))
+    type = type->type.definition();
+  const auto own = std::ranges::find(type->members, component.name, &Symbol::name);
+  const auto position = std::count_if(type->members.begin(), own,
+                                      [](const Symbol* each) { return each->is_indirect(); });
+  return text(address_of(holder, structure), ", ", position, "_8, ", height(type), "_8");
+}
+
 // gfortran 12 to 15 crash on a procedure pointer that is a BLOCK's own variable.
 std::string typed_procedure(Lowering& lowering, const Lines& dummies, const Lines& declarations,
                             std::string_view function) {

@@ -25,6 +25,10 @@ std::string address_of(const Type& type, const std::string& variable);
 std::string element_bytes(const std::string& variable);
 std::string total_bytes(const std::string& variable, const Value& value);
 
+// What names the allocation or association of a structure's component to the checker.
+std::string association_arguments(const Type& holder, const Symbol& component,
+                                  const std::string& structure);
+
 // A procedure with that interface, at the address that the runtime's function returns.
 std::string typed_procedure(Lowering& lowering, const Lines& dummies, const Lines& declarations,
                             std::string_view function);

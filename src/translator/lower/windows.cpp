@@ -241,11 +241,18 @@ void WindowWriter::rewrite_lookup(const RemoteAccess& access, EditedText& statem
   Lines& lines = access.is_put ? after : before;
   extend(lines, {text("if (", joined(conditions, " .and. "), ") then"),
                  assignment(text(pointer_, "(", index, ")")), "else"});
+  // Fortran cannot say that a branch is rare. GCC thinks so of one behind several tests for
+  // equality, and only then keeps the loop's sums in registers.
+  if (!access.is_put)
+    lines.push_back(
+        text(value, reference.type.category == Category::logical ? " = .false." : " = 0"));
+  for (int zero = 1; zero <= 3; ++zero)
+    lines.push_back(text("if (", nest_.state, "%zeros(", zero, ") == 0) then"));
   extend(lines, nest_.statement(node, assignment(statement.at(reference.expr->span))));
   const Part& base = *reference.steps[window_.base_step].part;
   extend(lines, fill_slot(access, statement.at({reference.expr->span.begin, base.name_span.end}) +
                                       (base.selector ? statement.at(base.selector->span) : "")));
-  lines.emplace_back("end if");
+  extend(lines, Lines(4, "end if"));
   statement.replace(reference.expr->span, value);
 }
 

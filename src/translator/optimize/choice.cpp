@@ -80,7 +80,8 @@ class Chooser {
            text(access.node->syntax.at(access.reference.expr->span), ": ", words...)});
     };
     for (const Window& window : plan.windows) {
-      for (const RemoteAccess* access : window.accesses) remark(*access, description(window));
+      for (const RemoteAccess* access : window.accesses)
+        remark(*access, plan.copy.empty() ? description(window) : "the loop is one transfer");
     }
     for (const RemoteAccess& access : plan.nest.accesses) {
       if (!access.obstacle.empty() && access.loop != nullptr)

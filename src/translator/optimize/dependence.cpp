@@ -66,6 +66,13 @@ class AffineReader {
 
 }  // namespace
 
+// The elements of an array may change, and its bounds stay unless it is reallocated.
+bool has_fixed_bounds(const Reference& call, const Expr& argument, const Nest& nest) {
+  if (!is_one_of(call.intrinsic, {"size", "lbound", "ubound"}) || !argument.is_name()) return false;
+  const Reference array = resolve(argument, *nest.first->scope);
+  return array.rank > 0 && !nest.reallocated.contains(root_name(array));
+}
+
 bool is_invariant(const Expr& expr, const Nest& nest) {
   if (expr.is(Kind::implied_do) || is_coindexed(expr)) return false;
   const Reference reference =
@@ -77,17 +84,9 @@ bool is_invariant(const Expr& expr, const Nest& nest) {
        (nest.defines_aliased_integer && may_have_alias(reference)))) {
     return false;
   }
-  // The elements of an array may change, and its bounds stay unless it is reallocated.
-  const auto has_fixed_bounds = [&](const Expr& argument) {
-    if (!is_call || !is_one_of(reference.intrinsic, {"size", "lbound", "ubound"}) ||
-        !argument.is_name())
-      return false;
-    const Reference array = resolve(argument, *nest.first->scope);
-    return array.rank > 0 && !nest.reallocated.contains(root_name(array));
-  };
   bool holds = true;
   for_each_child(expr, [&](const Expr& child) {
-    holds = holds && (has_fixed_bounds(child) || is_invariant(child, nest));
+    holds = holds && (has_fixed_bounds(reference, child, nest) || is_invariant(child, nest));
   });
   return holds;
 }

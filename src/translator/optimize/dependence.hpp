@@ -8,6 +8,9 @@ namespace cafetto::translator {
 // Whether nothing in the nest changes its value.
 bool is_invariant(const Expr& expr, const Nest& nest);
 
+// Whether the call asks only for the bounds of that argument, and the nest keeps them.
+bool has_fixed_bounds(const Reference& call, const Expr& argument, const Nest& nest);
+
 // Whether it may be evaluated where the program would not have: it cannot fault.
 bool is_harmless(const Expr& expr, const Scope& scope);
 

@@ -1,16 +1,24 @@
 #include "translator/optimize/inspection.hpp"
 
+#include "translator/optimize/dependence.hpp"
+
 namespace cafetto::translator {
 namespace {
 
 // Whether the inspector computes the same value as the program will, and with no other effect.
 bool is_foreseeable(const Expr& expr, const Node& node, const Nest& nest) {
+  std::set<const Expr*> measured;  // arrays whose elements do not matter
   return !any_within(expr, [&](const Expr& each) {
     if (each.is(Expr::Kind::implied_do) || each.is(Expr::Kind::conditional) || is_coindexed(each))
       return true;
-    if (!each.is(Expr::Kind::designator)) return false;
+    if (!each.is(Expr::Kind::designator) || measured.contains(&each)) return false;
     const Reference reference = resolve(each, *node.scope);
-    if (reference.ending == Reference::Ending::call) return reference.intrinsic.empty();
+    if (reference.ending == Reference::Ending::call) {
+      for_each_child(each, [&](const Expr& argument) {
+        if (has_fixed_bounds(reference, argument, nest)) measured.insert(&argument);
+      });
+      return reference.intrinsic.empty();
+    }
     if (reference.steps.empty()) return false;
     const auto is_its_index = [&](const Loop& loop) {
       return each.is_name() && loop.variable == each.parts[0].name &&

@@ -22,11 +22,13 @@ std::optional<Reference> selector_of(const Reference& reference) {
 
 class NestReader {
  public:
-  NestReader(Nest& nest, const Source& source) : nest_(nest), source_(source) {}
+  NestReader(Nest& nest, const Source& source, NestUse use)
+      : nest_(nest), source_(source), use_(use) {}
 
   void add(const Node& node) {
     node_ = &node;
-    if (has_directive_before(source_, node.index)) give_up("has a directive");
+    if (use_ == NestUse::rewriting && has_directive_before(source_, node.index))
+      give_up("has a directive");
     add_statement(node.syntax);
     for (const Construct* ended = node.construct; ended != nullptr && ended->last == &node;
          ended = ended->outer) {
@@ -55,6 +57,8 @@ class NestReader {
   [[nodiscard]] Scope& scope() const { return *node_->scope; }
 
   void add_statement(const Statement& syntax) {
+    if (!is_loop(syntax.form) && syntax.form != Form::end_do && !is_continue(syntax))
+      ++nest_.statement_count;
     switch (syntax.form) {
       case Form::assignment: return add_assignment(syntax.items[0], syntax.items[1]);
       case Form::if_statement:
@@ -75,6 +79,8 @@ class NestReader {
       default: break;
     }
     if (syntax.form >= Form::sync_all && syntax.form <= Form::fail_image) give_up("ends a segment");
+    if (syntax.form == Form::call && use_ == NestUse::ranges)
+      return add_subroutine(syntax.items[0]);
     if (syntax.form == Form::call) give_up("calls a subroutine");
     if (!is_continue(syntax)) give_up("is no assignment, IF or counted DO");
   }
@@ -165,6 +171,24 @@ class NestReader {
     nest_.calls_functions = true;
   }
 
+  void add_subroutine(const Expr& designator) {
+    const Reference call = resolve(designator, scope(), true);
+    const Part& procedure = designator.parts.back();
+    require_pure(call.candidates, procedure.name);
+    if (!call.steps.empty() || !procedure.arguments) give_up("calls a bound procedure");
+    for (const Expr& actual : procedure.arguments->items) {
+      add_value(actual, "");
+      const Reference passed = actual.is(Kind::designator) ? resolve(actual, scope()) : Reference{};
+      for (const Candidate& candidate : call.candidates) {
+        const Symbol* dummy = candidate.dummy_for(*procedure.arguments, actual);
+        if (dummy != nullptr && (dummy->has("in") || dummy->has("value"))) continue;
+        if (dummy == nullptr || dummy->is_indirect() || dummy->type.is_derived())
+          give_up("may change an allocation");
+        if (!passed.steps.empty()) note_defined(passed);
+      }
+    }
+  }
+
   // The type of an intrinsic function is not always known, but is derived only if an argument's is.
   [[nodiscard]] bool may_be_derived(const Expr& expr) const {
     const Type type = value_of(expr, scope()).type;
@@ -245,12 +269,14 @@ class NestReader {
 
   Nest& nest_;
   const Source& source_;
+  NestUse use_;
   const Node* node_ = nullptr;
   const Loop* loop_ = nullptr;
   std::vector<int> conditions_{0};  // how many are open, outside all loops and in each open one
 };
 
-// A directive may need the loops inside its own to be nested perfectly.
+}  // namespace
+
 bool is_under_loop_directive(const Source& source, const Node& first) {
   const Construct* outer = first.construct == nullptr ? nullptr : first.construct->outer;
   if (!is_loop(first.syntax.form) || outer == nullptr) return false;
@@ -264,18 +290,17 @@ bool is_under_loop_directive(const Source& source, const Node& first) {
   return false;
 }
 
-}  // namespace
-
 Nest::Nest(const Source& source, const Program& program, const Node& first)
     : Nest(source, program, first, is_loop(first.syntax.form) ? *first.construct->last : first) {}
 
-Nest::Nest(const Source& source, const Program& program, const Node& first, const Node& last)
+Nest::Nest(const Source& source, const Program& program, const Node& first, const Node& last,
+           NestUse use)
     : first(&first), last(&last) {
   if (last.index - first.index > most_statements)
     refuse("it has more than ", most_statements, " statements");
   if (is_under_loop_directive(source, first))
     refuse("it belongs to the directive of an outer loop");
-  NestReader reader(*this, source);
+  NestReader reader(*this, source, use);
   for (std::size_t index = first.index; index <= last.index; ++index)
     reader.add(program.nodes[index]);
   reader.finish();

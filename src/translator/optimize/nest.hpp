@@ -31,10 +31,14 @@ struct RemoteAccess {
 // The obstacle of a section that is assigned as it is.
 constexpr std::string_view one_transfer = "it is one transfer already";
 
+// A nest that is not written anew may also have directives, and call pure subroutines.
+enum class NestUse : bool { rewriting, ranges };
+
 struct Nest {
   // Throws an Error that says why the statement begins none.
   Nest(const Source& source, const Program& program, const Node& first);
-  Nest(const Source& source, const Program& program, const Node& first, const Node& last);
+  Nest(const Source& source, const Program& program, const Node& first, const Node& last,
+       NestUse use = NestUse::rewriting);
   Nest(const Nest&) = delete;
   Nest& operator=(const Nest&) = delete;
 
@@ -42,6 +46,8 @@ struct Nest {
   const Node* last;
   std::deque<Loop> loops;  // outer ones first
   std::deque<RemoteAccess> accesses;
+
+  std::size_t statement_count = 0;  // apart from those of loops
 
   // Variables go by the first name of their designators, or of the selectors behind that.
   Names defined;  // by a put too
@@ -53,6 +59,9 @@ struct Nest {
   bool calls_functions = false;
   bool has_branches = false;
 };
+
+// A directive may need the loops inside its own to be nested perfectly.
+bool is_under_loop_directive(const Source& source, const Node& first);
 
 std::string root_name(const Reference& reference);
 

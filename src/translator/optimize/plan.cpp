@@ -196,6 +196,7 @@ class Planner {
 Plan::Plan(const Source& source, const Program& program, const Node& first)
     : nest(source, program, first) {
   Planner(*this).run();
+  if (!windows.empty() && windows[0].method == Method::window) copy = as_copy(nest);
 }
 
 Method Plan::method_of(const Expr& access) const {

@@ -1,7 +1,7 @@
 // Decides which nests get a second, fast version, and how each access in it reaches its data.
 #pragma once
 
-#include "translator/optimize/nest.hpp"
+#include "translator/optimize/copies.hpp"
 
 namespace cafetto::translator {
 
@@ -31,6 +31,7 @@ struct Plan {
 
   Nest nest;
   std::set<const Loop*> bounded_loops;  // whose range is known before the nest
+  Triplets copy;                        // if it is one, the fast version needs none of the windows
   std::deque<Window> windows;
   std::map<const Expr*, Method> methods;  // of the accesses that have a window
 };

@@ -80,9 +80,9 @@ bool is_coarray_entity(std::string_view name) {
   return std::ranges::find(coarray_entities, name) != coarray_entities.end();
 }
 
-Modules::Modules(Compiler compiler, std::vector<std::filesystem::path> folders)
-    : compiler(compiler), folders_(std::move(folders)) {
-  folders_.insert(folders_.begin(), ".");
+Modules::Modules(Compiler compiler, std::vector<std::filesystem::path> search_path)
+    : compiler(compiler), folders(std::move(search_path)) {
+  if (folders.empty() || folders[0] != ".") folders.insert(folders.begin(), ".");
   for (const char* name : {"iso_fortran_env", redirected_module}) {
     Scope& module = add_intrinsic(name);
     if (name == std::string_view(redirected_module)) module.name = "cafetto_api";
@@ -120,7 +120,7 @@ std::string Modules::file_name(const std::string& name, bool as_parent) const {
 
 const std::optional<std::string>& Modules::contents(const std::string& file) {
   const auto [entry, is_new] = files_.try_emplace(file);
-  for (auto folder = folders_.begin(); is_new && folder != folders_.end(); ++folder) {
+  for (auto folder = folders.begin(); is_new && folder != folders.end(); ++folder) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(*folder / file, ignored)) continue;
     entry->second = read_module_file(*folder / file);

@@ -24,7 +24,7 @@ std::string read_module_file(const std::filesystem::path& path);
 
 class Modules {
  public:
-  Modules(Compiler compiler, std::vector<std::filesystem::path> folders);
+  Modules(Compiler compiler, std::vector<std::filesystem::path> search_path);
 
   void define(Scope& module) { scopes_[module.name] = &module; }
 
@@ -37,6 +37,7 @@ class Modules {
   bool knows_coarrays(const std::string& name, bool as_parent);
 
   const Compiler compiler;
+  std::vector<std::filesystem::path> folders;
 
  private:
   [[nodiscard]] std::string file_name(const std::string& name, bool as_parent) const;
@@ -44,7 +45,6 @@ class Modules {
   Scope* load(const std::string& name, const std::string& file);
   Scope& add_intrinsic(const std::string& name);
 
-  std::vector<std::filesystem::path> folders_;
   std::map<std::string, Scope*> scopes_;
   std::map<std::string, std::optional<std::string>> files_;
   std::deque<Scope> storage_;

@@ -1,0 +1,75 @@
+// What translated code tells the checker and the profiler beyond its transfers; see
+// cafetto_api.f90.
+#include <algorithm>
+#include <span>
+
+#include "api/place.hpp"
+#include "diagnostics/check/checker.hpp"
+
+namespace cafetto::api {
+namespace {
+
+bool is_checked() { return core::observer != nullptr && core::observer->wants_addresses; }
+
+// Order means nothing to the checker, and dimensions that continue each other become one.
+core::Section read_noted_section(std::span<const Int>& words) {
+  const auto take = [&] { return std::exchange(words, words.subspan(1))[0]; };
+  const auto bytes = static_cast<std::size_t>(take());
+  const Int rank = take();
+  const Int first = take();
+  core::Section section(pointer_to(static_cast<std::uintptr_t>(first)), {.bytes = bytes});
+  for (Int dim = 0; dim < rank; ++dim) {
+    const Int extent = take();
+    const Int distance = take() - first;
+    if (extent < 2 || distance == 0) continue;
+    section.base += std::min<Int>(distance, 0);
+    section.add(extent, std::abs(distance) / (extent - 1));
+  }
+  std::ranges::sort(std::span(section.dims.data(), static_cast<std::size_t>(section.ndims)), {},
+                    &core::Dim::stride);
+  return section;
+}
+
+core::Section association_of(std::uintptr_t structure, Int position, Int height) {
+  return {pointer_to(diagnostics::association_address(
+              structure + static_cast<std::size_t>(position), static_cast<std::size_t>(height))),
+          {.bytes = 1}};
+}
+
+}  // namespace
+
+CAFETTO_EXPORT void cafetto_remark(const char* remarks, std::size_t length) {
+  if (core::observer != nullptr)
+    core::observer->remark(__builtin_return_address(0), {remarks, length});
+}
+
+CAFETTO_EXPORT void cafetto_note_element(const void* element, std::size_t bytes, Int writes) {
+  if (!is_checked()) return;
+  diagnostics::note_access({address_of(element), bytes}, writes != 0, __builtin_return_address(0));
+}
+
+CAFETTO_EXPORT void cafetto_note_ranges(const Int* words, std::size_t count) {
+  if (!is_checked()) return;
+  for (std::span rest(words, count); !rest.empty();) {
+    const bool writes = std::exchange(rest, rest.subspan(1))[0] != 0;
+    diagnostics::note_access(read_noted_section(rest), writes, __builtin_return_address(0));
+  }
+}
+
+CAFETTO_EXPORT void cafetto_note_association(std::uintptr_t structure, Int position, Int height) {
+  if (!is_checked()) return;
+  diagnostics::note_access(
+      association_of(core::shared_address(job.rank, structure), position, height), true,
+      __builtin_return_address(0));
+}
+
+CAFETTO_EXPORT void cafetto_note_view(const Place* place, std::uintptr_t structure, Int position,
+                                      Int height) {
+  if (!is_checked() || place->has_failed) return;
+  statement(place->operation(), {}, [&] {
+    const std::uintptr_t theirs = core::shared_address(place->rank, place->resolve({structure, 1}));
+    core::observer->access(place->rank, core::Use::read, association_of(theirs, position, height));
+  });
+}
+
+}  // namespace cafetto::api
