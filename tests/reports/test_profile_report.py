@@ -200,6 +200,11 @@ def allocations(count=1000, seconds=0.1, freed=1000, barrier=0):
     return lambda _: ([*sites, site("deallocate", 2, freed, seconds)], [])
 
 
+def late_allocations(_):
+    waiting = site("allocate", 1, 1000, 0.4) | {"least_seconds": 1e-6}
+    return [waiting, site("deallocate", 2, 1000, 0.001)], []
+
+
 HABITS = {
     "element-wise": (gets(), "Element-wise gets"),
     "element-wise but cheap": (gets(seconds=0.01), None),
@@ -220,6 +225,7 @@ HABITS = {
     "round the ring": (gets(size=4096, targets=shifted), None),
     "temporaries": (allocations(), "Allocation"),
     "temporaries that cost in their barrier": (allocations(seconds=0, barrier=0.1), "Allocation"),
+    "temporaries that wait for a late image": (late_allocations, None),
     "cheap temporaries": (allocations(seconds=0.001), None),
     "one large allocation": (allocations(count=1, freed=1), None),
     "many that are kept": (allocations(freed=1), None),

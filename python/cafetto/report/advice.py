@@ -121,19 +121,23 @@ def _same_target(profile: Profile) -> Iterator[Advice]:
 
 
 def _hot_allocation(profile: Profile) -> Iterator[Advice]:
+    def own_cost(line: Line) -> float:
+        """Without the waits for a late image, which the next synchronization would have instead."""
+        return line.count * line.least_seconds
+
     def cost(statement: Line) -> float:
         # gfortran ends an ALLOCATE with a barrier. Without -g, only its count tells whose it is.
         barriers = (
-            line.seconds
+            own_cost(line)
             for line in endings
             if (line.file, line.number) == (statement.file, statement.number)
             and (line.number or line.count == statement.count)
         )
-        return statement.seconds + sum(barriers)
+        return own_cost(statement) + sum(barriers)
 
     endings = [line for line in profile.lines if line.operation == "end of allocate"]
     frees = [line for line in profile.lines if line.operation == "deallocate"]
-    freed, freeing = sum(line.count for line in frees), sum(line.seconds for line in frees)
+    freed, freeing = sum(line.count for line in frees), sum(map(own_cost, frees))
     for line in profile.lines:
         times = line.count / len(line.uses)
         # What is not freed again was built up, and is not a temporary.
@@ -145,7 +149,7 @@ def _hot_allocation(profile: Profile) -> Iterator[Advice]:
             line,
             share,
             f"Each image allocates here {times:,.0f} times. With the deallocations, that takes "
-            f"{text.percent(share)} of the time.",
+            f"{text.percent(share)} of the time, apart from waiting for late images.",
             "Allocate once, before the loop, or give a local coarray the SAVE attribute. "
             "Allocating or freeing a coarray synchronizes all images.",
         )

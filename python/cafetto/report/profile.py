@@ -1,5 +1,6 @@
 """Reads the folder of `cafrun --profile`, one image at a time, and merges the images' records."""
 
+import math
 import os
 import re
 import sys
@@ -48,6 +49,8 @@ class Line:
     network_count: int = 0
     bytes: int = 0
     seconds: float = 0
+    least_seconds: float = math.inf  # of one statement, on any image
+    remarks: set[str] = field(default_factory=set)  # the translator's, on the loop around it
     sizes: Counter[int] = field(default_factory=Counter)
     uses: dict[int, Use] = field(default_factory=dict)
 
@@ -159,6 +162,11 @@ class _Reader:
         line.network_count += site["network_count"].integer(0, count)
         line.bytes += size
         line.seconds += seconds
+        optional = site.members()
+        least = optional["least_seconds"].number(0) if "least_seconds" in optional else math.inf
+        line.least_seconds = min(line.least_seconds, least, seconds / max(count, 1))
+        if "remarks" in optional:
+            line.remarks.update(remark.text() for remark in optional["remarks"].elements())
         for bound, often in site["sizes"].members().items():
             if not re.fullmatch(r"[0-9]{1,20}", bound):
                 often.fail("must have a number of bytes as its name")

@@ -91,6 +91,10 @@ def _place(line: Line) -> Markup:
     )
 
 
+def _remarks(line: Line) -> Content:
+    return [tag("div", f"caf: {each}", class_="place") for each in sorted(line.remarks)]
+
+
 def _by_remedy(advice: Sequence[Advice]) -> list[list[Advice]]:
     groups = defaultdict(list)
     for item in advice:
@@ -139,7 +143,7 @@ def _line_table(profile: Profile, lines: Sequence[Line]) -> Markup:
         worst = max(line.uses, key=lambda image: line.uses[image].seconds)
         rows.append(
             [
-                [tag("code", line.source) if line.source else None, _place(line)],
+                [tag("code", line.source) if line.source else None, _place(line), _remarks(line)],
                 line.operation,
                 [text.percent(profile.share(line.seconds)), meter],
                 [
