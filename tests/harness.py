@@ -50,7 +50,9 @@ def session_members(session):
     members = []
     for entry in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError, IndexError):
-            state, _, _, its_session = (entry / "stat").read_bytes().rpartition(b") ")[2].split()[:4]
+            state, _, _, its_session = (
+                (entry / "stat").read_bytes().rpartition(b") ")[2].split()[:4]
+            )
             if int(its_session) == session and state != b"Z":
                 members.append(int(entry.name))
     return members

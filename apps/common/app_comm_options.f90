@@ -65,9 +65,12 @@ contains
     class(command_line), intent(in) :: options
     character(*), intent(in) :: name, choice
     logical, intent(in) :: applies
+    logical :: is_used
+    is_used = applies
     picked = options%given(name)
     if (picked) picked = options%get_text(name) == choice
-    if (picked .and. .not. applies) then
+    if (options%get_text("--comm") == "natural") is_used = .false.
+    if (picked .and. .not. is_used) then
       call warn(name // " has no effect with --comm " // options%get_text("--comm"))
       picked = .false.
     end if

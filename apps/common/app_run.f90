@@ -10,17 +10,18 @@ module app_run
   use app_comm_options, only: add_comm_options, all_halo_options, all_strategies, &
                               start_chosen_communication
   use app_command_line, only: command_line
-  use app_failure, only: fail, fail_on, say, set_program_name, status_mismatch
+  use app_failure, only: fail, fail_on, say, set_program_name, status_mismatch, warn
   use app_progress, only: begin_progress, clear_progress
   use app_report, only: report
   use app_text, only: text
   implicit none (type, external)
   private
-  public :: probe_file
+  public :: all_strategies, probe_file
 
   type, extends(command_line), public :: application
     type(report) :: results
     logical :: verifying = .false., overlap = .false., wants_vtk = .false.
+    logical :: is_natural = .false.  !< whether the program reads other images' arrays itself
     !> Set by stop_clock: the slowest image's time, and the images' mean time in communication.
     real(real64) :: seconds = 0, communication_seconds = 0
     character(:), allocatable, private :: name, strategies, halo_options
@@ -28,7 +29,7 @@ module app_run
     real(real64), private :: communicated = 0
     integer, private :: checks = 0, mismatches = 0
   contains
-    procedure :: introduce, launch, start_clock, stop_clock, write_vtk, wanted_images
+    procedure :: introduce, launch, start_clock, stop_clock, write_vtk, wanted_images, wanted_blocks
     procedure :: check, check_that, conclude
   end type application
 
@@ -59,7 +60,11 @@ contains
     call self%add_option("--vtk", "DIR", "save the fields for ParaView or VisIt")
     call self%parse()
     self%verifying = self%given("--verify")
-    self%overlap = self%given("--overlap")
+    self%is_natural = self%get_text("--comm") == "natural"
+    self%overlap = self%given("--overlap") .and. .not. self%is_natural
+    if (self%given("--overlap") .and. self%is_natural) then
+      call warn("--overlap has no effect with --comm natural")
+    end if
     self%wants_vtk = self%given("--vtk")
     if (self%wants_vtk) call prepare_folder(self%get_text("--vtk"))
     if (self%given("--json")) call probe_file(self%get_text("--json"))
@@ -95,6 +100,16 @@ contains
       images = self%get_integers("--decomposition", ndims, minimum=0, repeat=.false.)
     end if
   end function wanted_images
+
+  !> The same for a 3-D grid that `natural` divides into slabs.
+  function wanted_blocks(self) result(images)
+    class(application), intent(in) :: self
+    integer :: images(3)
+    images = self%wanted_images(3)
+    if (.not. self%is_natural) return
+    if (any(images(:2) > 1)) call fail("--comm natural divides only the last axis")
+    images(:2) = 1
+  end function wanted_blocks
 
   !> The clock can be started again after a stop, to leave out output for example.
   subroutine start_clock(self)

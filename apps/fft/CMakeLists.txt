@@ -4,7 +4,8 @@ if(NOT FFTW_LIBRARY)
   message(STATUS "FFTW not found: cafetto-fft will not be built")
   return()
 endif()
-cafetto_add_application(fft fft.f90 fft_checks.f90 fft_fftw.f90 fft_samples.f90 fft_transform.f90)
+cafetto_add_application(fft
+  fft.f90 fft_checks.f90 fft_fftw.f90 fft_natural.f90 fft_samples.f90 fft_transform.f90)
 target_link_libraries(cafetto-fft PRIVATE "${FFTW_LIBRARY}")
 
 # The yardstick is built only on request, since FFTW's MPI library may not match the MPI found.

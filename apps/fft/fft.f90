@@ -19,7 +19,8 @@ program fft_benchmark
 
   call app%introduce("fft", "Distributed 3-D Fourier transforms of complex fields, forward and " &
                      // "back. This program links FFTW, and so comes under the GPL.", &
-                     strategies="sections, buffered, mpi, mpi-rma", halo_options="transfer sync")
+                     strategies="sections, buffered, mpi, mpi-rma, natural", &
+                     halo_options="transfer sync")
   call app%add_option("--size", "NXxNYxNZ", "points along each axis", default="128")
   call app%add_option("--fields", "N", "how many to transform", default="3")
   call app%add_option("--iterations", "N", "round trips to time", default="10")
@@ -33,6 +34,7 @@ program fft_benchmark
   if (any(points > longest_axis)) call fail("--size must be at most " // text(longest_axis))
   iterations = app%get_integer("--iterations", minimum=1)
   transpose_only = app%given("--transpose-only")
+  fft%is_natural = app%is_natural
   call fft%create(points, app%get_integer("--fields", minimum=1), app%wanted_images(2))
   call app%results%add("size", points)
   call app%results%add("fields", fft%fields)
@@ -96,10 +98,10 @@ contains
     integer :: field
     if (transpose_only) then
       do field = 1, fft%fields
-        call fft%layout%to_yz(fft%x, fft%yz, field, target_idle=again)
+        call fft%to_yz(field, target_idle=again)
       end do
       do field = 1, fft%fields
-        call fft%layout%to_x(fft%yz, fft%x, field, target_idle=.true.)
+        call fft%to_x(field, target_idle=.true.)
       end do
     else
       call fft%forward(target_idle=again)

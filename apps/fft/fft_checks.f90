@@ -23,13 +23,13 @@ contains
     call fill(fft%space, fft%layout%x, label_row)
     fft%yz = 0
     do field = 1, fft%fields
-      call fft%layout%to_yz(fft%x, fft%yz, field)
+      call fft%to_yz(field)
     end do
     call app%check_that("every value is in its place in the YZ distribution", &
                         largest_difference(fft%spectrum, fft%layout%yz, label_row) <= 0)
     fft%x = 0
     do field = 1, fft%fields
-      call fft%layout%to_x(fft%yz, fft%x, field)
+      call fft%to_x(field)
     end do
     call app%check_that("every value is back in its place in the X distribution", &
                         largest_difference(fft%space, fft%layout%x, label_row) <= 0)

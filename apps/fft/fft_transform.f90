@@ -7,6 +7,7 @@ module fft_transform
   use app_failure, only: fail_on
   use app_memory, only: require_memory
   use fft_fftw, only: forward_sign, inverse_sign, local_transform_t
+  use fft_natural, only: transpose_field
   implicit none (type, external)
   private
 
@@ -14,13 +15,14 @@ module fft_transform
   type, public :: transform_t
     type(redistribution) :: layout
     integer :: points(3), fields
+    logical :: is_natural = .false.  !< set it before `create`
     real(real64), allocatable :: x(:, :, :, :)[:], yz(:, :, :, :)[:]
     !> The same two arrays as complex numbers, cut down to this image's blocks.
     complex(real64), pointer :: space(:, :, :, :) => null(), spectrum(:, :, :, :) => null()
     !> By field and direction.
     type(local_transform_t), allocatable :: along_yz(:, :), along_x(:, :)
   contains
-    procedure :: create, plan_transforms, forward, inverse, destroy
+    procedure :: create, plan_transforms, to_yz, to_x, forward, inverse, destroy
   end type transform_t
 
   integer, parameter :: forwards = 1, backwards = 2
@@ -48,7 +50,7 @@ contains
     self%yz = 0
     self%space => block_of(self%x, self%layout%x%n)
     self%spectrum => block_of(self%yz, self%layout%yz%n)
-    call self%layout%plan()
+    if (.not. self%is_natural) call self%layout%plan()
   end subroutine create
 
   function block_of(fields, n) result(block)
@@ -81,6 +83,28 @@ contains
     end do
   end subroutine plan_transforms
 
+  subroutine to_yz(self, field, target_idle)
+    class(transform_t), intent(inout) :: self
+    integer, intent(in) :: field
+    logical, intent(in), optional :: target_idle
+    if (self%is_natural) then
+      call transpose_field(self%layout%x, self%x, self%layout%yz, self%yz, field)
+    else
+      call self%layout%to_yz(self%x, self%yz, field, target_idle)
+    end if
+  end subroutine to_yz
+
+  subroutine to_x(self, field, target_idle)
+    class(transform_t), intent(inout) :: self
+    integer, intent(in) :: field
+    logical, intent(in), optional :: target_idle
+    if (self%is_natural) then
+      call transpose_field(self%layout%yz, self%yz, self%layout%x, self%x, field)
+    else
+      call self%layout%to_x(self%yz, self%x, field, target_idle)
+    end if
+  end subroutine to_x
+
   !> From `space`, which is overwritten, to `spectrum`. Each field is finished before the next
   !> begins, so that it is still in the cache when it is moved. `target_idle` promises that no
   !> image has touched `spectrum` since the last inverse.
@@ -90,7 +114,7 @@ contains
     integer :: field
     do field = 1, self%fields
       call self%along_yz(field, forwards)%execute()
-      call self%layout%to_yz(self%x, self%yz, field, target_idle)
+      call self%to_yz(field, target_idle)
       call self%along_x(field, forwards)%execute()
     end do
   end subroutine forward
@@ -102,7 +126,7 @@ contains
     integer :: field
     do field = 1, self%fields
       call self%along_x(field, backwards)%execute(factor=1 / product(real(self%points, real64)))
-      call self%layout%to_x(self%yz, self%x, field, target_idle)
+      call self%to_x(field, target_idle)
       call self%along_yz(field, backwards)%execute()
     end do
   end subroutine inverse
@@ -114,7 +138,7 @@ contains
       call self%along_yz%destroy()
       deallocate (self%along_x, self%along_yz)
     end if
-    call self%layout%destroy()
+    if (.not. self%is_natural) call self%layout%destroy()
     nullify (self%space, self%spectrum)
     deallocate (self%x, self%yz)
   end subroutine destroy

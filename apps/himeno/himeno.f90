@@ -3,7 +3,7 @@ program himeno
   use, intrinsic :: iso_fortran_env, only: real64
   use cafetto_grid, only: grid
   use app_failure, only: fail, fail_on
-  use app_run, only: application
+  use app_run, only: all_strategies, application
   use himeno_double, only: solve_in_double => solve
   use himeno_problem, only: reference_residual, standard_points
   use himeno_single, only: solve_in_single => solve
@@ -18,6 +18,7 @@ program himeno
   real(real64) :: residual, reference
 
   call app%introduce("himeno", "The Himeno benchmark: Jacobi iterations with a 19-point stencil.", &
+                     strategies=all_strategies // ", natural", &
                      halo_options="transfer sync layout shmem overlap")
   call app%add_choice("--size", "XS, S, M, L, XL", "the grid", default="M")
   call app%add_option("--points", "IxJxK", "any other grid, boundary points included")
@@ -37,7 +38,7 @@ program himeno
   if (app%verifying .and. reference <= 0) then
     call fail("--verify needs the size XS, S or M, and 3 or 100 iterations")
   end if
-  call mesh%create(points - 2, error, images=app%wanted_images(3))
+  call mesh%create(points - 2, error, images=app%wanted_blocks())
   call fail_on(error)
 
   if (double) then

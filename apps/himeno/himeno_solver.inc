@@ -1,7 +1,7 @@
 ! The body of a module that runs the benchmark in the real kind `wp`. The grid's cells are the
 ! interior points; the fixed boundary points lie in the halo.
 use, intrinsic :: iso_fortran_env, only: int64, real64
-use cafetto_grid, only: box, global_sum, grid, halo_plan, vtk_snapshot
+use cafetto_grid, only: box, communication_timer, global_sum, grid, halo_plan, vtk_snapshot
 use app_memory, only: require_memory
 use app_progress, only: show_progress
 use app_run, only: application
@@ -29,6 +29,10 @@ real(real64) function solve(app, mesh, iterations) result(residual)
 
   call require_memory((coefficients + 2) * product(mesh%largest_block() + 3.0_real64) &
                       * (storage_size(relaxation) / 8))
+  if (app%is_natural) then
+    residual = solve_naturally(app, mesh, iterations)
+    return
+  end if
   call pressure%create(mesh, components=2, halo=1, padding=[0, 1, 1])
   call initialize(mesh, pressure%values, weights)
   do old = 1, 2
@@ -155,6 +159,8 @@ real(wp) function relax_run(length, j, k, first, last, w, p, new) result(squares
     new(i) = p(i) + relaxation * r
   end do
 end function relax_run
+
+include "himeno_natural.inc"
 
 subroutine save_pressure(app, mesh, p, iteration)
   type(application), intent(in) :: app

@@ -1,6 +1,6 @@
 cafetto_add_application(lbm
-  lbm.f90 lbm_cases.f90 lbm_d3q19.f90 lbm_kernel.f90 lbm_links.f90 lbm_solver.f90
-  lbm_verification.f90)
+  lbm.f90 lbm_cases.f90 lbm_d3q19.f90 lbm_kernel.f90 lbm_links.f90 lbm_natural.f90
+  lbm_solver.f90 lbm_verification.f90)
 cafetto_prefetch_streams(2000 lbm_kernel.f90)
 
 # Rows are not aligned, so every 512-bit access would straddle two cache lines.

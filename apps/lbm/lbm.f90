@@ -4,7 +4,7 @@ program lbm
   use cafetto_grid, only: global_sum, grid, vtk_snapshot
   use app_failure, only: fail, fail_on
   use app_progress, only: show_progress
-  use app_run, only: application
+  use app_run, only: all_strategies, application
   use lbm_cases, only: add_case_options, chosen_case, flow_case
   use lbm_solver, only: flow_state, solver
   use lbm_verification, only: compare_with_reference
@@ -19,7 +19,8 @@ program lbm
   real(real64) :: initial_mass, mass, kinetic_energy
   integer :: step, interval
 
-  call app%introduce("lbm", "Fluid flow by the D3Q19 lattice Boltzmann method, in lattice units.")
+  call app%introduce("lbm", "Fluid flow by the D3Q19 lattice Boltzmann method, in lattice units.", &
+                     strategies=all_strategies // ", natural")
   call add_case_options(app)
   call app%add_option("--decomposition", "AxBxC", "images along each axis; 0 leaves it open")
   call app%add_option("--vtk-every", "N", "with --vtk, save every N steps as well as at the end")
@@ -31,9 +32,9 @@ program lbm
     if (.not. app%wants_vtk) call fail("--vtk-every needs --vtk")
     interval = app%get_integer("--vtk-every", minimum=1)
   end if
-  call mesh%create(flow%cells, error, flow%periodic, app%wanted_images(3))
+  call mesh%create(flow%cells, error, flow%periodic, app%wanted_blocks())
   call fail_on(error)
-  call fluid%create(mesh, flow, app%overlap)
+  call fluid%create(mesh, flow, app%overlap, app%is_natural)
   call take_stock()
   if (mass <= 0) call fail("the obstacle leaves no room for fluid")
   initial_mass = mass

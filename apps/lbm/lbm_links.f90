@@ -2,7 +2,7 @@
 !> fluid cell will pull it, so the kernel itself has no branch and treats all cells alike.
 module lbm_links
   use, intrinsic :: iso_fortran_env, only: int64, real64
-  use cafetto_grid, only: box, field_set
+  use cafetto_grid, only: box, grid
   use lbm_cases, only: flow_case
   use lbm_d3q19, only: directions, velocities, weights
   implicit none (type, external)
@@ -53,10 +53,11 @@ contains
   end subroutine put_down
 
   !> Also picks up from the first lattice, as the kernel does from all later ones.
-  subroutine prepare_region(part, cells, fields, flow, solid)
+  subroutine prepare_region(part, cells, mesh, f, flow, solid)
     type(region), intent(out) :: part
     type(box), intent(in) :: cells
-    type(field_set), intent(in) :: fields
+    type(grid), intent(in) :: mesh
+    real(real64), contiguous, intent(in) :: f(:, :, :, :)
     type(flow_case), intent(in) :: flow
     logical, intent(in) :: solid(0:, 0:, 0:)
     integer(int64) :: found
@@ -75,11 +76,11 @@ contains
               source = [i, j, k] - velocities(:, q)
               if (solid(i, j, k) .or. .not. solid(source(1), source(2), source(3))) cycle
               found = found + 1
-              if (pass == 2) part%links(found) = reflection(fields, flow, [i, j, k], q)
+              if (pass == 2) part%links(found) = reflection(mesh, shape(f), flow, [i, j, k], q)
             end do
           end do
           part%last(j, k) = found
-          if (pass == 2) call pick_up(size(fields%values, kind=int64), fields%values, part, j, k)
+          if (pass == 2) call pick_up(size(f, kind=int64), f, part, j, k)
         end do
       end do
       if (pass == 1) allocate (part%links(found))
@@ -87,25 +88,23 @@ contains
   end subroutine prepare_region
 
   !> The lid's rim is at rest. If it moved, the vortex would converge only at first order.
-  pure type(link) function reflection(fields, flow, cell, q)
-    type(field_set), intent(in) :: fields
+  pure type(link) function reflection(mesh, extent, flow, cell, q)
+    type(grid), intent(in) :: mesh
     type(flow_case), intent(in) :: flow
-    integer, intent(in) :: cell(3), q
+    integer, intent(in) :: extent(4), cell(3), q
     integer :: source(3)
-    reflection = link(to=position(fields, cell - velocities(:, q), q), &
-                      from=position(fields, cell, directions + 1 - q), push=0)
-    source = fields%mesh%offset + cell - velocities(:, q)
+    reflection = link(to=position(extent, cell - velocities(:, q), q), &
+                      from=position(extent, cell, directions + 1 - q), push=0)
+    source = mesh%offset + cell - velocities(:, q)
     if (source(2) > flow%cells(2) .and. .not. flow%is_wall([source(1), 1, source(3)])) then
       reflection%push = 6 * weights(q) * velocities(1, q) * flow%lid_speed
     end if
   end function reflection
 
-  pure integer(int64) function position(fields, cell, q)
-    type(field_set), intent(in) :: fields
-    integer, intent(in) :: cell(3), q
-    integer(int64) :: extent(3)
-    extent = fields%upper + 1
-    position = 1 + cell(1) + extent(1) * (cell(2) + extent(2) * (cell(3) + extent(3) * (q - 1)))
+  pure integer(int64) function position(extent, cell, q)
+    integer, intent(in) :: extent(4), cell(3), q
+    position = 1 + cell(1) &
+               + extent(1) * (cell(2) + extent(2) * (cell(3) + extent(3) * (q - 1_int64)))
   end function position
 
 end module lbm_links

@@ -7,6 +7,7 @@ module lbm_solver
   use lbm_d3q19, only: directions, equilibrium, velocities
   use lbm_kernel, only: stream_and_collide
   use lbm_links, only: prepare_region, region
+  use lbm_natural, only: natural_lattices => f, stream_in
   implicit none (type, external)
   private
 
@@ -19,7 +20,10 @@ module lbm_solver
   type, public :: solver
     private
     type(flow_case) :: flow
-    type(field_set) :: populations
+    type(grid) :: mesh
+    logical :: is_natural
+    type(field_set) :: populations  !< and its halos, unless it is natural
+    real(real64), pointer, contiguous :: f(:, :, :, :) => null()
     type(halo_plan) :: halos(0:1)
     integer :: current = 0
     logical, allocatable :: solid(:, :, :)
@@ -34,20 +38,30 @@ module lbm_solver
 
 contains
 
-  subroutine create(self, mesh, flow, overlap)
+  subroutine create(self, mesh, flow, overlap, is_natural)
     class(solver), target, intent(inout) :: self
     type(grid), intent(in) :: mesh
     type(flow_case), intent(in) :: flow
-    logical, intent(in) :: overlap
-    integer :: lattice, q
+    logical, intent(in) :: overlap, is_natural
+    integer :: lattice, q, upper(3)
 
     call require_memory(bytes_per_cell * product(mesh%largest_block() + 2.0_real64 + padding(mesh)))
     self%flow = flow
-    call self%populations%create(mesh, 2 * directions, halo=1, padding=padding(mesh))
-    do lattice = 0, 1
-      call self%populations%plan(self%halos(lattice), velocities=velocities, alternating=.true., &
-                                 components=[(lattice * directions + q, q = 1, directions)])
-    end do
+    self%mesh = mesh
+    self%is_natural = is_natural
+    if (is_natural) then
+      upper = mesh%largest_block() + 1 + padding(mesh)
+      allocate (natural_lattices(0:upper(1), 0:upper(2), 0:upper(3), 2 * directions)[*])
+      natural_lattices = 0
+      self%f => natural_lattices
+    else
+      call self%populations%create(mesh, 2 * directions, halo=1, padding=padding(mesh))
+      do lattice = 0, 1
+        call self%populations%plan(self%halos(lattice), velocities=velocities, alternating=.true., &
+                                   components=[(lattice * directions + q, q = 1, directions)])
+      end do
+      self%f => self%populations%values
+    end if
     call initialize(self, mesh)
     call find_regions(self, mesh, overlap)
   end subroutine create
@@ -75,7 +89,7 @@ contains
         do i = 0, mesh%n(1) + 1
           self%solid(i, j, k) = self%flow%is_solid(mesh%offset + [i, j, k])
           call self%flow%initial_state(mesh%offset + [i, j, k], density, u)
-          self%populations%values(i, j, k, :directions) = &
+          self%f(i, j, k, :directions) = &
             equilibrium(density, u + self%flow%acceleration / 2)
         end do
       end do
@@ -96,37 +110,40 @@ contains
     else
       allocate (shell(1), source=box([1, 1, 1], mesh%n))
     end if
-    call prepare_region(self%interior, interior, self%populations, self%flow, self%solid)
+    call prepare_region(self%interior, interior, mesh, self%f, self%flow, self%solid)
     allocate (self%shell(size(shell)))
     do s = 1, size(shell)
-      call prepare_region(self%shell(s), shell(s), self%populations, self%flow, self%solid)
+      call prepare_region(self%shell(s), shell(s), mesh, self%f, self%flow, self%solid)
     end do
   end subroutine find_regions
 
   subroutine advance(self)
     class(solver), target, intent(inout) :: self
     integer :: s
-    call self%populations%start(self%halos(self%current))
-    call update(self%populations, self%current, self%flow, self%interior)
-    call self%populations%finish(self%halos(self%current))
+    if (self%is_natural) then
+      call stream_in(self%mesh, self%current * directions)
+    else
+      call self%populations%start(self%halos(self%current))
+      call update(self%f, self%current, self%flow, self%interior)
+      call self%populations%finish(self%halos(self%current))
+    end if
     do s = 1, size(self%shell)
-      call update(self%populations, self%current, self%flow, self%shell(s))
+      call update(self%f, self%current, self%flow, self%shell(s))
     end do
     self%current = 1 - self%current
   end subroutine advance
 
-  subroutine update(populations, current, flow, part)
-    type(field_set), intent(in) :: populations
+  subroutine update(f, current, flow, part)
+    real(real64), pointer, contiguous, intent(in) :: f(:, :, :, :)
     integer, intent(in) :: current
     type(flow_case), intent(in) :: flow
     type(region), intent(inout) :: part
     integer :: old, new
     old = current * directions
     new = directions - old
-    call stream_and_collide(populations%upper, &
-                            populations%values(:, :, :, old + 1:old + directions), &
-                            populations%values(:, :, :, new + 1:new + directions), &
-                            part, 1 / flow%tau, flow%acceleration)
+    call stream_and_collide(shape(f(:, :, :, 1)) - 1, f(:, :, :, old + 1:old + directions), &
+                            f(:, :, :, new + 1:new + directions), part, 1 / flow%tau, &
+                            flow%acceleration)
   end subroutine update
 
   subroutine measure(self, state)
@@ -135,7 +152,7 @@ contains
     real(real64) :: f(directions)
     integer :: n(3), i, j, k, first
 
-    n = self%populations%mesh%n
+    n = self%mesh%n
     first = self%current * directions + 1
     state%solid = self%solid(1:n(1), 1:n(2), 1:n(3))
     allocate (state%density(n(1), n(2), n(3)), source=0.0_real64)
@@ -144,7 +161,7 @@ contains
       do j = 1, n(2)
         do i = 1, n(1)
           if (state%solid(i, j, k)) cycle
-          f = self%populations%values(i, j, k, first:first + directions - 1)
+          f = self%f(i, j, k, first:first + directions - 1)
           state%density(i, j, k) = sum(f)
           state%velocity(i, j, k, :) = matmul(velocities, f) / sum(f) - self%flow%acceleration / 2
         end do

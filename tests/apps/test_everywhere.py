@@ -11,6 +11,7 @@ from toolchains import using_compiler
 # A short run of each, and a result that depends on all its communication.
 SAMPLES = {
     "burgers": ("--points 37 --steps 40", "error"),
+    "cg": ("--points 23x17 --iterations 12", "error"),
     "cloverleaf": ("--problem sodxy", "kinetic_energy"),
     "fft": ("--size 11x6x7 --iterations 2 --planner estimate", "checksum"),
     "himeno": ("--points 9x8x7 --iterations 9 --precision double", "residual"),
@@ -35,6 +36,7 @@ def assert_as_on_one_image(apps, name, results):
     ("name", "options"),
     [
         *((name, "") for name in SAMPLES),
+        *((name, "--comm natural") for name in ("fft", "himeno", "lbm")),
         ("cloverleaf", "--overlap --transfer get"),
         ("lbm", "--comm buffered --corners passed"),
         ("multigrid", "--stencil 7 --corners passed"),
@@ -51,7 +53,9 @@ def test_the_checker_finds_nothing(apps, name, options):
 @pytest.mark.parametrize(
     ("name", "strategy"),
     [
-        *zip(SAMPLES, cycle(["sections", "buffered", "sections", "mpi"])),
+        *zip(sorted(set(SAMPLES) - {"cg"}), cycle(["sections", "buffered", "sections", "mpi"])),
+        *((name, "natural") for name in ("cg", "fft", "himeno", "lbm")),
+        ("cg", "mpi"),
         ("himeno", "mpi-rma"),
         ("burgers", "shmem"),
         ("lbm", "shmem-sections"),
@@ -71,6 +75,23 @@ def test_two_hosts(apps, tmp_path, name, strategy):
     assert_as_on_one_image(apps, name, json.loads(path.read_text()))
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("fft", "--decomposition 2x0"),
+        ("himeno", "--iterations 8"),
+        ("lbm", ""),
+        ("lbm", "--case poiseuille"),
+        ("lbm", "--case taylor-green --size 8x8x5"),
+    ],
+)
+@pytest.mark.parametrize(("images", "per_node"), [(2, None), (4, None), (4, 2)])
+def test_natural_variants(apps, name, options, images, per_node):
+    words, member = [*arguments(name), *options.split()], SAMPLES[name][1]
+    natural = apps.results(*words, "--comm", "natural", images=images, per_node=per_node)
+    assert natural[member] == pytest.approx(apps.results(*words, images=2)[member], rel=1e-10)
+
+
 @pytest.mark.parametrize("compiler", [16, "flang"])
 def test_another_compiler_with_threads_and_without_mpi(apps, tmp_path, compiler):
     """One test, so that it is built once however the tests are distributed."""
@@ -84,6 +105,9 @@ def test_another_compiler_with_threads_and_without_mpi(apps, tmp_path, compiler)
     threads = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"}
     for name in SAMPLES:
         assert_as_on_one_image(apps, name, built.results(*arguments(name), images=3, env=threads))
+    for name in ("fft", "himeno", "lbm"):
+        natural = built.results(*arguments(name), "--comm", "natural", images=3, env=threads)
+        assert_as_on_one_image(apps, name, natural)
     refused = run(built.command("burgers", "--comm", "mpi"))
     assert refused.returncode == 2
     assert NOT_BUILT in refused.stderr

@@ -32,6 +32,7 @@ class Application:
     growing_axes: int = 3
     boundary: int = 0  # points of each axis that are not divided
     takes_decomposition: bool = True
+    default_strategy: str = "sections"
 
     def grid(self, size: Extents, images: int) -> Extents:
         return image_grid(images, min(self.growing_axes, len(size)))
@@ -70,6 +71,14 @@ class Fft(Application):
         return values * max(math.log2(math.prod(self.reported_size(results))), 1)
 
 
+class Cg(Application):
+    def reported_size(self, results: Field) -> Extents:
+        """A matrix from a file has no mesh."""
+        if results.get("points") is None:
+            return (results["rows"].integer(1),)
+        return super().reported_size(results)
+
+
 class Mhd(Application):
     def full_size(self, size: Extents) -> Extents:
         """As for the program itself, one number means one dimension."""
@@ -87,7 +96,16 @@ APPLICATIONS = {
     ),
     "multigrid": Application("size", "cycles", (128, 128, 128), 5, takes_decomposition=False),
     "mhd": Mhd("cells", "steps", (48, 48, 48), 20),
+    "cg": Cg(
+        "points",
+        "iterations",
+        (512, 512),
+        300,
+        "row updates",
+        takes_decomposition=False,
+        default_strategy="natural",
+    ),
 }
 
 # For a user's own program, whose size has as many axes as the user gives it.
-OWN_PROGRAM = Application("", "", (1,), 1, "")
+OWN_PROGRAM = Application("", "", (1,), 1, "", default_strategy="default")

@@ -101,7 +101,7 @@ def _parser() -> Parser:
         type=_names,
         action="extend",
         metavar="A,B",
-        help="strategies, each with options of its own if you like (default: sections)",
+        help="strategies, each with options of its own if you like (default: the program's)",
     )
     add(
         "--transport",
@@ -194,7 +194,7 @@ def parse(argv: Sequence[str]) -> Request:
         scaling=options.scaling,
         images=options.images or _default_counts(options.cores or len(usable_cores())),
         transports=tuple(dict.fromkeys(word.lower() for word in options.transports or ["auto"])),
-        strategies=tuple(dict.fromkeys(options.comm or ["sections" if is_ours else "default"])),
+        strategies=tuple(dict.fromkeys(options.comm or [application.default_strategy])),
         size=application.full_size(size),
         steps=options.steps or (application.weak_steps if has_defaults else None),
         arguments=tuple(argv[end + 1 :]),
