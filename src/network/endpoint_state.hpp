@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "network/channel.hpp"
@@ -54,6 +55,9 @@ struct Endpoint {
 
   std::uint32_t phase = 0;
   std::vector<Channel*> blocked;
+  // By rank. Made at the first loss, and published by `loss_count`.
+  std::optional<ZeroedTable<std::atomic<bool>>> lost_ranks;
+  Buffer lost_list;
   std::vector<UnattendedTransfer> unattended;
   unsigned bulk_count = 0;
 

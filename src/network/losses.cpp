@@ -11,9 +11,6 @@ constinit std::atomic<int> loss_count{0};
 
 namespace {
 
-// By rank. Made at the first loss, and published by `loss_count`.
-ZeroedTable<std::atomic<bool>>* lost_ranks = nullptr;
-Buffer* lost_list = nullptr;
 constinit std::atomic<bool> tells_of_losses{true};
 
 // Returns false if it was known.
@@ -25,12 +22,9 @@ bool cut_off(int rank, const char* cause) {
   channel.answers_awaited = 0;
   self->transport.forget(rank);
   self->listeners.lost(rank, tells_of_losses ? cause : nullptr);
-  if (lost_ranks == nullptr) {
-    lost_ranks = new ZeroedTable<std::atomic<bool>>(static_cast<std::size_t>(self->size));
-    lost_list = new Buffer;
-  }
-  (*lost_ranks)[static_cast<std::size_t>(rank)] = true;
-  lost_list->write(rank);
+  if (!self->lost_ranks) self->lost_ranks.emplace(static_cast<std::size_t>(self->size));
+  (*self->lost_ranks)[static_cast<std::size_t>(rank)] = true;
+  self->lost_list.write(rank);
   ++loss_count;
   keep_promises();
   node::here.own_record().own_waiters.wake_after_seq_cst_write();
@@ -46,7 +40,7 @@ void spread_losses() {
     const int rank = next_survivor((self->rank + distance) % self->size);
     if (!told.insert(rank).second) continue;
     Record record(rank, Effect::none);
-    record.write(on_losses, lost_list->bytes());
+    record.write(on_losses, self->lost_list.bytes());
     record.push();
   }
 }
@@ -84,7 +78,7 @@ void take_losses_from_transport() {
 void stop_telling_of_losses() { tells_of_losses = false; }
 
 bool is_among_lost(int rank) {
-  return (*lost_ranks)[static_cast<std::size_t>(rank)].load(std::memory_order_acquire);
+  return (*self->lost_ranks)[static_cast<std::size_t>(rank)].load(std::memory_order_acquire);
 }
 
 int next_survivor(int rank) {

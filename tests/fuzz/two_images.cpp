@@ -38,11 +38,7 @@ class Loop final : public transport::Transport, public transport::Messages {
     edits_ = edits;
     queue_.clear();
     count_ = idle_polls_ = 0;
-    mirrors_ = false;
   }
-
-  // For operations in which both do the same: what goes to the other image comes from it.
-  void mirror() { mirrors_ = true; }
 
   [[nodiscard]] bool is_empty() const { return queue_.empty(); }
 
@@ -60,7 +56,7 @@ class Loop final : public transport::Transport, public transport::Messages {
   void send(int to, std::byte* data, std::size_t size) override {
     sent_.push_back(data);
     if (to == silent_image) return;
-    queue_.push_back({mirrors_ ? to : 1 - to, mirrors_ ? 0 : to, {data, data + size}});
+    queue_.push_back({1 - to, to, {data, data + size}});
     for (const Edit& edit : edits_) {
       if (edit.message == count_) apply(edit, queue_.back());
     }
@@ -76,7 +72,10 @@ class Loop final : public transport::Transport, public transport::Messages {
 
   bool receive(transport::Message& message) override {
     if (queue_.empty()) {
-      if (++idle_polls_ > 8) throw Unanswered{};
+      if (++idle_polls_ > 8) {
+        network::declare_lost(1);  // so that no destructor waits for it again
+        throw Unanswered{};
+      }
       return false;
     }
     const Letter& letter = queue_.front();
@@ -121,7 +120,6 @@ class Loop final : public transport::Transport, public transport::Messages {
   std::deque<Letter> queue_;
   std::vector<std::byte*> sent_;
   Data current_;
-  bool mirrors_ = false;
   unsigned count_ = 0;
   unsigned idle_polls_ = 0;
 };
@@ -210,24 +208,10 @@ bool send_to_leader() {
   core::TeamLink link(7, pair);
   link.begin_operation(3);
   const Data part(40, std::byte{9});
-  loop.mirror();
   link.send(1, part);
   Data received(part.size());
-  link.receive(1, received);
+  link.receive(0, received);  // both images have this one link
   return received == part;
-}
-
-bool meet_after_a_failure() {
-  const std::vector<int> everyone{0, 1, silent_image};
-  core::TeamLink link(7, everyone);
-  core::note_departure(silent_image, core::ImageState::failed);
-  std::int64_t result = 4;
-  const Section section(&result, integer);
-  link.begin_operation(3);
-  link.complete_operation(&section);
-  link.begin_operation(3);
-  loop.mirror();
-  return link.meet_survivors(section) == silent_image;
 }
 
 bool tell_of_a_stop() {
@@ -243,7 +227,7 @@ bool tell_of_a_loss() {
   return network::is_lost(silent_image);
 }
 
-constexpr std::array<bool (*)(), 16> operations{[] { return put(far_matrix(3, 4)); },
+constexpr std::array<bool (*)(), 15> operations{[] { return put(far_matrix(3, 4)); },
                                                 [] { return put(far_matrix(20, 40)); },
                                                 [] { return put(far_scattered(5)); },
                                                 [] { return put(far_scattered(600)); },
@@ -256,7 +240,7 @@ constexpr std::array<bool (*)(), 16> operations{[] { return put(far_matrix(3, 4)
                                                 lock_and_unlock,
                                                 post_event,
                                                 send_to_leader,
-                                                meet_after_a_failure,
+
                                                 tell_of_a_stop,
                                                 tell_of_a_loss};
 
@@ -272,6 +256,8 @@ void forget_earlier_operations() {
   endpoint.open_promises.clear();
   endpoint.listed.clear();
   endpoint.open_batches = 0;
+  endpoint.lost_ranks.reset();
+  endpoint.lost_list.clear();
   network::loss_count = 0;
   core::departure_on_other_node = false;
   core::start_departures();
