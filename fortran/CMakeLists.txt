@@ -18,6 +18,13 @@ foreach(source IN LISTS sources)
 endforeach()
 install(FILES ${sources} DESTINATION "${CAFETTO_DATA_DIR}")
 
+# `caf --prif` builds the module prif and its library for each compiler.
+file(GLOB prif_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS prif/*)
+foreach(source IN LISTS prif_sources)
+  configure_file(${source} "${PROJECT_BINARY_DIR}/${CAFETTO_DATA_DIR}/${source}" COPYONLY)
+endforeach()
+install(DIRECTORY prif DESTINATION "${CAFETTO_DATA_DIR}")
+
 # For the project's own coarray code, whose targets also need cafetto_depend_on_translator().
 set(private_folder "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cafetto")
 add_library(cafetto_coarrays INTERFACE)

@@ -21,6 +21,7 @@ Compiles and links coarray Fortran: translates the coarrays, and runs the compil
 Anywhere:
   --check               let `cafrun --check` see local accesses too; use it with -g
   --direct              do not translate: leave coarrays to the compiler
+  --prif                add the module prif and its library
   -fopt-info-coarray    say what is done with each loop that has coindexed data
 As the first argument:
   -s, --show            print the command instead of running it
@@ -87,7 +88,8 @@ int link_with_inlined_access(const Compiler& compiler, Arguments link, const Arg
 
 // Our own options, and those by which builds written for other runtimes ask for coarrays.
 bool is_ours(const std::string& word) {
-  return is_any_of(word, {"--check", "--direct", "-lcaf_mpi", "-lcaf_openmpi", "-lcaf_mpich"}) ||
+  return is_any_of(word, {"--check", "--direct", "--prif", "-lcaf_mpi", "-lcaf_openmpi",
+                          "-lcaf_mpich"}) ||
          starts_with_any(word, {"-fcoarray", "-fopt-info-coarray", "-lcafetto-gfortran"});
 }
 
@@ -124,14 +126,21 @@ int compile(const Arguments& given, bool show) {
     extend(arguments, direct ? direct_link_flags(compiler) : translated_link_flags(compiler));
   extend(arguments, for_the_compiler(given));
   if (direct) arguments.push_back("-I" + compiler.module_folder().string());
-  if (direct && has_any(words, {"--check"}))
-    throw UsageError("--check is the translator's work, so it cannot go with --direct");
+  if (direct && has_any(words, {"--check", "--prif"}))
+    throw UsageError("neither --check nor --prif can go with --direct");
+  if (has_any(words, {"--prif"})) {
+    const std::filesystem::path folder = compiler.prif_folder();
+    arguments.push_back("-I" + folder.string());
+    if (linking)
+      arguments.insert(arguments.begin(), {folder / "prif.o", folder / "prif_runtime.o"});
+  }
   if (show) {
     std::cout << quoted(compiler.command(arguments).arguments) << '\n';
     return 0;
   }
   if (linking && direct) CoarrayObjects(words).require_direct(compiler);
-  if (linking && !direct) CoarrayObjects(words).require_translated();
+  // With Flang, calls of the module prif look like those of its own lowering.
+  if (linking && !direct && !has_any(words, {"--prif"})) CoarrayObjects(words).require_translated();
   if (linking && direct && optimizes_at_link_time(words) && !compiler.is_flang() &&
       gfortran_generation(compiler.major()) == oldest_gfortran) {
     return link_with_inlined_access(compiler, arguments, words);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "frontend/gfortran/versions.hpp"
@@ -108,16 +109,36 @@ fs::path Compiler::module_folder() const {
   std::error_code ignored;
   fs::path installed = library_folder() / "cafetto/modules" / name();
   if (fs::exists(installed, ignored)) return installed;
+  Arguments files;
+  for (const char* source : module_sources) files.push_back(data_folder() / source);
+  return cached_build("modules", {"-fsyntax-only"}, files);
+}
+
+fs::path Compiler::prif_folder() const {
+  const fs::path sources = data_folder() / "prif";
+  return cached_build("prif", {"-c", "-O2", "-fPIC", "-I" + module_folder().string()},
+                      {sources / "prif_runtime.f90", sources / "prif.f90"});
+}
+
+fs::path Compiler::cached_build(std::string_view what, Arguments arguments,
+                                const Arguments& files) const {
+  // All Fortran beside the files counts, since they may include it.
+  std::set<fs::path> inputs{data_folder() / "cafetto_api.f90"};
+  for (const auto& entry : fs::directory_iterator(fs::path(files[0]).parent_path())) {
+    if (is_any_of(entry.path().extension().string(), {".f90", ".inc"})) inputs.insert(entry);
+  }
   std::string sources;
-  for (const char* source : module_sources) sources += os::read_file(data_folder() / source);
+  for (const fs::path& input : inputs) sources += os::read_file(input);
+  extend(arguments, files);
+  std::error_code ignored;
   std::string tried;
   for (const fs::path& cache : cache_folders()) {
     tried += text(" ", cache.string());
     if (!make_own_folder(cache)) continue;
-    fs::path folder = cache / text("modules-", name(), "-", std::hash<std::string>()(sources));
+    fs::path folder = cache / text(what, "-", name(), "-", std::hash<std::string>()(sources));
     if (fs::exists(folder, ignored)) return folder;
     if (access(cache.c_str(), W_OK) != 0) continue;
-    build_modules(folder);
+    build_in(folder, arguments);
     return folder;
   }
   throw std::runtime_error(text("found no folder of yours for the modules for ", name(),
@@ -126,10 +147,9 @@ fs::path Compiler::module_folder() const {
 
 // In a folder of its own that is then renamed, since a parallel build may be doing the same. It is
 // also the current one, where compilers would find the user's modules of the same names first.
-void Compiler::build_modules(const fs::path& folder) const {
+void Compiler::build_in(const fs::path& folder, const Arguments& arguments) const {
   const TemporaryFolder scratch(folder.parent_path());
-  os::Command build = command({"-fsyntax-only"});
-  for (const char* source : module_sources) build.arguments.push_back(data_folder() / source);
+  os::Command build = command(arguments);
   if (build.program.find('/') != std::string::npos)
     build.program = build.arguments.front() = fs::absolute(build.program);
   const fs::path current = fs::current_path();

@@ -26,9 +26,15 @@ class Compiler {
   // The installation's module files, or else ones built for this compiler in the user's cache.
   [[nodiscard]] std::filesystem::path module_folder() const;
 
+  // Built in that cache too: the module prif, and prif.o with its procedures.
+  [[nodiscard]] std::filesystem::path prif_folder() const;
+
  private:
   void accept(Family family, const std::string& version);
-  void build_modules(const std::filesystem::path& folder) const;
+  // The folder in which the compiler has run with those arguments, and then those files.
+  [[nodiscard]] std::filesystem::path cached_build(std::string_view what, Arguments arguments,
+                                                   const Arguments& files) const;
+  void build_in(const std::filesystem::path& folder, const Arguments& arguments) const;
 
   Arguments words_;
   Family family_ = Family::gfortran;

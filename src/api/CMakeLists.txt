@@ -1,7 +1,7 @@
 # The entry points of libcafetto.
 add_library(cafetto_api_objects OBJECT
-  adapter.cpp addresses.cpp allocatables.cpp allocator_hooks.cpp assignment.cpp cobounds.cpp
-  collectives.cpp data_steps.cpp endings.cpp entry.cpp image_control.cpp images.cpp module_map.cpp
+  adapter.cpp addressed.cpp addresses.cpp allocatables.cpp allocator_hooks.cpp assignment.cpp
+  cobounds.cpp collectives.cpp data_steps.cpp endings.cpp entry.cpp image_control.cpp images.cpp module_map.cpp
   notes.cpp objects.cpp place.cpp prefetching.cpp requests.cpp scalars.cpp serialization.cpp
   startup.cpp statement.cpp step.cpp
   sync_variables.cpp transfers.cpp type_tables.cpp user_reduction.cpp view_cache.cpp views.cpp windows.cpp

@@ -19,6 +19,7 @@ struct CDescriptor {
   std::size_t element_bytes;
   int version;
   std::int8_t ndims;
+  std::array<std::int8_t, 3> compilers_codes;
 
   [[nodiscard]] const Dim* dims() const { return reinterpret_cast<const Dim*>(this + 1); }
 

@@ -300,6 +300,45 @@ void cafetto_observe(int rank, bool writes, size_t bytes, const cafetto_section*
 // Adds to what all images must have alike in this statement's next collective step.
 void cafetto_describe(const char* detail, const void* procedure);
 
+// ==== Statements on addresses
+//
+// For a client that keeps its own records of coarrays, such as the module prif. Images count from 1
+// in the initial team, and an address is one that the image named has.
+
+// Of an image selector. `stat` tells whether that image has failed.
+int64_t cafetto_initial_image(int64_t image, const cafetto_team* team, const int64_t* team_number,
+                              int* stat);
+// Collective over the current team. Returns this image's part, or null if none was allocated.
+void* cafetto_new_coarray(cafetto_coarray* coarray, size_t bytes, int* stat, char* message);
+// Collective too. The team must have synchronized since the last use.
+void cafetto_delete_coarray(cafetto_coarray* coarray);
+uintptr_t cafetto_coarray_address(const cafetto_coarray* coarray, int64_t image, size_t offset);
+
+// A put or a get. With rank 0 it moves one element, and the three arrays may be null.
+void cafetto_move(bool puts, int64_t image, uintptr_t remote, void* local, size_t element_bytes,
+                  int64_t rank, const size_t* extents, const ptrdiff_t* remote_strides,
+                  const ptrdiff_t* local_strides, int* stat, char* message);
+// For cafetto_lock, cafetto_unlock and cafetto_atomic, whose variable is then that image's own.
+void cafetto_select_addresses(cafetto_place* place, int64_t image);
+
+// Events and notifications in 16 bytes that start as zeros.
+void cafetto_signal(bool is_event, int64_t image, uintptr_t counter, int* stat, char* message);
+void cafetto_await_signals(bool is_event, uintptr_t counter, int64_t until_count, int* stat,
+                           char* message);
+int64_t cafetto_count_signals(uintptr_t counter, int* stat);
+
+// Sets right[i] to left[i] combined with right[i].
+typedef void cafetto_in_place_combiner(const void* left, void* right, size_t count, void* context);
+
+// CO_REDUCE.
+void cafetto_reduce_array_by(const cafetto_array* array, cafetto_in_place_combiner* combine,
+                             void* context, const int64_t* result_image, int* stat, char* message);
+void cafetto_reduce_block_by(void* elements, size_t element_bytes, size_t count,
+                             cafetto_in_place_combiner* combine, void* context,
+                             const int64_t* result_image, int* stat, char* message);
+// For Fortran, which cannot ask this of TYPE(*): gives `compilers_codes`, and an element's bytes.
+size_t cafetto_element_type(const cafetto_array* array, int8_t codes[3]);
+
 // ==== What a compiler's run-time library does
 
 // It has written to standard output or error, which must come out before this segment ends.
