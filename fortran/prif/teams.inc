@@ -69,7 +69,7 @@ subroutine prif_get_team(level, team)
   if (present(level)) then
     call require(level >= PRIF_PARENT_TEAM .and. level < 0, "no such level of team")
     if (level == PRIF_INITIAL_TEAM) wanted = cafetto_initial_team
-    if (level == PRIF_PARENT_TEAM) wanted = cafetto_parent_team
+    if (level == PRIF_PARENT_TEAM .and. team_depth > 0) wanted = cafetto_parent_team
   end if
   call define_team(team, cafetto_get_team(wanted))
 end subroutine prif_get_team

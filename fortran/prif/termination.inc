@@ -7,6 +7,8 @@ subroutine finish(is_error, quiet, code, text)
   character(len=*), intent(in), optional :: text
   type(stop_callback), pointer :: callback
   integer(c_int) :: status
+  integer :: unit
+  character(10) :: statement
 
   do while (associated(latest_callback))
     callback => latest_callback
@@ -16,11 +18,10 @@ subroutine finish(is_error, quiet, code, text)
   end do
   status = merge(1, 0, is_error)
   if (present(code)) status = code
-  associate (unit => merge(error_unit, output_unit, is_error), &
-             statement => trim(merge("ERROR STOP", "STOP      ", is_error)))
-    if (present(code) .and. .not. quiet) write (unit, "(a, 1x, i0)") statement, code
-    if (present(text) .and. .not. quiet) write (unit, "(a, 1x, a)") statement, text
-  end associate
+  unit = merge(error_unit, output_unit, is_error)
+  statement = merge("ERROR STOP", "STOP      ", is_error)
+  if (present(code) .and. .not. quiet) write (unit, "(a, 1x, i0)") trim(statement), code
+  if (present(text) .and. .not. quiet) write (unit, "(a, 1x, a)") trim(statement), text
   flush (output_unit)
   flush (error_unit)
   call cafetto_stop(status, c_null_ptr, 0_c_size_t, is_error, quiet)
