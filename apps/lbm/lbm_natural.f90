@@ -54,15 +54,14 @@ contains
   subroutine wrap_around(mesh, old)
     type(grid), intent(in) :: mesh
     integer, intent(in) :: old
-    associate (n => mesh%n, lattice => f(:, :, 1:mesh%n(3), old + 1:old + directions))
-      ! The section counts from 1.
+    associate (n => mesh%n, first => old + 1, last => old + directions)
       if (mesh%periodic(1)) then
-        lattice(1, :, :, :) = lattice(n(1) + 1, :, :, :)
-        lattice(n(1) + 2, :, :, :) = lattice(2, :, :, :)
+        f(0, :, 1:n(3), first:last) = f(n(1), :, 1:n(3), first:last)
+        f(n(1) + 1, :, 1:n(3), first:last) = f(1, :, 1:n(3), first:last)
       end if
       if (mesh%periodic(2)) then
-        lattice(:, 1, :, :) = lattice(:, n(2) + 1, :, :)
-        lattice(:, n(2) + 2, :, :) = lattice(:, 2, :, :)
+        f(:, 0, 1:n(3), first:last) = f(:, n(2), 1:n(3), first:last)
+        f(:, n(2) + 1, 1:n(3), first:last) = f(:, 1, 1:n(3), first:last)
       end if
     end associate
   end subroutine wrap_around
