@@ -19,6 +19,11 @@ if(CAFETTO_ASSERTIONS OR CAFETTO_SANITIZE)
   target_compile_definitions(cafetto_flags INTERFACE CAFETTO_ASSERTIONS _GLIBCXX_ASSERTIONS)
 endif()
 
+if(CAFETTO_SANITIZE STREQUAL "thread")
+  # It does not follow fences. Those order only wake-ups, which tests/memory_order/ models.
+  target_compile_options(cafetto_flags INTERFACE -Wno-tsan)
+endif()
+
 if(CAFETTO_SANITIZE)
   target_compile_options(cafetto_flags INTERFACE
     -fsanitize=${CAFETTO_SANITIZE} -fno-sanitize-recover=all -g1)
