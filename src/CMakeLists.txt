@@ -68,7 +68,7 @@ add_library(cafetto_runtime STATIC
   diagnostics/memcheck.cpp diagnostics/site.cpp diagnostics/start.cpp
   diagnostics/check/access_log.cpp diagnostics/check/checker.cpp diagnostics/check/findings.cpp
   diagnostics/check/history.cpp diagnostics/check/meetings.cpp diagnostics/check/races.cpp
-  diagnostics/check/polling.cpp diagnostics/check/sync_points.cpp
+  diagnostics/check/footprint.cpp diagnostics/check/polling.cpp diagnostics/check/sync_points.cpp
   diagnostics/profile/profile.cpp diagnostics/profile/profile_file.cpp
   diagnostics/profile/profiler.cpp)
 target_link_libraries(cafetto_runtime PUBLIC cafetto_launch)
@@ -82,12 +82,11 @@ cafetto_compile_by_layer(cafetto_runtime)
 set_source_files_properties(network/messaging.cpp core/coordination/segment.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# GCC ships libbacktrace among its own files.
-find_library(CAFETTO_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
-find_file(CAFETTO_BACKTRACE_HEADER backtrace.h HINTS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
-if(CAFETTO_BACKTRACE_LIBRARY AND CAFETTO_BACKTRACE_HEADER)
-  target_compile_definitions(cafetto_runtime PRIVATE
-    "CAFETTO_BACKTRACE_HEADER=\"${CAFETTO_BACKTRACE_HEADER}\"")
+# Debian's GCC ships libbacktrace by itself, and others only inside libgfortran's archive.
+find_library(CAFETTO_BACKTRACE_LIBRARY NAMES libbacktrace.a libgfortran.a
+  HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
+if(CAFETTO_BACKTRACE_LIBRARY)
+  target_compile_definitions(cafetto_runtime PRIVATE CAFETTO_HAS_BACKTRACE)
   target_link_libraries(cafetto_runtime PRIVATE "${CAFETTO_BACKTRACE_LIBRARY}")
   target_link_options(cafetto_runtime INTERFACE LINKER:--wrap=dl_iterate_phdr)
   set(CAFETTO_SOURCE_LINES "yes, with -g" PARENT_SCOPE)

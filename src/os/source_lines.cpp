@@ -1,7 +1,6 @@
 #include "os/source_lines.hpp"
 
-#ifdef CAFETTO_BACKTRACE_HEADER
-#include CAFETTO_BACKTRACE_HEADER
+#ifdef CAFETTO_HAS_BACKTRACE
 
 #include <dlfcn.h>
 #include <link.h>
@@ -14,6 +13,17 @@
 #include "os/process.hpp"
 #include "support/compiler_libraries.hpp"
 #include "support/text.hpp"
+
+// Of libbacktrace, whose header most installations of GCC leave out.
+extern "C" {
+struct backtrace_state;
+using OnFrame = int(void* data, std::uintptr_t pc, const char* file, int line,
+                    const char* function);
+using OnError = void(void* data, const char* message, int error);
+backtrace_state* backtrace_create_state(const char* program, int threaded, OnError*, void* data);
+int backtrace_full(backtrace_state* state, int skip, OnFrame*, OnError*, void* data);
+int backtrace_pcinfo(backtrace_state* state, std::uintptr_t pc, OnFrame*, OnError*, void* data);
+}
 
 namespace cafetto::os {
 namespace {

@@ -19,19 +19,16 @@ int between(int lowest, int highest) {
   return *rc::gen::resize(100, rc::gen::inRange(lowest, highest + 1));
 }
 
-// Two dimensions of either sign, somewhere near the end of a page.
+// Three dimensions of either sign, near the ends of pages. Some are long enough for footprints.
 core::Section any_section(ByteSet& bytes) {
-  const std::uintptr_t base = 3 * page_bytes + static_cast<std::uintptr_t>(between(-100, 100));
+  const std::uintptr_t base = 5 * page_bytes + static_cast<std::uintptr_t>(between(-100, 100));
   const int size = between(1, 9);
   core::Section section(pointer_to(base), {.bytes = static_cast<std::size_t>(size)});
   section.add(between(0, 9), std::ptrdiff_t{size} * between(-2, 2));
   section.add(between(1, 3), between(-90, 90));
-  const auto [inner, outer] = std::pair(section.dims[0], section.dims[1]);
-  for (std::ptrdiff_t i = 0; i < inner.extent * outer.extent * size; ++i) {
-    const std::ptrdiff_t element = i / size;
-    bytes.insert(base + inner.offset(element % inner.extent) +
-                 outer.offset(element / inner.extent) + i % size);
-  }
+  section.add(between(1, 3), between(-1, 1) * std::ptrdiff_t{page_bytes} + between(-20, 20));
+  for (std::size_t i = 0; i < section.bytes(); ++i)
+    bytes.insert(address_of(section.element(i / size)) + i % size);
   return section;
 }
 
@@ -51,7 +48,7 @@ bool races_with(const PastAccess& earlier, const PastAccess& later) {
 TEST_CASE("the history finds the races, and the bytes, that comparing all pairs finds") {
   AccessLog log(nullptr);
   CHECK(rc::check([&] {
-    History history;
+    History history(0, static_cast<std::size_t>(between(1, 6)));
     std::vector<Clock> clocks{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     std::vector<PastAccess> past;
     for (int step = 0; step < 20; ++step) {
@@ -64,8 +61,14 @@ TEST_CASE("the history finds the races, and the bytes, that comparing all pairs 
       PastAccess access{{rank, static_cast<Use>(between(0, 3)), Site(between(1, 2))}, clocks[rank]};
       log.add({&log, access.party.use, own_memory}, any_section(access.bytes));
       Races found;
-      log.drain([&](const Accessor&, std::uint64_t page, const PageBits& bits) {
-        history.add(access.party, access.clock, PagePart::of(page, bits), found);
+      const auto add = [&](const Accessor&, std::uint64_t page, const PageBits& bits) {
+        std::array one{PageAccess{access.party, PagePart::of(page, bits)}};
+        if (!one[0].part.words.empty()) history.add(one, access.clock, found);
+      };
+      log.drain(add, [&](const Accessor& accessor, const Footprint& whole) {
+        if (rank == 0) return history.add_owners(access.party, whole, access.clock, found);
+        for (std::uint64_t page = whole.first_page(); page <= whole.last_page(); ++page)
+          add(accessor, page, whole.bits_in(page));
       });
 
       std::map<Party, ByteSet> expected;
@@ -79,9 +82,9 @@ TEST_CASE("the history finds the races, and the bytes, that comparing all pairs 
       RC_ASSERT(found.size() == expected.size());
       for (const auto& [party, bytes] : expected) {
         const Overlap& overlap = found.at({party, access.party});
-        RC_ASSERT(overlap.bytes == bytes.size());
-        RC_ASSERT(overlap.lowest == *bytes.begin());
-        RC_ASSERT(overlap.highest == *bytes.rbegin());
+        RC_ASSERT(overlap.bytes() == bytes.size());
+        RC_ASSERT(overlap.lowest() == *bytes.begin());
+        RC_ASSERT(overlap.highest() == *bytes.rbegin());
       }
       past.push_back(access);
     }
@@ -89,16 +92,18 @@ TEST_CASE("the history finds the races, and the bytes, that comparing all pairs 
 }
 
 TEST_CASE("the history does not grow with the number of steps") {
-  History history;
+  History history(0);
   Races races;
   for (std::int64_t step = 1; step <= 1000; ++step) {
     PageBits bits{};
     bits[static_cast<std::size_t>(step % 3)] = 0xFF;
-    history.add({static_cast<int>(step % 2), Use::write, Site{1}}, Clock{step, step},
-                PagePart::of(7, bits), races);
+    std::array one{
+        PageAccess{{static_cast<int>(step % 2), Use::write, Site{1}}, PagePart::of(7, bits)}};
+    history.add(one, Clock{step, step}, races);
+    history.add_owners({0, Use::read, Site{2}}, {0, 99999, {}}, Clock{step, step}, races);
   }
   CHECK(races.empty());
-  CHECK(history.mark_count() == 6);
+  CHECK(history.size() == 7);
 }
 
 }  // namespace history_test

@@ -9,19 +9,6 @@ namespace {
 constexpr std::size_t most_entries = (std::size_t{1} << LogTable::index_bits) / 4;
 constexpr unsigned owner_shift = 43;
 
-void set_bits(std::uint64_t* words, std::size_t first, std::size_t count) {
-  const std::size_t last = first + count - 1;
-  const std::uint64_t from_first = ~std::uint64_t{0} << first % 64;
-  const std::uint64_t to_last = ~std::uint64_t{0} >> (63 - last % 64);
-  if (first / 64 == last / 64) {
-    words[first / 64] |= from_first & to_last;
-    return;
-  }
-  words[first / 64] |= from_first;
-  std::fill(words + first / 64 + 1, words + last / 64, ~std::uint64_t{0});
-  words[last / 64] |= to_last;
-}
-
 std::uint64_t origin_of(const void* instruction, core::Use use) {
   return address_of(instruction) * 4 + static_cast<std::uint64_t>(use);
 }
@@ -110,12 +97,16 @@ bool AccessLog::try_to_add(const void* instruction, core::Use use, AddressRange 
   return true;
 }
 
-void AccessLog::add(const Accessor& accessor, AddressRange bytes) {
-  Writer(*this, accessor).add(bytes.start, bytes.size);
-}
-
 void AccessLog::add(const Accessor& accessor, const core::Section& section) {
   if (section.bytes() == 0) return;
+  if (const auto footprint = Footprint::of(section)) {
+    std::unique_lock lock(mutex_);
+    footprints_.emplace_back(accessor, *footprint);
+    const bool is_full = footprints_.size() >= most_entries;
+    lock.unlock();
+    if (is_full) when_full_();
+    return;
+  }
   std::size_t run = section.type.bytes;
   const core::Dim* dim = section.begin();
   for (; dim != section.end() && dim->offsets == nullptr; ++dim) {
@@ -125,8 +116,10 @@ void AccessLog::add(const Accessor& accessor, const core::Section& section) {
   Writer(*this, accessor).add(address_of(section.base), run, dim, section.end());
 }
 
-void AccessLog::drain(const Visit& visit) {
+void AccessLog::drain(const Visit& visit, const VisitWhole& visit_whole) {
   const std::scoped_lock lock(mutex_);
+  for (const auto& [accessor, footprint] : footprints_) visit_whole(accessor, footprint);
+  footprints_.clear();
   for (LogTable::Slot* used : used_) {
     LogTable::Slot& slot = *used;
     const std::uint64_t origin = slot.origin.load(std::memory_order_relaxed);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/job/observer.hpp"
+#include "diagnostics/check/footprint.hpp"
 #include "diagnostics/check/log_table.hpp"
 
 namespace cafetto::diagnostics {
@@ -26,14 +27,14 @@ class AccessLog {
   explicit AccessLog(void (*when_full)());
 
   // Only from the log's own thread.
-  void add(const Accessor& accessor, AddressRange bytes);
   void add(const Accessor& accessor, const core::Section& section);
   // The quick way for own memory, if the log has an entry for its one page.
   bool try_to_add(const void* instruction, core::Use use, AddressRange bytes);
 
   // From any thread. What the own thread adds the quick way meanwhile may be lost.
   using Visit = std::function<void(const Accessor&, std::uint64_t page, const PageBits&)>;
-  void drain(const Visit& visit);
+  using VisitWhole = std::function<void(const Accessor&, const Footprint&)>;
+  void drain(const Visit& visit, const VisitWhole& visit_whole);
 
  private:
   class Writer;
@@ -43,6 +44,7 @@ class AccessLog {
   std::unique_ptr<LogTable> table_;
   std::vector<PageBits> pages_;  // never reallocated, since the table points into it
   std::vector<LogTable::Slot*> used_;
+  std::vector<std::pair<Accessor, Footprint>> footprints_;
 };
 
 }  // namespace cafetto::diagnostics

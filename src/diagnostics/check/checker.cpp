@@ -259,8 +259,7 @@ AccessLog& Checker::own_log() {
 }
 
 // Code that the runtime calls, such as an accessor, works on behalf of a statement.
-template <class Bytes>
-void log_own_access(const Bytes& bytes, bool writes, const void* instruction) {
+void log_own_access(const core::Section& bytes, bool writes, const void* instruction) {
   if (checker == nullptr || thread.depth != 0 || thread.is_checking || node::here.forked ||
       os::on_background_thread())
     return;
@@ -285,7 +284,7 @@ void note_access(AddressRange bytes, bool writes, const void* instruction) {
   const core::Use use = writes ? core::Use::write : core::Use::read;
   if (thread.log == nullptr || thread.depth != 0 ||
       !thread.log->try_to_add(instruction, use, bytes))
-    log_own_access(bytes, writes, instruction);
+    log_own_access({pointer_to(bytes.start), {.bytes = bytes.size}}, writes, instruction);
 }
 
 void note_access(const core::Section& section, bool writes, const void* instruction) {

@@ -6,12 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "diagnostics/check/page_bits.hpp"
+
 namespace cafetto::diagnostics {
-
-constexpr std::size_t page_bytes = 4096;
-
-// One bit for each byte of a page.
-using PageBits = std::array<std::uint64_t, page_bytes / 64>;
 
 // A hash table with linear probing. Without the lock, only an entry's first slot is looked at.
 struct LogTable {

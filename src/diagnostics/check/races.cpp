@@ -17,7 +17,7 @@ using core::job;
 
 struct Owner {
   std::mutex mutex;
-  History history;
+  History history{job.rank};
   std::set<std::pair<Site, Site>> reported;
   std::map<std::size_t, std::size_t> coarray_sizes;  // by offset
 };
@@ -53,18 +53,18 @@ std::uintptr_t coarray_start(std::uintptr_t address) {
 }
 
 std::string bytes_text(const Overlap& overlap) {
-  if (overlap.lowest >= first_association_address)
+  if (overlap.lowest() >= first_association_address)
     return text("the allocation or association of a component on image ", job.rank + 1);
-  const std::uintptr_t start = coarray_start(overlap.lowest);
-  const std::string count = text(overlap.bytes, overlap.bytes == 1 ? " byte" : " bytes");
+  const std::uintptr_t start = coarray_start(overlap.lowest());
+  const std::string count = text(overlap.bytes(), overlap.bytes() == 1 ? " byte" : " bytes");
   if (start == 0) {
-    const char* others = core::is_static_copy(overlap.lowest)
+    const char* others = core::is_static_copy(overlap.lowest())
                              ? ", a pointer's target or a saved coarray"
                              : " or a pointer's target";
     return text(count, " of a component", others, " on image ", job.rank + 1);
   }
   return text(count, " of a coarray on image ", job.rank + 1, ", from offset ",
-              overlap.lowest - start, " to ", overlap.highest - start);
+              overlap.lowest() - start, " to ", overlap.highest() - start);
 }
 
 // The caller holds the owner's mutex.
@@ -105,7 +105,7 @@ void check_at_owner(int caller, Reader& arguments, Buffer& results) {
   const ClockView clock = read_clock(arguments);
   require_in_message(std::cmp_equal(clock.size(), job.size), "its clock is not of this job");
   const std::scoped_lock lock(owner().mutex);
-  Races races;
+  std::vector<PageAccess> accesses;
   while (!arguments.at_end()) {
     const auto entry = arguments.read<EntryHeader>();
     const auto words = arguments.read_array<std::uint64_t>(entry.word_count);
@@ -114,32 +114,61 @@ void check_at_owner(int caller, Reader& arguments, Buffer& results) {
                        "it describes no access of its sender");
     // Static data has two addresses.
     const std::uint64_t page = core::shared_address(job.rank, entry.page * page_bytes) / page_bytes;
-    owner().history.add(entry.party, clock, {page, entry.first_word, words}, races);
+    accesses.push_back({entry.party, {page, entry.first_word, words}});
   }
+  Races races;
+  owner().history.add(accesses, clock, races);
   for (const Finding& finding : new_findings(races)) finding.write_to(results);
+}
+
+std::vector<Finding> check_own_loops(std::span<std::pair<Party, Footprint>> loops,
+                                     ClockView clock) {
+  const std::scoped_lock lock(owner().mutex);
+  Races races;
+  for (auto& [party, footprint] : loops) {
+    footprint.start = core::shared_address(job.rank, footprint.start);
+    owner().history.add_owners(party, footprint, clock, races);
+  }
+  return new_findings(races);
+}
+
+// Callers take turns.
+Party party_of(const Accessor& accessor) {
+  static auto* const sites = new std::unordered_map<const void*, Site>;
+  const auto [site, is_new] = sites->try_emplace(accessor.instruction);
+  if (is_new) site->second = site_of(accessor.instruction);
+  return {job.rank, accessor.use, site->second};
+}
+
+int owner_of(const Accessor& accessor, std::uint64_t page) {
+  return accessor.owner == own_memory ? owner_of(page * page_bytes) : accessor.owner;
 }
 
 }  // namespace
 
 void check_accesses(std::span<AccessLog* const> logs, ClockView clock) {
-  static auto* const sites = new std::unordered_map<const void*, Site>;  // callers take turns
   std::map<int, core::RemoteCall> calls;
   const auto add = [&](const Accessor& accessor, std::uint64_t page, const PageBits& bits) {
-    const auto [site, is_new_site] = sites->try_emplace(accessor.instruction);
-    if (is_new_site) site->second = site_of(accessor.instruction);
-    const auto [call, is_first] = calls.try_emplace(
-        accessor.owner == own_memory ? owner_of(page * page_bytes) : accessor.owner,
-        check_at_owner);
+    const PagePart part = PagePart::of(page, bits);
+    if (part.words.empty()) return;
+    const auto [call, is_first] = calls.try_emplace(owner_of(accessor, page), check_at_owner);
     Buffer& message = call->second.arguments();
     if (is_first) write_clock(message, clock);
-    const PagePart part = PagePart::of(page, bits);
-    message.write(EntryHeader{{job.rank, accessor.use, site->second},
-                              page,
-                              static_cast<std::uint32_t>(part.first_word),
+    message.write(EntryHeader{party_of(accessor), page, static_cast<std::uint32_t>(part.first_word),
                               static_cast<std::uint32_t>(part.words.size())});
     message.write_bytes(part.words.data(), part.words.size_bytes());
   };
-  for (AccessLog* log : logs) log->drain(add);
+  std::vector<std::pair<Party, Footprint>> own_loops;
+  const auto add_whole = [&](const Accessor& accessor, const Footprint& footprint) {
+    if (owner_of(accessor, footprint.first_page()) == job.rank) {
+      own_loops.emplace_back(party_of(accessor), footprint);
+      return;
+    }
+    for (std::uint64_t page = footprint.first_page(); page <= footprint.last_page(); ++page)
+      add(accessor, page, footprint.bits_in(page));
+  };
+  for (AccessLog* log : logs) log->drain(add, add_whole);
+  for (const Finding& finding : check_own_loops(own_loops, clock)) report(finding);
   for (auto& [rank, call] : calls) {
     for (Reader results = call_unless_gone(call, rank); !results.at_end();) {
       report(Finding::read_from(results));
