@@ -11,7 +11,7 @@ namespace {
 
 bool is_checked() { return core::observer != nullptr && core::observer->wants_addresses; }
 
-// Order means nothing to the checker, and dimensions that continue each other become one.
+// Order means nothing to the checker, so strides become positive.
 core::Section read_noted_section(std::span<const Int>& words) {
   const auto take = [&] { return std::exchange(words, words.subspan(1))[0]; };
   const auto bytes = static_cast<std::size_t>(take());
@@ -25,8 +25,6 @@ core::Section read_noted_section(std::span<const Int>& words) {
     section.base += std::min<Int>(distance, 0);
     section.add(extent, std::abs(distance) / (extent - 1));
   }
-  std::ranges::sort(std::span(section.dims.data(), static_cast<std::size_t>(section.ndims)), {},
-                    &core::Dim::stride);
   return section;
 }
 
@@ -50,16 +48,17 @@ CAFETTO_EXPORT void cafetto_note_element(const void* element, std::size_t bytes,
 
 CAFETTO_EXPORT void cafetto_note_ranges(const Int* words, std::size_t count) {
   if (!is_checked()) return;
+  std::size_t place = 0;
   for (std::span rest(words, count); !rest.empty();) {
     const bool writes = std::exchange(rest, rest.subspan(1))[0] != 0;
-    diagnostics::note_access(read_noted_section(rest), writes, __builtin_return_address(0));
+    diagnostics::note_range(read_noted_section(rest), writes, __builtin_return_address(0), place++);
   }
 }
 
 CAFETTO_EXPORT void cafetto_note_association(std::uintptr_t structure, Int position, Int height) {
   if (!is_checked()) return;
   diagnostics::note_access(
-      association_of(core::shared_address(job.rank, structure), position, height), true,
+      association_of(core::shared_address(job.rank, structure), position, height).span(), true,
       __builtin_return_address(0));
 }
 

@@ -9,7 +9,6 @@
 #include "core/lifecycle/start.hpp"
 #include "core/lifecycle/termination.hpp"
 #include "node/mailbox.hpp"
-#include "os/signals.hpp"
 #include "support/export.hpp"
 #include "threaded_job.hpp"
 
@@ -32,7 +31,7 @@ CAFETTO_EXPORT bool run_image(const ThreadedJob& job, int index) {
   for (const int other : placement.indices)
     placement.coarray_bases.push_back(job.node.coarray_region(other).start);
   core::start_core(placement);
-  node::start_service(core::run_requested_procedure, nullptr);
+  node::start_service(core::run_requested_procedure, [] { return false; });
   omits_acquire = job.omits_acquire;
   if (!play(job.protocol)) return false;
   core::end_program();
@@ -68,8 +67,5 @@ bool futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
   syscall(SYS_futex, &word, FUTEX_WAIT, expected, nullptr, nullptr, 0);
   return true;
 }
-
-// Images serve requests while they wait.
-void start_background_thread(std::function<void()> /*body*/) {}  // NOLINT(performance-*)
 
 }  // namespace cafetto::os

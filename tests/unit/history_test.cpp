@@ -19,16 +19,14 @@ int between(int lowest, int highest) {
   return *rc::gen::resize(100, rc::gen::inRange(lowest, highest + 1));
 }
 
-// Three dimensions of either sign, near the ends of pages. Some are long enough for footprints.
-core::Section any_section(ByteSet& bytes) {
-  const std::uintptr_t base = 5 * page_bytes + static_cast<std::uintptr_t>(between(-100, 100));
+// Three dimensions of either sign, near the ends of pages.
+core::Section any_section() {
+  const std::uintptr_t base = 9 * page_bytes + static_cast<std::uintptr_t>(between(-100, 100));
   const int size = between(1, 9);
   core::Section section(pointer_to(base), {.bytes = static_cast<std::size_t>(size)});
   section.add(between(0, 9), std::ptrdiff_t{size} * between(-2, 2));
   section.add(between(1, 3), between(-90, 90));
   section.add(between(1, 3), between(-1, 1) * std::ptrdiff_t{page_bytes} + between(-20, 20));
-  for (std::size_t i = 0; i < section.bytes(); ++i)
-    bytes.insert(address_of(section.element(i / size)) + i % size);
   return section;
 }
 
@@ -37,6 +35,22 @@ struct PastAccess {
   Clock clock;
   ByteSet bytes;
 };
+
+// Mostly at equal distances.
+void log_any_sections(AccessLog& log, PastAccess& access) {
+  core::Section section = any_section();
+  const std::size_t size = section.type.bytes;
+  const bool is_range = between(0, 1) == 0 && section.bytes() != 0;
+  const int step = between(-1, 1) * between(0, 1500);
+  for (int count = between(1, 4); count > 0; --count) {
+    for (std::size_t i = 0; i < section.bytes(); ++i)
+      access.bytes.insert(address_of(section.element(i / size)) + i % size);
+    is_range ? log.add_range(&log, 0, access.party.use, section)
+             : log.add({&log, access.party.use, own_memory}, section);
+    section.base += step + between(0, 3) / 3;
+    section.dims[1].extent += between(0, 5) / 5;
+  }
+}
 
 bool races_with(const PastAccess& earlier, const PastAccess& later) {
   const auto rank = static_cast<std::size_t>(earlier.party.rank);
@@ -51,7 +65,7 @@ TEST_CASE("the history finds the races, and the bytes, that comparing all pairs 
     History history(0, static_cast<std::size_t>(between(1, 6)));
     std::vector<Clock> clocks{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     std::vector<PastAccess> past;
-    for (int step = 0; step < 20; ++step) {
+    for (int step = 0; step < 12; ++step) {
       const int rank = between(0, 2);
       const int other = between(0, 2);
       if (between(0, 1) == 0) {
@@ -59,16 +73,15 @@ TEST_CASE("the history finds the races, and the bytes, that comparing all pairs 
         ++clocks[other][other];
       }
       PastAccess access{{rank, static_cast<Use>(between(0, 3)), Site(between(1, 2))}, clocks[rank]};
-      log.add({&log, access.party.use, own_memory}, any_section(access.bytes));
+      log_any_sections(log, access);
       Races found;
       const auto add = [&](const Accessor&, std::uint64_t page, const PageBits& bits) {
         std::array one{PageAccess{access.party, PagePart::of(page, bits)}};
-        if (!one[0].part.words.empty()) history.add(one, access.clock, found);
+        history.add(one, access.clock, found);
       };
       log.drain(add, [&](const Accessor& accessor, const Footprint& whole) {
         if (rank == 0) return history.add_owners(access.party, whole, access.clock, found);
-        for (std::uint64_t page = whole.first_page(); page <= whole.last_page(); ++page)
-          add(accessor, page, whole.bits_in(page));
+        whole.for_each_page(std::bind_front(add, accessor));
       });
 
       std::map<Party, ByteSet> expected;

@@ -8,9 +8,14 @@ namespace {
 
 constexpr std::size_t most_entries = (std::size_t{1} << LogTable::index_bits) / 4;
 constexpr unsigned owner_shift = 43;
+constexpr std::size_t least_footprint_bytes = 1024;  // smaller sections share their pages' bits
 
 std::uint64_t origin_of(const void* instruction, core::Use use) {
   return address_of(instruction) * 4 + static_cast<std::uint64_t>(use);
+}
+
+Accessor accessor_of(std::uint64_t origin, int owner) {
+  return {pointer_to(origin / 4), static_cast<core::Use>(origin % 4), owner};
 }
 
 }  // namespace
@@ -99,7 +104,8 @@ bool AccessLog::try_to_add(const void* instruction, core::Use use, AddressRange 
 
 void AccessLog::add(const Accessor& accessor, const core::Section& section) {
   if (section.bytes() == 0) return;
-  if (const auto footprint = Footprint::of(section)) {
+  if (const auto footprint =
+          section.bytes() >= least_footprint_bytes ? Footprint::of(section) : std::nullopt) {
     std::unique_lock lock(mutex_);
     footprints_.emplace_back(accessor, *footprint);
     const bool is_full = footprints_.size() >= most_entries;
@@ -116,16 +122,41 @@ void AccessLog::add(const Accessor& accessor, const core::Section& section) {
   Writer(*this, accessor).add(address_of(section.base), run, dim, section.end());
 }
 
+static_assert(Progression::most_dims < std::tuple_size_v<decltype(Footprint::repeats)>);
+
+void AccessLog::add_range(const void* instruction, std::size_t place, core::Use use,
+                          const core::Section& section) {
+  if (section.ndims > Progression::most_dims) return add({instruction, use, own_memory}, section);
+  const std::uint64_t origin = origin_of(instruction, use);
+  OpenRange& range = ranges_[((origin * 0x9E3779B97F4A7C15 >> (64 - range_index_bits)) + place) %
+                             (std::size_t{1} << range_index_bits)];
+  if (range.origin.load(std::memory_order_relaxed) == origin &&
+      range.progression.try_to_extend(section))
+    return;
+  std::unique_lock lock(mutex_);
+  const std::uint64_t ended = range.origin.load(std::memory_order_relaxed);
+  range.origin.store(origin, std::memory_order_relaxed);
+  const Progression last = std::exchange(range.progression, Progression(section));
+  if (ended == 0) return open_.push_back(&range);
+  lock.unlock();
+  add(accessor_of(ended, own_memory), last.whole());
+}
+
 void AccessLog::drain(const Visit& visit, const VisitWhole& visit_whole) {
   const std::scoped_lock lock(mutex_);
   for (const auto& [accessor, footprint] : footprints_) visit_whole(accessor, footprint);
   footprints_.clear();
+  for (OpenRange* range : open_) {
+    const std::uint64_t origin = range->origin.exchange(0, std::memory_order_relaxed);
+    if (const auto footprint = Footprint::of(range->progression.whole()))  // it always has one
+      visit_whole(accessor_of(origin, own_memory), *footprint);
+  }
+  open_.clear();
   for (LogTable::Slot* used : used_) {
     LogTable::Slot& slot = *used;
     const std::uint64_t origin = slot.origin.load(std::memory_order_relaxed);
     slot.origin.store(0, std::memory_order_relaxed);
-    visit({pointer_to(origin / 4), static_cast<core::Use>(origin % 4),
-           static_cast<int>(slot.page >> owner_shift) - 1},
+    visit(accessor_of(origin, static_cast<int>(slot.page >> owner_shift) - 1),
           slot.page % (std::uint64_t{1} << owner_shift),
           *reinterpret_cast<const PageBits*>(slot.bits));
   }

@@ -10,6 +10,7 @@
 #include "core/job/observer.hpp"
 #include "diagnostics/check/footprint.hpp"
 #include "diagnostics/check/log_table.hpp"
+#include "diagnostics/check/progression.hpp"
 
 namespace cafetto::diagnostics {
 
@@ -28,10 +29,14 @@ class AccessLog {
 
   // Only from the log's own thread.
   void add(const Accessor& accessor, const core::Section& section);
+  // For a loop's range of own memory, which is not empty and has no vector subscript. `place` tells
+  // those of one instruction apart.
+  void add_range(const void* instruction, std::size_t place, core::Use use,
+                 const core::Section& section);
   // The quick way for own memory, if the log has an entry for its one page.
   bool try_to_add(const void* instruction, core::Use use, AddressRange bytes);
 
-  // From any thread. What the own thread adds the quick way meanwhile may be lost.
+  // From any thread. What the own thread adds without the lock meanwhile may be lost.
   using Visit = std::function<void(const Accessor&, std::uint64_t page, const PageBits&)>;
   using VisitWhole = std::function<void(const Accessor&, const Footprint&)>;
   void drain(const Visit& visit, const VisitWhole& visit_whole);
@@ -39,12 +44,20 @@ class AccessLog {
  private:
   class Writer;
 
+  struct OpenRange {
+    std::atomic<std::uint64_t> origin;  // as in a LogTable
+    Progression progression;
+  };
+  static constexpr unsigned range_index_bits = 12;
+
   void (*when_full_)();
   std::mutex mutex_;
   std::unique_ptr<LogTable> table_;
   std::vector<PageBits> pages_;  // never reallocated, since the table points into it
   std::vector<LogTable::Slot*> used_;
   std::vector<std::pair<Accessor, Footprint>> footprints_;
+  std::vector<OpenRange> ranges_{std::size_t{1} << range_index_bits};
+  std::vector<OpenRange*> open_;
 };
 
 }  // namespace cafetto::diagnostics

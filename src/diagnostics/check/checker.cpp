@@ -258,13 +258,17 @@ AccessLog& Checker::own_log() {
   return *logs_.emplace_back(thread.log);
 }
 
-// Code that the runtime calls, such as an accessor, works on behalf of a statement.
-void log_own_access(const core::Section& bytes, bool writes, const void* instruction) {
-  if (checker == nullptr || thread.depth != 0 || thread.is_checking || node::here.forked ||
-      os::on_background_thread())
-    return;
-  checker->own_log().add({instruction, writes ? core::Use::write : core::Use::read, own_memory},
-                         bytes);
+// Null in code that the runtime calls, such as an accessor, which works on behalf of a statement.
+AccessLog* log_for_own_access() {
+  if (thread.depth != 0 || thread.is_checking || node::here.forked) return nullptr;
+  if (thread.log != nullptr) return thread.log;
+  return checker == nullptr || os::on_background_thread() ? nullptr : &checker->own_log();
+}
+
+[[gnu::noinline]] void note_access_slowly(AddressRange bytes, core::Use use,
+                                          const void* instruction) {
+  if (AccessLog* log = log_for_own_access())
+    log->add({instruction, use, own_memory}, {pointer_to(bytes.start), {.bytes = bytes.size}});
 }
 
 }  // namespace
@@ -284,13 +288,15 @@ void note_access(AddressRange bytes, bool writes, const void* instruction) {
   const core::Use use = writes ? core::Use::write : core::Use::read;
   if (thread.log == nullptr || thread.depth != 0 ||
       !thread.log->try_to_add(instruction, use, bytes))
-    log_own_access({pointer_to(bytes.start), {.bytes = bytes.size}}, writes, instruction);
+    note_access_slowly(bytes, use, instruction);
 }
 
-void note_access(const core::Section& section, bool writes, const void* instruction) {
-  if (section.is_packed())
-    return note_access({address_of(section.base), section.bytes()}, writes, instruction);
-  log_own_access(section, writes, instruction);
+void note_range(const core::Section& section, bool writes, const void* instruction,
+                std::size_t place) {
+  if (section.ndims == 0 || section.type.bytes == 0)
+    return note_access({address_of(section.base), section.type.bytes}, writes, instruction);
+  if (AccessLog* log = log_for_own_access())
+    log->add_range(instruction, place, writes ? core::Use::write : core::Use::read, section);
 }
 
 }  // namespace cafetto::diagnostics

@@ -15,7 +15,9 @@ core::Observer* make_checker();
 // The program's own loads or stores, also those in the memory of another image on this machine.
 // `instruction` stands for their place in the program.
 void note_access(AddressRange bytes, bool writes, const void* instruction);
-void note_access(const core::Section& section, bool writes, const void* instruction);
+// The section has no empty dimension. `place` numbers those that one instruction reports.
+void note_range(const core::Section& section, bool writes, const void* instruction,
+                std::size_t place);
 
 // The allocation or association of a component counts as a byte above all real addresses.
 constexpr std::uintptr_t first_association_address = std::uintptr_t{1} << 54U;

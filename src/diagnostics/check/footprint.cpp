@@ -5,10 +5,6 @@
 namespace cafetto::diagnostics {
 
 std::optional<Footprint> Footprint::of(const core::Section& section) {
-  constexpr std::size_t most_pages_for_a_byte = 2;
-  const AddressRange span = section.span();
-  if (span.size < page_bytes || span.size / page_bytes > most_pages_for_a_byte * section.bytes())
-    return {};
   std::array<Repeat, core::max_dims> all;
   std::size_t rank = 0;
   for (const core::Dim& dim : section) {
@@ -17,7 +13,7 @@ std::optional<Footprint> Footprint::of(const core::Section& section) {
                    static_cast<std::size_t>(std::abs(dim.stride))};
   }
   std::ranges::sort(std::span(all).first(rank), {}, &Repeat::stride);
-  Footprint footprint{span.start, section.type.bytes, {}};
+  Footprint footprint{section.span().start, section.type.bytes, {}};
   std::size_t used = 0;
   for (const Repeat& repeat : std::span(all).first(rank)) {
     if (used == 0 && repeat.stride <= footprint.run) {
@@ -43,6 +39,25 @@ std::size_t Footprint::reach(std::size_t depth) const {
   return bytes;
 }
 
+std::size_t Footprint::copies_below(std::uintptr_t low, std::uintptr_t base,
+                                    std::size_t depth) const {
+  const auto [count, stride] = repeats[depth - 1];
+  const std::uintptr_t first_end = base + reach(depth - 1);
+  if (first_end > low) return 0;
+  return count == 1 ? 1 : (low - first_end) / stride + 1;
+}
+
+std::uintptr_t Footprint::first_byte_from(std::uintptr_t low, std::uintptr_t base,
+                                          std::size_t depth) const {
+  if (depth == 0) return std::max(base, low);
+  const auto [count, stride] = repeats[depth - 1];
+  std::uintptr_t first = UINTPTR_MAX;
+  for (std::size_t index = copies_below(low, base, depth);
+       index < count && base + index * stride < first; ++index)
+    first = std::min(first, first_byte_from(low, base + index * stride, depth - 1));
+  return first;
+}
+
 void Footprint::fill(PageBits& bits, std::uintptr_t low, std::uintptr_t base,
                      std::size_t depth) const {
   const std::uintptr_t high = low + page_bytes;
@@ -53,9 +68,8 @@ void Footprint::fill(PageBits& bits, std::uintptr_t low, std::uintptr_t base,
     return;
   }
   const auto [count, stride] = repeats[depth - 1];
-  const std::uintptr_t first_end = base + reach(depth - 1);
-  std::size_t index = count == 1 || first_end > low ? 0 : (low - first_end) / stride + 1;
-  for (; index < count && base + index * stride < high; ++index)
+  for (std::size_t index = copies_below(low, base, depth);
+       index < count && base + index * stride < high; ++index)
     fill(bits, low, base + index * stride, depth - 1);
 }
 

@@ -1,4 +1,4 @@
-// The bytes of a large section, in a form whose size does not depend on theirs.
+// The bytes of a section, in a form whose size does not depend on theirs.
 #pragma once
 
 #include <compare>
@@ -16,7 +16,7 @@ struct Footprint {
     auto operator<=>(const Repeat&) const = default;
   };
 
-  // Nothing if the section is irregular, or so small or sparse that its pages' bits are cheaper.
+  // Nothing if it has vector subscripts or too many dimensions. It must not be empty.
   static std::optional<Footprint> of(const core::Section& section);
 
   [[nodiscard]] std::uint64_t first_page() const { return start / page_bytes; }
@@ -25,6 +25,16 @@ struct Footprint {
   }
   [[nodiscard]] PageBits bits_in(std::uint64_t page) const;
 
+  // Calls `visit(page, bits)` for each page with some of the bytes.
+  template <class Visit>
+  void for_each_page(Visit visit) const {
+    for (std::uintptr_t byte = start; byte != UINTPTR_MAX;) {
+      const std::uint64_t page = byte / page_bytes;
+      visit(page, bits_in(page));
+      byte = first_byte_from((page + 1) * page_bytes, start, repeats.size());
+    }
+  }
+
   auto operator<=>(const Footprint&) const = default;
 
   std::uintptr_t start;
@@ -32,8 +42,12 @@ struct Footprint {
   std::array<Repeat, 4> repeats;  // each repeats all before it
 
  private:
-  // From the first byte to behind the last, with only so many of the repeats.
+  // These see only the first `depth` repeats, which begin at `base`.
   [[nodiscard]] std::size_t reach(std::size_t depth) const;
+  [[nodiscard]] std::size_t copies_below(std::uintptr_t low, std::uintptr_t base,
+                                         std::size_t depth) const;
+  [[nodiscard]] std::uintptr_t first_byte_from(std::uintptr_t low, std::uintptr_t base,
+                                               std::size_t depth) const;
   void fill(PageBits& bits, std::uintptr_t low, std::uintptr_t base, std::size_t depth) const;
 };
 

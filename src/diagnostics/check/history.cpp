@@ -108,17 +108,14 @@ void History::compare_with_visitors(const Loop& loop, ClockView clock, Races& ra
 }
 
 void History::turn_oldest_loop_into_marks(std::size_t images) {
-  const auto& [loop, segment] = loops_.front();
-  const auto& [party, footprint] = loop;
+  const Loop& loop = loops_.front().first;
   // Its races are known. The owner's later marks do not precede this clock, and so stay whole.
   Clock clock(images, INT64_MAX);
-  clock[static_cast<std::size_t>(owner_)] = segment;
+  clock[static_cast<std::size_t>(owner_)] = loops_.front().second;
   Races with_itself;
-  for (std::uint64_t page = footprint.first_page(); page <= footprint.last_page(); ++page) {
-    const PageBits bits = footprint.bits_in(page);
-    const PagePart part = PagePart::of(page, bits);
-    if (!part.words.empty()) add_mark({party, part}, clock, with_itself);
-  }
+  loop.second.for_each_page([&](std::uint64_t page, const PageBits& bits) {
+    add_mark({loop.first, PagePart::of(page, bits)}, clock, with_itself);
+  });
   loop_places_.erase(loop);
   loops_.pop_front();
 }

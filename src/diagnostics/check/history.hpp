@@ -55,7 +55,7 @@ using Races = std::map<std::pair<Party, Party>, Overlap>;  // the earlier party 
 // touch. So they stay footprints, and become bits only in those pages.
 class History {
  public:
-  explicit History(int owner, std::size_t most_footprints = 16384)
+  explicit History(int owner, std::size_t most_footprints = 131072)
       : owner_(owner), most_footprints_(most_footprints) {}
 
   // All of one image, and of the segment that has this clock. They may be reordered.
@@ -78,6 +78,15 @@ class History {
 
   using Loop = std::pair<Party, Footprint>;
   using Loops = std::list<std::pair<Loop, std::int64_t>>;
+  struct LoopHash {
+    std::size_t operator()(const Loop& loop) const noexcept {
+      const auto& [party, footprint] = loop;
+      std::size_t hash = static_cast<std::size_t>(party.site) * 0x9E3779B97F4A7C15 + footprint.run;
+      for (const auto& [count, stride] : footprint.repeats)
+        hash = (hash * 8191 + count) * 31 + stride;
+      return hash * 8191 + footprint.start;
+    }
+  };
 
   void add_mark(const PageAccess& access, ClockView clock, Races& races);
   void compare_with_loops(std::span<PageAccess> accesses, ClockView clock, Races& races) const;
@@ -92,7 +101,7 @@ class History {
   std::set<std::uint64_t>
       visited_;  // has each page with a mark that the owner has not yet followed
   Loops loops_;  // with their latest segments, in that order
-  std::map<Loop, Loops::iterator> loop_places_;
+  std::unordered_map<Loop, Loops::iterator, LoopHash> loop_places_;
 };
 
 }  // namespace cafetto::diagnostics

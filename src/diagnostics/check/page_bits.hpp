@@ -13,11 +13,12 @@ constexpr std::size_t page_bytes = 4096;
 using PageBits = std::array<std::uint64_t, page_bytes / 64>;
 
 // `count` must not be 0.
-inline void set_bits(std::uint64_t* words, std::size_t first, std::size_t count) {
+[[gnu::always_inline]] inline void set_bits(std::uint64_t* words, std::size_t first,
+                                            std::size_t count) {
   const std::size_t last = first + count - 1;
   const std::uint64_t from_first = ~std::uint64_t{0} << first % 64;
   const std::uint64_t to_last = ~std::uint64_t{0} >> (63 - last % 64);
-  if (first / 64 == last / 64) {
+  if (first / 64 == last / 64) [[likely]] {
     words[first / 64] |= from_first & to_last;
     return;
   }

@@ -144,13 +144,30 @@ int owner_of(const Accessor& accessor, std::uint64_t page) {
   return accessor.owner == own_memory ? owner_of(page * page_bytes) : accessor.owner;
 }
 
+// A progression may lead from one variable to any other, which need not be mapped alike.
+bool is_all_own(const Accessor& accessor, const Footprint& footprint) {
+  const AddressRange pages{footprint.first_page() * page_bytes,
+                           (footprint.last_page() + 1 - footprint.first_page()) * page_bytes};
+  const node::Node& here = node::here;
+  if (accessor.owner != own_memory) return false;
+  if (here.coarray_region(here.index).covers(pages) || here.heap_region(here.index).covers(pages))
+    return true;
+  const auto overlaps = [&](AddressRange range) {
+    return range.start < pages.end() && pages.start < range.end();
+  };
+  for (const core::StaticSegment* each = core::static_segments; each != nullptr;
+       each = each->next) {
+    if (overlaps(each->own)) return each->own.covers(pages);
+  }
+  return !overlaps(here.mapping);
+}
+
 }  // namespace
 
 void check_accesses(std::span<AccessLog* const> logs, ClockView clock) {
   std::map<int, core::RemoteCall> calls;
   const auto add = [&](const Accessor& accessor, std::uint64_t page, const PageBits& bits) {
     const PagePart part = PagePart::of(page, bits);
-    if (part.words.empty()) return;
     const auto [call, is_first] = calls.try_emplace(owner_of(accessor, page), check_at_owner);
     Buffer& message = call->second.arguments();
     if (is_first) write_clock(message, clock);
@@ -160,12 +177,11 @@ void check_accesses(std::span<AccessLog* const> logs, ClockView clock) {
   };
   std::vector<std::pair<Party, Footprint>> own_loops;
   const auto add_whole = [&](const Accessor& accessor, const Footprint& footprint) {
-    if (owner_of(accessor, footprint.first_page()) == job.rank) {
+    if (is_all_own(accessor, footprint)) {
       own_loops.emplace_back(party_of(accessor), footprint);
-      return;
+    } else {
+      footprint.for_each_page(std::bind_front(add, accessor));
     }
-    for (std::uint64_t page = footprint.first_page(); page <= footprint.last_page(); ++page)
-      add(accessor, page, footprint.bits_in(page));
   };
   for (AccessLog* log : logs) log->drain(add, add_whole);
   for (const Finding& finding : check_own_loops(own_loops, clock)) report(finding);
