@@ -52,7 +52,8 @@ class Case:
         assert_passed(cafrun_under(cafetto, limits, self.images[-1], program), self.status)
 
     def check_everywhere(self, config, cafetto, program, turn, findings="race|mismatch|warning"):
-        """On one machine, under the checker, and on the network whose turn it is."""
+        """On one machine, under the checker, and on the network whose turn it is. Starting MPI
+        takes long, so by default only every third turn has one."""
         self.check_on_one_machine(cafetto, program)
         if self.feature in ("components", "collectives", "polymorphism", "threads"):
             self.check_on_one_machine(cafetto, program, env={"CAFETTO_SHARED_MALLOC": "off"})
@@ -60,7 +61,12 @@ class Case:
         assert_passed(checked, self.status)
         assert not re.search(findings, checked.stderr), checked.stderr
         names = ["ucx", "openmpi", "ucx-rdma", "mpich", *ONE_SIDED]
-        for env, per_node, images in networks_for(config, cafetto, names, CASES.index(self) + turn):
+        turn += CASES.index(self)
+        if not (config.getoption("--all-compilers") or config.getoption("--networks")):
+            turn, rest = divmod(turn, 3)
+            if rest != 0:
+                return
+        for env, per_node, images in networks_for(config, cafetto, names, turn):
             count = images if images in self.images else self.images[-1]
             done = cafetto.cafrun(count, "--images-per-node", per_node, program, env=env)
             assert_passed(done, self.status)

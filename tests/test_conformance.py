@@ -3,7 +3,7 @@
 import pytest
 from conformance_suite import CASES
 from harness import assert_passed
-from toolchains import COMPILERS, compilers_for, using_compiler
+from toolchains import compilers_for, using_compiler
 
 
 def pytest_generate_tests(metafunc):
@@ -15,9 +15,9 @@ def pytest_generate_tests(metafunc):
 
 def test_conformance(request, cafetto, case, compiler):
     program = case.build(cafetto, env=using_compiler(compiler))
-    # With each compiler, a case meets another network.
-    case.check_everywhere(request.config, cafetto, program, list(COMPILERS).index(compiler))
-    case.check_in_another_layout(cafetto, program, compilers_for(request.config).index(compiler))
+    turn = compilers_for(request.config).index(compiler)
+    case.check_everywhere(request.config, cafetto, program, turn)
+    case.check_in_another_layout(cafetto, program, turn)
 
 
 @pytest.mark.sanitized

@@ -25,7 +25,8 @@ def test_gets_from_another_node_travel_together(cafetto):
 @pytest.mark.parametrize("compiler", [pytest.param(12, marks=pytest.mark.sanitized), "flang"])
 def test_what_was_read_ahead_is_never_out_of_date(cafetto, compiler):
     program = cafetto.program("read_ahead", flags=("-O2",), env=using_compiler(compiler))
-    assert_passed(cafetto.cafrun(3, "--images-per-node", 1, program, env=using_mpi("mpich")))
+    leaky_mpi = using_mpi("mpich") | {"ASAN_OPTIONS": "detect_leaks=0"}
+    assert_passed(cafetto.cafrun(3, "--images-per-node", 1, program, env=leaky_mpi))
 
 
 @pytest.mark.parametrize(

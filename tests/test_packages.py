@@ -81,8 +81,9 @@ def assert_complete(cafetto, prefix):
     """A package has the commands and transports of the installation, and nothing for tests."""
     packed = files_in(prefix)
     for pattern in ("bin/*", "lib/cafetto/*.so", "share/man/*/*"):
-        assert {str(p.relative_to(cafetto.prefix)) for p in cafetto.prefix.glob(pattern)} <= packed
-    assert not [name for name in packed if "disturbed" in name]
+        installed = {str(p.relative_to(cafetto.prefix)) for p in cafetto.prefix.glob(pattern)}
+        assert installed - packed <= {"bin/cafetto-simulate"}
+    assert not [name for name in packed if "disturbed" in name or "simulate" in name]
 
 
 def assert_applications_start(user, prefix):
@@ -127,11 +128,12 @@ def test_least_build_from_a_clone(user):
     origin, prefix = user.home / "origin.git", user.home / "prefix"
     succeed(["git", "clone", "--bare", "--depth=1", ROOT.as_uri(), origin])
     user.do("git", "clone", user.give(origin).as_uri(), "source")
+    libelf = user.do("cc", "-print-file-name=libelf.so")
     options = [
         f"-DCMAKE_INSTALL_PREFIX={prefix}",
         "-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF",
         "-DZLIB_ROOT=/usr",
-        "-DCAFETTO_LIBELF=-lelf",
+        f"-DCAFETTO_LIBELF={libelf.strip()}",
         "-DCAFETTO_LIBELF_INCLUDE=/usr/include",
         "-Dnlohmann_json_DIR=/usr/share/cmake/nlohmann_json",
         "-DCAFETTO_BUILD_APPS=OFF",

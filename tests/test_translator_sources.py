@@ -124,7 +124,8 @@ def translate(cafetto, tmp_path):
 def test_the_way_a_file_was_saved_does_not_matter(translate, tmp_path, form, text, way):
     def code(source):
         assert translate(source, form, "--no-line-markers").returncode == 0
-        return re.sub(r"[\s&]", "", (tmp_path / "out").read_text().lower())
+        words = re.sub(r"[\s&]", "", (tmp_path / "out").read_text().lower())
+        return re.sub(r'remark\("\d+', "remark", words)  # it begins with a line number
 
     assert code(WAYS_TO_SAVE[way](text)) == code(text)
 

@@ -79,6 +79,12 @@ subroutine prif_co_max_character(a, result_image, stat, errmsg, errmsg_alloc)
   include "report.inc"
 end subroutine prif_co_max_character
 
+! gfortran 12's C_FUNLOC of a dummy pointer gives the pointer's own address.
+type(c_funptr) function address_of(operation)
+  procedure(prif_operation_wrapper_interface) :: operation
+  address_of = c_funloc(operation)
+end function address_of
+
 subroutine prif_co_reduce(a, operation_wrapper, cdata, result_image, stat, errmsg, errmsg_alloc)
   type(*), intent(inout), target :: a(..)
   procedure(prif_operation_wrapper_interface), pointer, intent(in) :: operation_wrapper
@@ -88,7 +94,7 @@ subroutine prif_co_reduce(a, operation_wrapper, cdata, result_image, stat, errms
   integer(c_int64_t), target :: image
   integer(c_int64_t), pointer :: wanted
   call widen(result_image, image, wanted)
-  call cafetto_reduce_array_by(a, c_funloc(operation_wrapper), cdata, wanted, stat, message)
+  call cafetto_reduce_array_by(a, address_of(operation_wrapper), cdata, wanted, stat, message)
   include "report.inc"
 end subroutine prif_co_reduce
 
@@ -103,7 +109,7 @@ subroutine prif_co_reduce_cptr(a_ptr, element_size, element_count, operation_wra
   integer(c_int64_t), target :: image
   integer(c_int64_t), pointer :: wanted
   call widen(result_image, image, wanted)
-  call cafetto_reduce_block_by(a_ptr, element_size, element_count, c_funloc(operation_wrapper), &
+  call cafetto_reduce_block_by(a_ptr, element_size, element_count, address_of(operation_wrapper), &
       cdata, wanted, stat, message)
   include "report.inc"
 end subroutine prif_co_reduce_cptr

@@ -2,7 +2,8 @@
 !> and arguments are the specification's. See docs/prif.md.
 module prif
   use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_char, c_f_pointer, c_funloc, &
-    c_int, c_int8_t, c_int64_t, c_intptr_t, c_loc, c_null_ptr, c_ptr, c_ptrdiff_t, c_size_t
+    c_funptr, c_int, c_int8_t, c_int64_t, c_intptr_t, c_loc, c_null_ptr, c_ptr, c_ptrdiff_t, &
+    c_size_t
   use, intrinsic :: iso_fortran_env, only: compiler_version, error_unit, output_unit
   use cafetto_api, only: cafetto_add, cafetto_and, cafetto_atomic, cafetto_broadcast, &
       cafetto_change_team, cafetto_character, cafetto_compare_exchange, cafetto_complex, &

@@ -14,7 +14,7 @@ SAMPLES = {
     "cg": ("--points 23x17 --iterations 12", "error"),
     "cloverleaf": ("--problem sodxy", "kinetic_energy"),
     "fft": ("--size 11x6x7 --iterations 2 --planner estimate", "checksum"),
-    "himeno": ("--points 9x8x7 --iterations 9 --precision double", "residual"),
+    "himeno": ("--points 9x7x8 --iterations 9 --precision double", "residual"),
     "lbm": ("--size 11x9x7 --steps 12 --obstacle sphere", "kinetic_energy"),
     "mhd": ("--problem blast --cells 13x11x9 --steps 3", "kinetic_energy"),
     "multigrid": ("--size 32x16x16 --patch 4 --cycles 1 --sweeps 2", "relative_residual"),

@@ -31,8 +31,8 @@ CAFETTO_EXPORT bool run_image(const ThreadedJob& job, int index) {
   for (const int other : placement.indices)
     placement.coarray_bases.push_back(job.node.coarray_region(other).start);
   core::start_core(placement);
-  node::start_service(core::run_requested_procedure, [] { return false; });
   omits_acquire = job.omits_acquire;
+  node::start_service(core::run_requested_procedure, [] { return false; });
   if (!play(job.protocol)) return false;
   core::end_program();
   return true;
