@@ -81,8 +81,10 @@ end subroutine prif_co_max_character
 
 ! gfortran 12's C_FUNLOC of a dummy pointer gives the pointer's own address.
 type(c_funptr) function address_of(operation)
-  procedure(prif_operation_wrapper_interface) :: operation
-  address_of = c_funloc(operation)
+  procedure(prif_operation_wrapper_interface), pointer, intent(in) :: operation
+  procedure(prif_operation_wrapper_interface), pointer :: copy
+  copy => operation
+  address_of = c_funloc(copy)
 end function address_of
 
 subroutine prif_co_reduce(a, operation_wrapper, cdata, result_image, stat, errmsg, errmsg_alloc)

@@ -17,7 +17,11 @@ namespace {
 
 bool omits_acquire = false;
 
-int weakened(int order) { return omits_acquire ? __ATOMIC_RELAXED : order; }
+// The service thread reads the switch too, and an atomic load would come back here.
+[[gnu::no_sanitize_thread]] void omit_acquire(bool omits) { omits_acquire = omits; }
+[[gnu::no_sanitize_thread]] int weakened(int order) {
+  return omits_acquire ? __ATOMIC_RELAXED : order;
+}
 
 }  // namespace
 
@@ -31,8 +35,9 @@ CAFETTO_EXPORT bool run_image(const ThreadedJob& job, int index) {
   for (const int other : placement.indices)
     placement.coarray_bases.push_back(job.node.coarray_region(other).start);
   core::start_core(placement);
-  omits_acquire = job.omits_acquire;
   node::start_service(core::run_requested_procedure, [] { return false; });
+  allocate_words();
+  omit_acquire(job.omits_acquire);
   if (!play(job.protocol)) return false;
   core::end_program();
   return true;

@@ -108,6 +108,14 @@ void call_next_image() {
 
 }  // namespace
 
+void allocate_words() {
+  const auto clear = [](std::byte* memory) {
+    std::fill_n(memory, word_count * sizeof(Word), std::byte{0});
+  };
+  core::allocate_coarray(words, word_count * sizeof(Word), {.initialize = clear});
+  sync_all();
+}
+
 bool play(std::string_view protocol) {
   const std::map<std::string_view, void (*)()> protocols{
       {"barrier", [] { pass_round_the_ring(sync_all, sync_all); }},
@@ -122,9 +130,6 @@ bool play(std::string_view protocol) {
       {"collectives", sum_and_broadcast},
       {"mailbox", call_next_image}};
   if (!protocols.contains(protocol)) return false;
-  core::allocate_coarray(words, word_count * sizeof(Word), {.initialize = [](std::byte* memory) {
-                           std::fill_n(memory, word_count * sizeof(Word), std::byte{0});
-                         }});
   protocols.at(protocol)();
   return true;
 }

@@ -17,6 +17,8 @@ struct ThreadedJob {
 
 using RunImage = bool(const ThreadedJob& job, int index);
 
+void allocate_words();
+
 // Returns false if there is no such protocol.
 bool play(std::string_view protocol);
 
