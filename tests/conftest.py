@@ -21,6 +21,7 @@ def pytest_addoption(parser):
         help="run every conformance and ordering case on these networks of toolchains.py "
         "(A,B or all), where by default the cases take turns",
     )
+    parser.addoption("--all-guests", action="store_true", help="for scripts/test-aarch64 --all")
     parser.addoption("--sanitize", help="the sanitizers that the installation was built with")
 
 
