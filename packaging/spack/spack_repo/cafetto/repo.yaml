@@ -1,0 +1,3 @@
+repo:
+  namespace: cafetto
+  api: v2.0
