@@ -9,6 +9,7 @@
 
 #include "node/node.hpp"
 #include "os/scheduler.hpp"
+#include "os/signals.hpp"
 #include "support/assert.hpp"
 
 namespace cafetto::node {
@@ -74,7 +75,7 @@ class OfferToMove {
  private:
   static pid_t thread_id() {
     [[gnu::tls_model("initial-exec")]] static constinit thread_local pid_t id = 0;
-    return id != 0 ? id : id = gettid();
+    return id != 0 ? id : id = os::thread_id();
   }
 
   static inline constinit std::atomic<bool> is_offering{false};

@@ -87,7 +87,8 @@ void on_end_request(int signal, siginfo_t* /*info*/, void* context) {
   const auto holds_it = [&](AddressRange code) { return code.contains(interrupted.instruction); };
   const bool safe = interrupted.broke_system_call || std::ranges::none_of(delicate_code, holds_it);
   // On another thread, such as a library's, exit() would leave the program running beside it.
-  if ((safe && !Uninterruptible::applies() && gettid() == getpid()) || attempts > patient_attempts)
+  if ((safe && !Uninterruptible::applies() && os::thread_id() == getpid()) ||
+      attempts > patient_attempts)
     obey_request();
 }
 

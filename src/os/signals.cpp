@@ -176,4 +176,6 @@ void start_background_thread(std::function<void()> body) {
   throw_errno("start a thread (see ulimit -u, -s and -v)");
 }
 
+pid_t thread_id() { return static_cast<pid_t>(syscall(SYS_gettid)); }
+
 }  // namespace cafetto::os

@@ -53,4 +53,7 @@ void stop_by_signal(int signal);
 void start_background_thread(std::function<void()> body);
 bool on_background_thread();
 
+// gettid(), which glibc has only from 2.30 on. Safe in a handler.
+pid_t thread_id();
+
 }  // namespace cafetto::os
