@@ -10,6 +10,7 @@ source:
   - if: git_url
     then:
       git: ${{ git_url }}
+      branch: main
     else:
       path: ../..
 

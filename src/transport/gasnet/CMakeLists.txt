@@ -13,7 +13,8 @@ function(add_conduit conduit)
     return()
   endif()
   set(module ${${package}_MODULE_NAME})
-  set(libraries ${${package}_LDFLAGS})
+  # CMake would take the word after --param for a library.
+  string(REPLACE "--param;" "--param=" libraries "${${package}_LDFLAGS}")
   cafetto_links_into_plugin(usable [[
     int gasnetc_exit(int);
     int probe(void) { return gasnetc_exit(0); }]] ${libraries})
