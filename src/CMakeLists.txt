@@ -83,7 +83,7 @@ set_source_files_properties(network/messaging.cpp core/coordination/segment.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Debian's GCC ships libbacktrace by itself, and others only inside libgfortran's archive.
-find_library(CAFETTO_BACKTRACE_LIBRARY NAMES libbacktrace.a libgfortran.a
+find_library(CAFETTO_BACKTRACE_LIBRARY NAMES libbacktrace.a libgfortran.a NO_CMAKE_FIND_ROOT_PATH
   HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
 if(CAFETTO_BACKTRACE_LIBRARY)
   target_compile_definitions(cafetto_runtime PRIVATE CAFETTO_HAS_BACKTRACE)

@@ -13,7 +13,9 @@ struct Plugin {
   std::string_view name;    // GASNet's carry the conduit, as in "gasnet-udp"
   std::string_view family;  // of MPI; empty if the plug-in is missing for all
   bool is_built;
-  std::string_view detail;  // the library that it was built with, or why it is missing
+  // The library that it was built with, or why it is missing. It has no stored length, since conda
+  // shortens paths when it installs.
+  const char* detail;
 
   [[nodiscard]] std::string title() const;  // "armci (MPICH)"
   [[nodiscard]] std::string file_name() const;
