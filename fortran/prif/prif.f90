@@ -21,7 +21,7 @@ module prif
       cafetto_count_signals, cafetto_delete_coarray, cafetto_element_type, &
       cafetto_initial_image, cafetto_malloc, cafetto_move, cafetto_new_coarray, &
       cafetto_reduce_array_by, cafetto_reduce_block_by, cafetto_select_addresses, &
-      cafetto_signal, cafetto_stat_no_memory, cafetto_stop, free
+      cafetto_signal, cafetto_stat_no_memory, cafetto_stop, cafetto_try_move_word, free
   implicit none (type, external)
   private
   public :: prif_coarray_cleanup_interface, prif_operation_wrapper_interface, &

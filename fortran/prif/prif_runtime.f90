@@ -47,6 +47,17 @@ module prif_runtime
       integer(c_size_t), value :: offset
     end function cafetto_coarray_address
 
+    logical(c_bool) function cafetto_try_move_word(puts, coarray, image, offset, local, bytes) &
+        bind(c)
+      import
+      implicit none (type, external)
+      logical(c_bool), value :: puts
+      type(cafetto_coarray), intent(in) :: coarray
+      integer(c_int64_t), value :: image
+      integer(c_size_t), value :: offset, bytes
+      type(c_ptr), value :: local
+    end function cafetto_try_move_word
+
     subroutine cafetto_move(puts, image, remote, local, element_bytes, rank, extents, &
         remote_strides, local_strides, stat, message) bind(c)
       import

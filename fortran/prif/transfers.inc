@@ -12,6 +12,24 @@ subroutine move(puts, image, remote, local, bytes, stat, message)
                     message=message)
 end subroutine move
 
+subroutine move_in_coarray(puts, image, handle, offset, local, bytes, stat, message)
+  logical(c_bool), intent(in) :: puts
+  integer(c_int), intent(in) :: image
+  type(prif_coarray_handle), intent(in) :: handle
+  integer(c_size_t), intent(in) :: offset, bytes
+  type(c_ptr), intent(in) :: local
+  integer(c_int), intent(out), optional :: stat
+  character(cafetto_errmsg_length), intent(inout) :: message
+  type(coarray_view), pointer :: view
+  call c_f_pointer(handle%info, view)
+  if (cafetto_try_move_word(puts, view%storage%coarray, int(image, c_int64_t), &
+                            view%offset + offset, local, bytes)) then
+    if (present(stat)) stat = 0
+  else
+    call move(puts, image, address_in(handle, image, offset), local, bytes, stat, message)
+  end if
+end subroutine move_in_coarray
+
 subroutine move_strided(puts, image, remote, remote_strides, local, local_strides, bytes, extents, &
                         stat, message)
   logical(c_bool), intent(in) :: puts
@@ -48,7 +66,7 @@ subroutine prif_get(image_num, coarray_handle, offset, current_image_buffer, siz
   integer(c_size_t), intent(in) :: offset, size_in_bytes
   type(c_ptr), intent(in) :: current_image_buffer
   include "status.inc"
-  call move(get, image_num, address_in(coarray_handle, image_num, offset), current_image_buffer, &
+  call move_in_coarray(get, image_num, coarray_handle, offset, current_image_buffer, &
       size_in_bytes, stat, message)
   include "report.inc"
 end subroutine prif_get
@@ -99,7 +117,7 @@ subroutine prif_put(image_num, coarray_handle, offset, current_image_buffer, siz
   integer(c_size_t), intent(in) :: offset, size_in_bytes
   type(c_ptr), intent(in) :: current_image_buffer
   include "status.inc"
-  call move(put, image_num, address_in(coarray_handle, image_num, offset), current_image_buffer, &
+  call move_in_coarray(put, image_num, coarray_handle, offset, current_image_buffer, &
       size_in_bytes, stat, message)
   include "report.inc"
 end subroutine prif_put
@@ -111,7 +129,7 @@ subroutine prif_put_with_notify(image_num, coarray_handle, offset, current_image
   integer(c_size_t), intent(in) :: offset, size_in_bytes, notify_offset
   type(c_ptr), intent(in) :: current_image_buffer
   include "status.inc"
-  call move(put, image_num, address_in(coarray_handle, image_num, offset), current_image_buffer, &
+  call move_in_coarray(put, image_num, coarray_handle, offset, current_image_buffer, &
       size_in_bytes, stat, message)
   call notify(image_num, address_in(notify_coarray_handle, image_num, notify_offset), stat, &
       message)
@@ -126,7 +144,7 @@ subroutine prif_put_with_notify_indirect(image_num, coarray_handle, offset, &
   type(c_ptr), intent(in) :: current_image_buffer
   integer(c_intptr_t), intent(in) :: notify_ptr
   include "status.inc"
-  call move(put, image_num, address_in(coarray_handle, image_num, offset), current_image_buffer, &
+  call move_in_coarray(put, image_num, coarray_handle, offset, current_image_buffer, &
       size_in_bytes, stat, message)
   call notify(image_num, notify_ptr, stat, message)
   include "report.inc"

@@ -100,6 +100,18 @@ CAFETTO_EXPORT std::uintptr_t cafetto_coarray_address(const cafetto_coarray* coa
   return job.coarray_bases[image - 1] + coarray->offset + offset;
 }
 
+CAFETTO_EXPORT bool cafetto_try_move_word(bool puts, const cafetto_coarray* coarray, Int image,
+                                          std::size_t offset, void* local, std::size_t bytes) {
+  if ((bytes != 8 && bytes != 4) || !is_direct(image) || offset > coarray->size ||
+      bytes > coarray->size - offset)
+    return false;
+  void* far = pointer_to(job.coarray_bases[image - 1] + coarray->offset + offset);
+  void* to = puts ? far : local;
+  const void* from = puts ? local : far;
+  bytes == 8 ? std::memmove(to, from, 8) : std::memmove(to, from, 4);
+  return true;
+}
+
 CAFETTO_EXPORT void cafetto_move(bool puts, Int image, std::uintptr_t remote, void* local,
                                  std::size_t element_bytes, Int rank, const std::size_t* extents,
                                  const std::ptrdiff_t* remote_strides,

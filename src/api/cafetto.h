@@ -314,6 +314,9 @@ void* cafetto_new_coarray(cafetto_coarray* coarray, size_t bytes, int* stat, cha
 void cafetto_delete_coarray(cafetto_coarray* coarray);
 uintptr_t cafetto_coarray_address(const cafetto_coarray* coarray, int64_t image, size_t offset);
 
+// A put or a get of 4 or 8 bytes as one store or load. If it returns false, use cafetto_move.
+bool cafetto_try_move_word(bool puts, const cafetto_coarray* coarray, int64_t image, size_t offset,
+                           void* local, size_t bytes);
 // A put or a get. With rank 0 it moves one element, and the three arrays may be null.
 void cafetto_move(bool puts, int64_t image, uintptr_t remote, void* local, size_t element_bytes,
                   int64_t rank, const size_t* extents, const ptrdiff_t* remote_strides,
