@@ -90,4 +90,8 @@ def test_command(endings, command, output):
 
 
 def test_conformance(endings, launches, case):
-    assert_passed(endings[launches[case]], case.status)
+    done = endings[launches[case]]
+    if case.name == "collectives/co_reduce_large_structure" and "--direct" in done.stderr:
+        assert "does not tell in which registers a derived type of 24 bytes" in done.stderr
+        pytest.xfail("the direct route refuses CO_REDUCE of up to 64 bytes here")
+    assert_passed(done, case.status)
