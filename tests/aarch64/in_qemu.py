@@ -1,4 +1,4 @@
-"""The tests of scripts/test-aarch64. Programs are compiled here, and run in one boot of each kernel."""
+"""The tests of scripts/test-aarch64. Programs are compiled here and run in one boot per kernel."""
 
 import os
 import shutil
