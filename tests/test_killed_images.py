@@ -27,6 +27,7 @@ def assert_survivors_passed(done, images, victims):
     [
         ("ucx", "collectives", 5, [3]),
         ("ucx-5", "transfers", 4, [4]),
+        ("ucx-rdma", "transfers", 4, [3]),
         ("ucx", "critical", 4, [1]),
         ("mpich", "collectives", 5, [3]),
         ("mpich", "transfers", 4, [4]),
@@ -46,7 +47,7 @@ def test_survivors_go_on(cafetto, network, mode, images, victims):
     ("network", "mode", "images", "victims"),
     [
         ("ucx", "collectives", 4, [3, 4]),
-        ("ucx-rdma", "transfers", 4, [3]),
+        ("ucx", "transfers", 4, [3]),
         ("mpich", "collectives", 4, [3, 4]),
         ("openmpi", "transfers", 4, [3]),
         ("openmpi-5", "collectives", 3, [3]),
