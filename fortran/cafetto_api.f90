@@ -603,6 +603,15 @@ module cafetto_api
       logical(c_bool), intent(inout) :: is_due
     end subroutine cafetto_count_miss
 
+    ! Whether `count` integers of `bytes` each, at equal distances from the address `first` to
+    ! `last`, all have values from `low` to `high`.
+    pure logical(c_bool) function cafetto_lie_within(first, last, count, bytes, low, high) bind(c)
+      import
+      implicit none (type, external)
+      integer(c_intptr_t), value :: first, last
+      integer(c_int64_t), value :: count, bytes, low, high
+    end function cafetto_lie_within
+
     ! ---- Prefetching, around statements that only get and compute. If `is_on`, name their gets in
     ! order while it `goes_on`, request them, run the statements, and end it.
 

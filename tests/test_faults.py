@@ -20,6 +20,8 @@ MISTAKES = {
     "component-bounds": ("get", "subscript 99 of dimension 1 is outside the bounds 1:3"),
     "loop-image": ("get", "there is no image 99"),
     "loop-gathered-image": ("get", "there is no image 4"),
+    "loop-listed-image": ("get", "there is no image 99"),
+    "loop-listed-component-bounds": ("get", "subscript 4 of dimension 1 is outside the bounds 1:3"),
     "loop-outside": ("put", "outside the coarray"),
     "loop-unallocated": ("get", "not allocated or associated on image 2"),
     "loop-component-bounds": ("get", "subscript 4 of dimension 1 is outside the bounds 1:3"),

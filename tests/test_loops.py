@@ -35,7 +35,11 @@ def test_what_was_read_ahead_is_never_out_of_date(cafetto, compiler):
         ("x(i) = a(n + 1 - i)[p]", 6, "a(n + 1 - i)[p]: found before the loop; one transfer"),
         ("a(i)[p] = 2 * x(i)", 6, "a(i)[p]: found before the loop, on this machine"),
         ("x(i) = a(i + 1)[p]", 6, "a(i + 1)[p]: the loop is one transfer"),
-        ("x(i) = a(i)[owner(i)]", 6, "a(i)[owner(i)]: each image's array is found once"),
+        (
+            "x(i) = a(i)[owner(i)]",
+            6,
+            "a(i)[owner(i)]: each image's array is found once, and strips",
+        ),
         ("x(i) = a(iand(i, 7) + 1)[p]", 6, "a(iand(i, 7) + 1)[p]: each image's array is found"),
         ("x(i) = flag[p]", 6, "flag[p]: a call each time, since it is volatile"),
         ("x(i) = a(i)[p]\nsync all", 5, "loop left as it is: line 7 ends a segment"),

@@ -147,8 +147,10 @@ CAFETTO_EXPORT void cafetto_locate_element(Place* place, std::uintptr_t address,
 }
 
 CAFETTO_EXPORT void cafetto_add_range(Place* place, Int extent, std::uintptr_t last) {
-  add_dimension(*place, extent, extent > 1 ? from_first_element(*place, last) / (extent - 1) : 0,
-                nullptr);
+  const std::ptrdiff_t distance = from_first_element(*place, last);
+  auto stride = static_cast<std::ptrdiff_t>(place->section.type.bytes);
+  if (distance != stride * (extent - 1)) stride = extent > 1 ? distance / (extent - 1) : 0;  // slow
+  add_dimension(*place, extent, extent > 1 ? stride : 0, nullptr);
 }
 
 CAFETTO_EXPORT void cafetto_add_list(Place* place, Int extent, std::ptrdiff_t* addresses) {

@@ -81,9 +81,10 @@ bool pad_to_strides(Place& place) {
   return true;
 }
 
+// The sizes of numbers and logical values are powers of two.
 Int index_of(const void* address, std::size_t element_bytes) {
-  const std::size_t index = address_of(address) / element_bytes;
-  return address_of(address) % element_bytes == 0 && index < memory_elements / 2
+  const std::size_t index = address_of(address) >> std::countr_zero(element_bytes);
+  return index * element_bytes == address_of(address) && index < memory_elements / 2
              ? static_cast<Int>(index)
              : 0;
 }
@@ -111,8 +112,24 @@ Int copy(Nest& nest, const Place& place, const core::Section& section, bool is_w
   return index_of(values, size);
 }
 
-Int open(Nest& nest, Place& place, Int traits, Int accesses) {
-  if (place.rank == job.rank && (traits & may_be_own) == 0) return 0;
+bool admit(Nest& nest, const Nest::Window& window, Int traits) {
+  if (nest.conflicts_with(window)) return false;
+  if ((traits & looked_up) == 0) nest.windows.at(static_cast<std::size_t>(nest.count++)) = window;
+  return true;
+}
+
+// The common case, which short loops feel: adjacent elements that loads reach. Else returns 0.
+Int open_quickly(Nest& nest, const Place& place, Int traits) {
+  const core::Section& section = place.section;
+  const std::size_t bytes = section.bytes();
+  const std::byte* first =
+      section.is_packed() ? place.find({address_of(section.base), bytes}) : nullptr;
+  const Int start = first == nullptr ? 0 : index_of(first, section.type.bytes);
+  const Nest::Window window{{address_of(first), bytes}, place.rank, (traits & written) != 0, false};
+  return start != 0 && admit(nest, window, traits) ? start : 0;
+}
+
+[[gnu::noinline]] Int open(Nest& nest, Place& place, Int traits, Int accesses) {
   const core::Section section = place.resolved();
   const Int in_place = core::is_within_reach(place.rank, section.base)
                            ? index_of(section.base, section.type.bytes)
@@ -121,8 +138,7 @@ Int open(Nest& nest, Place& place, Int traits, Int accesses) {
   const Nest::Window window{section.span(), place.rank, (traits & written) != 0, is_copy};
   if (is_copy && core::observer != nullptr) return 0;  // its addresses say nothing of their owner
   if (is_copy && !is_worth_a_copy(nest, place, section, traits, accesses)) return 0;
-  if (nest.conflicts_with(window)) return 0;
-  if ((traits & looked_up) == 0) nest.windows.at(static_cast<std::size_t>(nest.count++)) = window;
+  if (!admit(nest, window, traits)) return 0;
   return is_copy ? copy(nest, place, section, window.is_written) : in_place;
 }
 
@@ -160,6 +176,8 @@ CAFETTO_EXPORT void cafetto_view_memory(std::uintptr_t* holder, std::size_t elem
 
 CAFETTO_EXPORT bool cafetto_may_open(Int accesses, Int image, std::uintptr_t coarray,
                                      Int coarray_bytes) {
+  if (Place near(nullptr, {}); try_to_select(near, Purpose::get, image, coarray, coarray_bytes))
+    return accesses >= fewest_accesses;
   if (coarray_bytes == allocatable_size) {
     const CoarrayHeader* header = find_header(coarray);
     if (header == nullptr) return false;
@@ -175,6 +193,10 @@ CAFETTO_EXPORT bool cafetto_may_open(Int accesses, Int image, std::uintptr_t coa
 // What goes wrong here is for the accesses themselves to report, if the program makes them.
 CAFETTO_EXPORT void cafetto_open_window(Nest* nest, Place* place, Int traits, Int accesses,
                                         Int* start) {
+  *start = 0;
+  if (place->rank == job.rank && (traits & may_be_own) == 0) return;
+  *start = open_quickly(*nest, *place, traits);
+  if (*start != 0) return;
   statement(place->operation(), {}, [&] {
     try {
       *start = open(*nest, *place, traits, accesses);

@@ -32,7 +32,8 @@ type(box_t), allocatable :: box[:]
 type(world_t), allocatable :: w(:)
 {type}, target{save} :: aimed(80)
 {type} :: x(40), t
-integer :: i1, i2, i3, m, p0, p1, p2, k, owner(0:63)
+integer :: i1, i2, i3, m, p0, p1, p2, k, owner(0:63), places(2, 0:899), rows(0:300)
+integer(2) :: homes(0:899)
 allocate ({b}({b_bounds})[*], box[*], w(n))
 do k = 1, n
   allocate (w(k)%box%values(-k:30 + k), w(k)%box%grid(7 + k, 0:8), w(k)%box%aim(40))
@@ -47,6 +48,9 @@ do k = 1, n
   w(k)%t = -k
 end do
 owner = [(modulo(k*k + k/3, n) + 1, k = 0, 63)]
+homes = [(int(modulo(k/400 + merge(1, 0, k == 170), n) + 1, 2), k = 0, 899)]
+places = reshape([(modulo(k*k, 5) + 1, k = 1, 1800)], [2, 900])
+rows = [(2*k + 2*modulo(k*k, 3), k = 0, 300)]
 a = w(me)%a; {b}({b_section}) = w(me)%b; c = w(me)%c; s = w(me)%s; x = w(me)%x; t = w(me)%t
 box%values = w(me)%box%values; box%grid = w(me)%box%grid
 box%aim => aimed({aim}); box%aim = w(me)%box%aim
@@ -220,6 +224,38 @@ class NestWriter:
             return [f"do @{label} {name} = {control}", *body, f"@{label} continue"]
         return [f"{construct}: do {name} = {control}", *body, f"end do {construct}"]
 
+    def listed_element(self, index):
+        path, rest, bounds = self.rng.choice(self.arrays)
+        lists = (f"places(1, {index})", f"places(2, 899 - {index})", f"homes({index})", "zero + 2")
+        subscripts = [self.rng.choice(lists) for _ in bounds]
+        before = path.count("{}")
+        image = self.rng.choice((f"homes({index})", f"homes(899 - {index})", "p1"))
+        return f"<{path.format(*subscripts[:before])}|{image}|{rest.format(*subscripts[before:])}>"
+
+    def gather_loop(self):
+        """Long enough for several strips, of which some stay with one image."""
+        has_rows = self.rng.random() < 0.5
+        index = "i2" if has_rows else "i1"
+        body = []
+        for _ in range(self.rng.randint(1, 2)):
+            target = self.rng.choice(("<t>", "<t>", self.listed_element(index)))
+            body.append(f"{target} = modulo(int(3*<t> + {self.listed_element(index)}) + i1, 97)")
+        if not has_rows:
+            return [
+                f"do i1 = {self.rng.randrange(9)}, {self.rng.randint(250, 899)}",
+                *body,
+                "end do",
+            ]
+        last = self.rng.choice(("rows(i1 + 1) - 1", "rows(i1 + 1) - 1", "rows(i1) + 1"))
+        return [
+            f"do i1 = 0, {self.rng.randint(250, 299)}",
+            f"do i2 = rows(i1), {last}",
+            *body,
+            "end do",
+            "<x(modulo(i1 + i2, 40) + 1)> = <t>",
+            "end do",
+        ]
+
     def concurrent_loop(self):
         self.is_plain = True
         self.indices.append(Index("i1", 1, 20))
@@ -249,7 +285,7 @@ def rendered(line, on_coarrays):
 
 def random_nest(rng, number):
     writer = NestWriter(rng, number)
-    nest = rng.choices((writer.loop, writer.concurrent_loop), (12, 1))[0]()
+    nest = rng.choices((writer.loop, writer.gather_loop, writer.concurrent_loop), (12, 2, 1))[0]()
     lines = [
         f"p0 = modulo({rng.randrange(4)}, n) + 1; p1 = modulo(p0, n) + 1; p2 = modulo(p1, n) + 1",
         "m = 1",

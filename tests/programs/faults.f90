@@ -15,6 +15,7 @@ program faults
   character(32) :: mistake
 
   call get_command_argument(1, mistake)
+  x = 0
   far = 98 + command_argument_count()
   if (index(mistake, "component-bounds") > 0) allocate (box%values(3))
   sync all
@@ -66,6 +67,16 @@ program faults
     do i = 1, far
       x = i
       x = box[2]%values(max(i - 90, 1))  ! loop-component-bounds
+    end do
+  case ("loop-listed-component-bounds")
+    several = [(merge(4, 1, i == 700), i = 1, 1000)]
+    do i = 1, size(several)
+      x = x + box[2]%values(several(i))  ! loop-listed-component-bounds
+    end do
+  case ("loop-listed-image")
+    several = [(merge(far, 1, i == 700), i = 1, 1000)]
+    do i = 1, size(several)
+      x = x + fixed(1)[several(i)]  ! loop-listed-image
     end do
   case ("sync-image")
     sync images (far)  ! sync-image

@@ -26,7 +26,7 @@ program races
   integer, target :: static_target(5)
   integer, allocatable, target, save :: heap_target(:)
   integer :: began, now, rate
-  logical :: is_told
+  logical :: is_told, is_seventh(300)
   character(40) :: mode
 
   call get_command_argument(1, mode)
@@ -38,6 +38,7 @@ program races
   column = me
   row = me
   some_bytes = 1
+  is_seventh = [(mod(i, 7) == 0, i = 1, 300)]
   y = 0
   x = 0
   call atomic_define(flag, 0)
@@ -165,6 +166,41 @@ program races
     if (me == 1) few(2:3)[2] = 1  ! local_input a
     mode = "2 7 8"
     if (me == 2) read (mode, *) y, (few(i), i = 1, y)  ! local_input b
+  case ("local_where")
+    if (me == 1) grid(6:8, 1)[2] = 1  ! local_where a
+    if (me == 2) where (is_seventh) column = abs(grid(:, 1)) + column  ! local_where b
+  case ("local_elsewhere")
+    if (me == 1) row(1:3) = int(grid(293:295, 2)[2])  ! local_elsewhere a
+    if (me == 2) then
+      where (.not. is_seventh)
+        column = 0
+      elsewhere (column > 0)
+        grid(300:1:-1, 2) = column  ! local_elsewhere b
+      end where
+    end if
+  case ("local_forall")
+    if (me == 1) grid(6:8, 1)[2] = 1  ! local_forall a
+    if (me == 2) then
+      forall (i = 1:300, is_seventh(i))
+        column(i) = 1
+        forall (y = 1:4) grid(i, y) = 0  ! local_forall b
+      end forall
+    end if
+  case ("local_else_if")
+    if (me == 1) x[2] = -1  ! local_else_if a
+    named: if (me /= 2) then
+      y = 1
+    else if (x > 0) then named  ! local_else_if b
+      y = 2
+    else if (me == 3) then named
+      y = 3
+    end if named
+  case ("local_callee")
+    if (me == 1) grid(2:3, 2)[2] = 1  ! local_callee a
+    if (me == 2) call add_odd_rows(300, grid, column)
+  case ("local_flat_index")
+    if (me == 1) grid(2:3, 2)[2] = 1  ! local_flat_index a
+    if (me == 2) call clear_flat(grid, 300)
   case ("window")
     if (me == 1) then
       do i = 2, 300, 2
@@ -217,6 +253,39 @@ contains
     end do
   end subroutine clear_odd_rows
 
+  subroutine add_odd_rows(rows, values, sums)
+    integer, intent(in) :: rows
+    real(real64), intent(in) :: values(rows, 4)
+    real(real64), intent(inout) :: sums(rows)
+    integer :: i
+    do i = 1, rows / 2
+      sums(i) = pair(rows, values, 2 * i - 1)
+    end do
+  end subroutine add_odd_rows
+
+  pure real(real64) function pair(n, table, at)
+    integer, intent(in) :: n, at
+    real(real64), intent(in) :: table(n, 4)
+    pair = table(at, 1) + cell(table, at, n)
+  end function pair
+
+  pure real(real64) function cell(table, at, n)
+    integer, intent(in) :: n, at
+    real(real64), intent(in) :: table(n, 4)
+    cell = table(at, 2)  ! local_callee b
+  end function cell
+
+  subroutine clear_flat(values, rows)
+    integer, intent(in) :: rows
+    real(real64), intent(inout) :: values(4 * rows)
+    integer :: i, at
+    do i = 1, rows / 2
+      at = 2 * i
+      at = at + rows - 1
+      values(at) = 0  ! local_flat_index b
+    end do
+  end subroutine clear_flat
+
   pure subroutine halve(whole, half)
     real(real64), intent(in) :: whole
     real(real64), intent(out) :: half
@@ -245,6 +314,18 @@ contains
     boxes[3]%values(me, :) = row
     if (me == 3) boxes%count = 1
     y = y + x[1]
+    sync all
+    if (me == 1) grid(7::7, 1)[2] = 1
+    if (me == 1) grid(1:3, 3)[2] = 1
+    if (me == 2) then
+      where (.not. is_seventh) grid(:, 1) = sqrt(abs(grid(:, 1))) + sum(grid(:, 2))
+      forall (i = 1:300, .not. is_seventh(i)) grid(i, 1) = 0
+      picks = [1, 2, 3]
+      forall (i = 1:3)
+        picks(i) = 10 * i
+        grid(picks(i), 3) = 0
+      end forall
+    end if
     sync all
   end subroutine interleave
 

@@ -7,19 +7,6 @@
 namespace cafetto::translator {
 namespace {
 
-using Substitutions = std::map<std::string, std::string, std::less<>>;
-
-std::string substituted(const Statement& syntax, Span span, const Expr& expr,
-                        const Substitutions& names) {
-  EditedText edited(syntax.text);
-  any_within(expr, [&](const Expr& each) {
-    const auto name = each.is_name() ? names.find(each.parts[0].name) : names.end();
-    if (name != names.end()) edited.replace(each.parts[0].name_span, name->second);
-    return false;
-  });
-  return edited.at(span);
-}
-
 std::string wide(const std::string& value) { return text("@int(", value, ", 8)"); }
 
 class NoteWriter {
@@ -64,6 +51,7 @@ class NoteWriter {
     const VariableUse& use;
     Substitutions names;  // give the first element
     Frame frame;
+    Lines mask_subscripts;
   };
 
   struct Range {
@@ -169,21 +157,40 @@ class NoteWriter {
           named(note, bound(1, text("@ubound(", array, ", ", dim + 1, ", 8)")));
       const std::string stride = bound(2, "1");
       const std::string extent = text("(", last, " - ", first, " + ", stride, ") / ", stride);
+      if (note.use.is_masked) {
+        firsts.push_back(text(first, " + (", open_counter(note, extent), " - 1) * ", stride));
+        continue;
+      }
       note.open_if(extent + " > 0");
       firsts.push_back(first);
       triplets[dim] = {extent,
                        stride == "1" ? last : text(first, " + (", extent, " - 1) * ", stride)};
     }
+    if (note.use.is_masked) note.open_if(text(mask(), "(", joined(note.mask_subscripts), ")"));
     return firsts;
+  }
+
+  // The name of a variable; see WhereFlattener.
+  [[nodiscard]] std::string_view mask() const {
+    return node_.syntax.at(node_.syntax.head.items[0].span);
+  }
+
+  // A loop over the next dimension, from 1.
+  std::string open_counter(Note& note, const std::string& extent) {
+    std::string counter = variable();
+    note.open(text("do ", counter, " = 1, ", extent), "end do");
+    if (note.use.is_masked) {
+      note.mask_subscripts.push_back(
+          text("@lbound(", mask(), ", ", note.mask_subscripts.size() + 1, ", 8) - 1 + ", counter));
+    }
+    return counter;
   }
 
   std::string open_vector(Note& note, const Expr& vector) {
     const std::string values = variable("integer(8), allocatable", "(:)");
-    const std::string counter = variable();
     note.open(text("allocate (", values, ", source=[", wide(value(vector, note.names)), "])"),
               text("deallocate (", values, ")"));
-    note.open(text("do ", counter, " = 1, @size(", values, ", kind=8)"), "end do");
-    return text(values, "(", counter, ")");
+    return text(values, "(", open_counter(note, text("@size(", values, ", kind=8)")), ")");
   }
 
   // `section` replaces those subscripts of that step for which it is not empty.
@@ -249,8 +256,7 @@ class NoteWriter {
 
 }  // namespace
 
-Lines notes_for(const Node& node, const std::vector<VariableUse>& uses,
-                const std::vector<const Loop*>& loops) {
+Lines notes_for(const Node& node, const Uses& uses, const std::vector<const Loop*>& loops) {
   if (uses.empty()) return {};
   NoteWriter writer(node, loops);
   for (const VariableUse& use : uses) writer.add(use);

@@ -9,7 +9,6 @@ namespace cafetto::translator {
 
 // With `loops`, outer ones first, the calls stand for all their iterations and go before them. The
 // subscripts must then be affine in those loops, and the loops' bounds must not depend on them.
-Lines notes_for(const Node& node, const std::vector<VariableUse>& uses,
-                const std::vector<const Loop*>& loops = {});
+Lines notes_for(const Node& node, const Uses& uses, const std::vector<const Loop*>& loops = {});
 
 }  // namespace cafetto::translator

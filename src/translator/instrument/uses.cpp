@@ -1,5 +1,7 @@
 #include "translator/instrument/uses.hpp"
 
+#include <utility>
+
 #include "translator/resolve/intrinsics.hpp"
 #include "translator/source/characters.hpp"
 
@@ -18,6 +20,12 @@ bool calls_only_pure(const Reference& call) {
          std::ranges::all_of(call.candidates, [](auto& c) { return c.procedure->is_pure(); });
 }
 
+bool is_elemental(const Reference& call) {
+  return is_elemental_intrinsic(call.intrinsic) ||
+         std::ranges::any_of(call.candidates,
+                             [](auto& c) { return c.procedure->has("elemental"); });
+}
+
 // The caller of a pure procedure answers for such a dummy. So a loop that calls one still has
 // ranges.
 bool is_small_dummy(const Symbol& dummy) {
@@ -29,7 +37,12 @@ class UseFinder {
  public:
   UseFinder(Scope& scope, const Names& coarrays) : scope_(scope), coarrays_(coarrays) {}
 
-  std::vector<VariableUse> run(const Statement& syntax) && {
+  Uses run(const Expr& value) && {
+    add_value(value);
+    return std::move(uses_);
+  }
+
+  Uses run(const Statement& syntax) && {
     switch (syntax.form) {
       case Form::assignment: add_assignment(syntax.items[0], syntax.items[1]); break;
       case Form::pointer_assignment:
@@ -63,9 +76,12 @@ class UseFinder {
       case Form::else_if:
       case Form::do_while:
       case Form::select_case:
-      case Form::where_statement:
-      case Form::where:
         for (const Expr& item : syntax.head.items) add_value(item);
+        break;
+      case Form::where_statement:
+        add_value(syntax.head.items[0]);
+        is_masked_ = true;
+        add_assignment(syntax.action->items[0], syntax.action->items[1]);
         break;
       default: break;
     }
@@ -73,49 +89,36 @@ class UseFinder {
   }
 
  private:
-  [[nodiscard]] bool may_be_shared(const Reference& variable) const {
-    const Symbol* root = variable.steps[0].symbol;
-    if (root == nullptr || is_generated(root->name)) return false;
-    const auto is_reachable = [&](const Step& step) {
-      return step.has("pointer") || step.has("target") ||
-             (step.symbol != nullptr &&
-              (step.symbol->corank > 0 || coarrays_.contains(step.symbol->name)));
-    };
-    if (std::ranges::any_of(variable.steps, is_reachable)) return true;
-    if (root->selector != nullptr) {
-      if (!root->selector->is(Expr::Kind::designator)) return false;
-      const Reference selector = resolve(*root->selector, *root->declaration->scope);
-      return selector.is_variable() && !selector.steps.empty() && may_be_shared(selector);
-    }
-    return root->has("dummy") && !root->has("value") &&
-           !(is_small_dummy(*root) && root->scope != nullptr && root->scope->is_pure());
-  }
-
-  [[nodiscard]] bool has_side_effects(const Expr& expr) const {
-    return any_within(expr, [&](const Expr& each) {
-      const Reference inner = each.is(Expr::Kind::designator) ? resolve(each, scope_) : Reference{};
-      return inner.ending == Ending::unknown ||
-             (inner.ending == Ending::call && inner.intrinsic.empty() && !calls_only_pure(inner));
-    });
-  }
-
   void add(const Reference& variable, UseKind kind, bool is_known_after = false) {
     const auto is_unknown = [](const Step& s) {
       return s.symbol == nullptr || s.rank == unknown_rank || s.symbol->rank == unknown_rank;
     };
-    const auto repeats_badly = [&](const Expr* expr) { return has_side_effects(*expr); };
+    const auto repeats_badly = [&](const Expr* expr) { return has_side_effects(*expr, scope_); };
     const Type& type = variable.type;
     if (variable.steps.empty() || std::ranges::any_of(variable.steps, is_unknown) ||
         type.category == Category::unknown || type.category == Category::assumed ||
         (type.is_derived() && !type.polymorphic && type.definition() == nullptr) ||
-        !may_be_shared(variable) || has_side_effects(*variable.expr) ||
+        !may_be_shared(variable, coarrays_) || has_side_effects(*variable.expr, scope_) ||
         std::ranges::any_of(implied_dos_, repeats_badly))
       return;
-    uses_.push_back({variable, kind, is_known_after, implied_dos_});
+    uses_.push_back(
+        {variable, kind, is_known_after, implied_dos_, is_masked_ && variable.rank > 0});
+  }
+
+  // A mask reaches only through elemental operations.
+  template <class Body>
+  void unmasked(const Body& body) {
+    const bool was_masked = std::exchange(is_masked_, false);
+    body();
+    is_masked_ = was_masked;
+  }
+
+  void add_operands(const Expr& expr) {
+    for_each_child(expr, [&](const Expr& child) { add_value(child); });
   }
 
   void add_subscripts(const Expr& designator) {
-    for_each_child(designator, [&](const Expr& child) { add_value(child); });
+    unmasked([&] { add_operands(designator); });
   }
 
   void add_value(const Expr& expr, UseKind kind = UseKind::read) {
@@ -125,9 +128,11 @@ class UseFinder {
       return implied_dos_.pop_back();
     }
     if (expr.is(Expr::Kind::conditional) || expr.is(Expr::Kind::type_spec)) return;
-    if (!expr.is(Expr::Kind::designator)) return add_subscripts(expr);
+    if (expr.is(Expr::Kind::constructor)) return add_subscripts(expr);
+    if (!expr.is(Expr::Kind::designator)) return add_operands(expr);
     const Reference reference = resolve(expr, scope_);
-    if (reference.ending == Ending::call) return add_call(reference);
+    if (reference.ending == Ending::call && is_elemental(reference)) return add_call(reference);
+    if (reference.ending == Ending::call) return unmasked([&] { add_call(reference); });
     if (reference.is_variable()) add(reference, kind);
     add_subscripts(expr);
   }
@@ -154,7 +159,8 @@ class UseFinder {
     if (may_be_defined_assignment(variable, value_of(right, scope_), scope_))
       return add_argument(right);
     add_value(right);
-    const bool may_allocate = variable.is_whole() && variable.steps.back().has("allocatable");
+    const bool may_allocate =
+        !is_masked_ && variable.is_whole() && variable.steps.back().has("allocatable");
     if (may_allocate) add_association(left, UseKind::allocation);
     add(variable, UseKind::write, may_allocate);
   }
@@ -203,13 +209,44 @@ class UseFinder {
   Scope& scope_;
   const Names& coarrays_;
   std::vector<const Expr*> implied_dos_;
-  std::vector<VariableUse> uses_;
+  bool is_masked_ = false;
+  Uses uses_;
 };
 
 }  // namespace
 
-std::vector<VariableUse> uses_in(const Statement& syntax, Scope& scope, const Names& coarrays) {
+bool may_be_shared(const Reference& variable, const Names& coarrays) {
+  const Symbol* root = variable.steps[0].symbol;
+  if (root == nullptr || is_generated(root->name)) return false;
+  const auto is_reachable = [&](const Step& step) {
+    return step.has("pointer") || step.has("target") ||
+           (step.symbol != nullptr &&
+            (step.symbol->corank > 0 || coarrays.contains(step.symbol->name)));
+  };
+  if (std::ranges::any_of(variable.steps, is_reachable)) return true;
+  if (root->selector != nullptr) {
+    if (!root->selector->is(Expr::Kind::designator)) return false;
+    const Reference selector = resolve(*root->selector, *root->declaration->scope);
+    return selector.is_variable() && !selector.steps.empty() && may_be_shared(selector, coarrays);
+  }
+  return root->has("dummy") && !root->has("value") &&
+         !(is_small_dummy(*root) && root->scope != nullptr && root->scope->is_pure());
+}
+
+bool has_side_effects(const Expr& expr, const Scope& scope) {
+  return any_within(expr, [&](const Expr& each) {
+    const Reference inner = each.is(Expr::Kind::designator) ? resolve(each, scope) : Reference{};
+    return inner.ending == Ending::unknown ||
+           (inner.ending == Ending::call && inner.intrinsic.empty() && !calls_only_pure(inner));
+  });
+}
+
+Uses uses_in(const Statement& syntax, Scope& scope, const Names& coarrays) {
   return UseFinder(scope, coarrays).run(syntax);
+}
+
+Uses uses_in(const Expr& value, Scope& scope, const Names& coarrays) {
+  return UseFinder(scope, coarrays).run(value);
 }
 
 }  // namespace cafetto::translator

@@ -6,6 +6,7 @@
 #include "translator/lower/expressions.hpp"
 #include "translator/lower/transfers.hpp"
 #include "translator/lower/types.hpp"
+#include "translator/lower/where.hpp"
 
 namespace cafetto::translator {
 namespace {
@@ -42,82 +43,6 @@ bool needs_block(const Statement& syntax, const Scope& scope) {
   for_each_expression(
       syntax, [&](const Expr& expr) { needs = needs || translator::needs_block(expr, scope); });
   return needs;
-}
-
-// Each block of a WHERE construct gets a variable that says where it is in control, and each
-// construct one that says where none of its blocks has been so far.
-class WhereFlattener {
- public:
-  WhereFlattener(Translation& file, int rank) : file_(file), shape_(colons(rank)) {}
-
-  Lines replace(const Node& node) {
-    const Statement& syntax = node.syntax;
-    lines_.clear();
-    if (syntax.form == Form::assignment) {
-      run(node, text("where (", levels_.back().control, ") ", syntax.text));
-    } else if (syntax.form == Form::where || syntax.form == Form::where_statement) {
-      open(node);
-      if (syntax.action)
-        run(node, text("where (", levels_.back().control, ") ", syntax.at(syntax.action->span)));
-      if (syntax.action) close();
-    } else if (syntax.form == Form::elsewhere) {
-      narrow(node, levels_.back().pending);
-    } else {
-      close();
-    }
-    return lines_;
-  }
-
- private:
-  struct Level {
-    std::string control;
-    std::string pending;
-  };
-
-  void run(const Node& node, const std::string& statement) {
-    extend(lines_, lower_made_up(file_, node, statement));
-  }
-
-  void open(const Node& node) {
-    const std::string outer = levels_.empty() ? "" : levels_.back().control;
-    const Level& level =
-        levels_.emplace_back(Level{file_.new_name("control"), file_.new_name("pending")});
-    extend(lines_, {"block", text("logical, allocatable :: ", level.control, shape_, ", ",
-                                  level.pending, shape_)});
-    if (!outer.empty()) return narrow(node, outer);
-    run(node, text(level.control, " = ", node.syntax.at(node.syntax.head.items[0].span)));
-    lines_.push_back(text(level.pending, " = .not. ", level.control));
-  }
-
-  void narrow(const Node& node, const std::string& within) {
-    const Level& level = levels_.back();
-    lines_.push_back(text(level.control, " = ", within));
-    for (const Expr& mask : node.syntax.head.items) {
-      run(node, text("where (", within, ") ", level.control, " = ", node.syntax.at(mask.span)));
-    }
-    lines_.push_back(text(level.pending, " = ", within, " .and. .not. ", level.control));
-  }
-
-  void close() {
-    levels_.pop_back();
-    lines_.emplace_back("end block");
-  }
-
-  Translation& file_;
-  std::string shape_;
-  std::vector<Level> levels_;
-  Lines lines_;
-};
-
-int rank_of_where(const Program& program, const Construct& construct) {
-  for (std::size_t index = construct.first->index; index < construct.last->index; ++index) {
-    const Node& node = program.nodes[index];
-    const std::vector<Expr>& shaped =
-        node.syntax.form == Form::assignment ? node.syntax.items : node.syntax.head.items;
-    if (shaped.empty()) continue;
-    if (const int rank = value_of(shaped[0], *node.scope).rank; rank > 0) return rank;
-  }
-  refuse("the rank of this WHERE construct is not known; assign its mask to a variable first");
 }
 
 // The headers are evaluated anew for each statement, so no earlier one may change them.
@@ -244,10 +169,14 @@ bool flatten_construct(Translation& file, const Construct& construct) {
                            [](const Node& node) { return needs_block(node.syntax, *node.scope); }))
     return false;
   const bool is_where = construct.form() == Form::where;
-  WhereFlattener where(file, is_where ? rank_of_where(file.program, construct) : 0);
+  const int rank = is_where ? rank_of_where(file.program, construct) : 0;
+  if (rank == unknown_rank)
+    refuse("the rank of this WHERE construct is not known; assign its mask to a variable first");
+  WhereFlattener where(file, rank, std::bind_front(lower_made_up, std::ref(file)));
   for (const Node& node : nodes) {
     file.program.attempt(node, [&] {
-      file.edits.of(node).instead = is_where ? where.replace(node) : repeat_forall(file, node);
+      file.edits.of(node).instead =
+          is_where ? where.replace(node, node.syntax) : repeat_forall(file, node);
     });
   }
   return true;

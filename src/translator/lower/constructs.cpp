@@ -8,21 +8,6 @@
 namespace cafetto::translator {
 namespace {
 
-// The rest of the IF construct becomes one of its own, inside an ELSE block.
-Replacement lower_else_if(Lowering& lowering) {
-  lower_header(lowering);
-  if (lowering.block.is_empty()) return std::nullopt;
-  const Construct& construct = *lowering.node.construct;
-  Lines closing = lowering.block.closing();
-  prepend(closing, {"end if"});
-  prepend(lowering.file.edits.of(*construct.last).unlabelled, closing);
-  lowering.file.nested_ifs.insert(&construct);
-  Lines lines = lowering.block.opening();
-  prepend(lines, {"else"});
-  lines.push_back(text("if ", lowering.text.at(lowering.syntax.head.span), " then"));
-  return lines;
-}
-
 Replacement lower_do_while(Lowering& lowering) {
   const Statement& syntax = lowering.syntax;
   lower_header(lowering);
@@ -65,23 +50,38 @@ void lower_header(Lowering& lowering) {
   lowering.block.flush_after();
 }
 
+Replacement divide_if(Translation& file, const Node& node, const EditedText& statement,
+                      const Block& before) {
+  const bool has_condition = node.syntax.form == Form::else_if;
+  const std::string test =
+      has_condition ? text("if ", statement.at(node.syntax.head.span), " then") : "";
+  if (before.is_empty()) {
+    if (!file.nested_ifs.contains(node.construct)) return std::nullopt;
+    return Lines{has_condition ? "else " + test : "else"};
+  }
+  Lines closing = before.closing();
+  prepend(closing, {"end if"});
+  prepend(file.edits.of(*node.construct->last).unlabelled, closing);
+  file.nested_ifs.insert(node.construct);
+  Lines lines = before.opening();
+  prepend(lines, {"else"});
+  lines.push_back(test);
+  return lines;
+}
+
 Replacement lower_construct_statement(Lowering& lowering) {
   const Statement& syntax = lowering.syntax;
   const Construct& construct = *lowering.node.construct;
-  const bool is_nested = lowering.file.nested_ifs.contains(&construct);
   switch (syntax.form) {
     case Form::critical: return lower_critical(lowering);
     case Form::end_critical: return lower_end_critical(lowering);
     case Form::change_team: return lower_change_team(lowering);
     case Form::end_team: return lower_end_team(lowering);
     case Form::do_while: return lower_do_while(lowering);
-    case Form::else_block: return is_nested ? Replacement{{"else"}} : std::nullopt;
-    case Form::else_if: {
-      Replacement lines = lower_else_if(lowering);
-      return lines || !is_nested
-                 ? lines
-                 : Lines{text("else if ", lowering.text.at(syntax.head.span), " then")};
-    }
+    case Form::else_block:
+    case Form::else_if:
+      lower_header(lowering);
+      return divide_if(lowering.file, lowering.node, lowering.text, lowering.block);
     case Form::do_concurrent:
       lowering.prefers_expression = true;
       for (int loops = begin_concurrent_loops(lowering, syntax.head); loops > 0; --loops)

@@ -2,6 +2,7 @@
 
 #include "translator/lower/access.hpp"
 #include "translator/lower/specifications.hpp"
+#include "translator/lower/strips.hpp"
 #include "translator/parse/expression.hpp"
 
 namespace cafetto::translator {
@@ -29,6 +30,7 @@ class InspectorWriter {
       }
       end_constructs(file_.program.nodes[index]);
     }
+    if (inspection_.strips) extend(code_, StripWriter::closing());
     Lines lines{"block", "type(#prefetcher) :: " + state_};
     extend(lines, declarations_);
     extend(lines, {Block::call_text("#begin_prefetch", {state_}),
@@ -50,13 +52,7 @@ class InspectorWriter {
   }
 
   [[nodiscard]] std::string renamed(const Expr& expr, const Node& node) const {
-    EditedText edited(node.syntax.text);
-    any_within(expr, [&](const Expr& each) {
-      const auto counter = each.is_name() ? counters_.find(each.parts[0].name) : counters_.end();
-      if (counter != counters_.end()) edited.replace(each.parts[0].name_span, counter->second);
-      return false;
-    });
-    return edited.at(expr.span);
+    return substituted(node.syntax, expr.span, expr, counters_);
   }
 
   std::string value(const Expr& expr, const Node& node) {
@@ -88,8 +84,23 @@ class InspectorWriter {
     names_.declare(counter).type = {Category::integer};
     Lines bounds;
     for (const Expr& bound : node.syntax.items) bounds.push_back(value(bound, node));
+    if (inspection_.strips && &node == inspection_.nest.first)
+      bounds = skip_near_strips(*inspection_.strips, bounds);
     code_.push_back(text("do ", counter, " = ", joined(bounds)));
     counters_[variable] = counter;
+  }
+
+  // Returns the bounds within a strip.
+  Lines skip_near_strips(const Strips& strips, const Lines& bounds) {
+    const StripWriter strip(file_, strips);
+    extend(code_, strip.opening(bounds[0], bounds[1]));
+    for (const RemoteAccess* get : inspection_.gets) {
+      code_.push_back(strip.require_within(get->reference.coindexed()->part->selector->items[0],
+                                           *get->node, state_ + "%first_near",
+                                           state_ + "%last_near"));
+    }
+    code_.push_back(text("if (", strip.holds, ") cycle"));
+    return strip.bounds();
   }
 
   void end_constructs(const Node& node) {
@@ -132,7 +143,7 @@ class InspectorWriter {
   Scope names_;
   std::string state_;
   std::string label_;
-  std::map<std::string, std::string> counters_;
+  Substitutions counters_;
   Lines declarations_;
   Lines code_;
 };

@@ -40,16 +40,13 @@ Lines NestWriter::corners(const Expr& expr, const Node& node, const Loop* loop) 
   const std::vector<const Loop*> indices = affine_in(expr, node.syntax, loop, plan.nest).value();
   Lines values;
   for (std::size_t corner = 0; corner < 1U << indices.size(); ++corner) {
-    EditedText value(node.syntax.text);
-    any_within(expr, [&](const Expr& each) {
-      for (std::size_t i = 0; each.is_name() && i < indices.size(); ++i) {
-        const Range& range = ranges.at(indices[i]);
-        if (each.parts[0].name == indices[i]->variable)
-          value.replace(each.span, (corner >> i & 1U) != 0 ? range.high : range.low);
-      }
-      return false;
-    });
-    values.push_back(text("@int(", expression(node, value.at(expr.span)), ", 8)"));
+    Substitutions ends;
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      const Range& range = ranges.at(indices[i]);
+      ends[indices[i]->variable] = (corner >> i & 1U) != 0 ? range.high : range.low;
+    }
+    const std::string value = substituted(node.syntax, expr.span, expr, ends);
+    values.push_back(text("@int(", expression(node, value), ", 8)"));
   }
   return values;
 }

@@ -9,12 +9,6 @@
 namespace cafetto::translator {
 namespace {
 
-// The words of a slot, from 1. Each dimension has a lower bound, an upper bound and a stride.
-constexpr std::size_t image_word = 1;
-constexpr std::size_t misses_word = 2;
-constexpr std::size_t origin_word = 3;
-constexpr std::size_t bounds_word(std::size_t dimension) { return 4 + 3 * dimension; }
-
 constexpr const char* many_accesses = "1048576_8";
 
 }  // namespace
@@ -48,16 +42,7 @@ WindowWriter::WindowWriter(NestWriter& nest, const Window& window)
   block.add(marker_of(*window.accesses[0]->node));
   block.add("if (", nest.is_fast, ") then");
   block.call("#view_memory", memory_, element_bytes(pointer_));
-  if (window.method == Method::window) {
-    open_before_nest();
-  } else {
-    const std::string words = text(bounds_word(dimensions_.size()) - 1);
-    const std::string count = window.has_fixed_image ? "1_8" : "#slot_count";
-    slots_ = block.declare("integer(8)", "slots", text("(", words, ", 0:", count, " - 1)"));
-
-    block.call("#clear_slots", slots_, words + "_8", count);
-    block.add(pointer_, " => ", memory_, "%of%at");
-  }
+  window.method == Method::window ? open_before_nest() : clear_slots();
   block.add("end if");
 }
 
@@ -128,7 +113,6 @@ void WindowWriter::measure(Block& block, const std::string& array, std::size_t s
     block.open(text("if (", joined(conditions, " .and. "), ") then"), "end if");
 }
 
-template <class Adopt>
 Lines WindowWriter::open(const RemoteAccess& access, const std::string& path,
                          const std::string& accesses, const Adopt& adopt) {
   Cursor cursor(path);
@@ -190,75 +174,7 @@ void WindowWriter::open_before_nest() {
     nest_.outer.block.add(line);
 }
 
-Lines WindowWriter::fill_slot(const RemoteAccess& access, const std::string& path) {
-  const auto fill = [&](Block& block, const std::string& place, const std::string& start) {
-    const std::string stride = block.integer(is_padded_ ? place + "%extent(1)" : "1", "stride");
-    for (std::size_t i = 0; i < dimensions_.size(); ++i) {
-      const Dimension& dimension = dimensions_[i];
-      block.add(slots_, "(", bounds_word(i), ":", bounds_word(i) + 2, ", ", slot_, ") = [",
-                joined({dimension.low, dimension.high, stride}), "]");
-      block.add(start, " = ", start, " - ", dimension.low, " * ", stride);
-      block.add(stride, " = ", stride, " * ", place, "%extent(", i + (is_padded_ ? 2 : 1), ")");
-    }
-    block.add(slot_word(origin_word), " = ", start);
-  };
-  Lines lines{"block", "logical(1) :: cafetto_is_due",
-              Block::call_text("#count_miss", {slot_word(image_word), image_, "cafetto_is_due"}),
-              "if (cafetto_is_due) then"};
-  extend(lines, open(access, path, slot_word(misses_word), fill));
-  extend(lines, {"end if", "end block"});
-  return lines;
-}
-
-void WindowWriter::rewrite_lookup(const RemoteAccess& access, EditedText& statement, Lines& before,
-                                  Lines& after) {
-  const Node& node = *access.node;
-  const Reference& reference = access.reference;
-  const auto evaluate = [&](const std::string& variable, const Expr& value) {
-    extend(before, nest_.statement(node, text(variable, " = ", statement.at(value.span))));
-    statement.replace(value.span, variable);
-  };
-  if (!window_.has_fixed_image) {
-    slot_ = nest_.integer("slot");
-    image_ = nest_.integer("image");
-    evaluate(image_, reference.coindexed()->part->selector->items[0]);
-    before.push_back(text(slot_, " = @iand(", image_, ", #slot_count - 1)"));
-  }
-  Lines conditions{text(slot_word(image_word), " == ", image_)};
-  if (dimensions_.empty()) conditions.push_back(slot_word(origin_word) + " /= 0");
-  std::string index = slot_word(origin_word);
-  for (std::size_t i = 0; i < dimensions_.size(); ++i) {
-    const std::string value = nest_.integer("subscript");
-    evaluate(value, *subscript(access, dimensions_[i]));
-    conditions.push_back(text(value, " >= ", slot_word(bounds_word(i)), " .and. ", value,
-                              " <= ", slot_word(bounds_word(i) + 1)));
-    index += text(" + ", value, i == 0 && !is_padded_ ? "" : " * " + slot_word(bounds_word(i) + 2));
-  }
-  const std::string value = nest_.declare(type_, "element", {reference.type, 0});
-  const auto assignment = [&](const std::string& remote) {
-    return access.is_put ? text(remote, " = ", value) : text(value, " = ", remote);
-  };
-  Lines& lines = access.is_put ? after : before;
-  extend(lines, {text("if (", joined(conditions, " .and. "), ") then"),
-                 assignment(text(pointer_, "(", index, ")")), "else"});
-  // Fortran cannot say that a branch is rare. GCC thinks so of one behind several tests for
-  // equality, and only then keeps the loop's sums in registers.
-  if (!access.is_put)
-    lines.push_back(
-        text(value, reference.type.category == Category::logical ? " = .false." : " = 0"));
-  for (int zero = 1; zero <= 3; ++zero)
-    lines.push_back(text("if (", nest_.state, "%zeros(", zero, ") == 0) then"));
-  extend(lines, nest_.statement(node, assignment(statement.at(reference.expr->span))));
-  const Part& base = *reference.steps[window_.base_step].part;
-  extend(lines, fill_slot(access, statement.at({reference.expr->span.begin, base.name_span.end}) +
-                                      (base.selector ? statement.at(base.selector->span) : "")));
-  extend(lines, Lines(4, "end if"));
-  statement.replace(reference.expr->span, value);
-}
-
-void WindowWriter::rewrite(const RemoteAccess& access, EditedText& statement, Lines& before,
-                           Lines& after) {
-  if (window_.method == Method::lookup) return rewrite_lookup(access, statement, before, after);
+void WindowWriter::rewrite(const RemoteAccess& access, EditedText& statement) const {
   Lines subscripts;
   if (is_padded_) subscripts.emplace_back("1");
   for (const Dimension& dimension : dimensions_) {

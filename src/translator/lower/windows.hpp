@@ -4,7 +4,10 @@
 // part of that needs no descriptor's layout, and is allowed in pure code.
 #pragma once
 
+#include <functional>
+
 #include "translator/lower/nest_writer.hpp"
+#include "translator/lower/strips.hpp"
 
 namespace cafetto::translator {
 
@@ -13,8 +16,17 @@ class WindowWriter {
   // Adds the code that runs before the nest.
   WindowWriter(NestWriter& nest, const Window& window);
 
-  // Replaces the access in its statement's text, and adds what must run before and after that.
-  void rewrite(const RemoteAccess& access, EditedText& statement, Lines& before, Lines& after);
+  // These replace the access in its statement's text. The first is for Method::window.
+  void rewrite(const RemoteAccess& access, EditedText& statement) const;
+  // Adds what must run before and after the statement.
+  void look_up_or_call(const RemoteAccess& access, EditedText& statement, Lines& before,
+                       Lines& after);
+  // The statement does not run after `leaving`.
+  void look_up_or_leave(const RemoteAccess& access, EditedText& statement, Lines& before,
+                        const Lines& leaving);
+
+  // Adds the checks of a lookup. Returns the text for the access in a strip that passes them.
+  std::string check_strip(const RemoteAccess& access, const StripWriter& strip, Lines& lines);
 
  private:
   // The pointer has the subscripts of all steps, those of the last step first. If that has none, a
@@ -28,6 +40,14 @@ class WindowWriter {
     std::string high;
   };
 
+  struct Lookup {
+    std::string is_found;
+    std::string element;
+  };
+
+  // Gets the place, whose extents are the pointer's, and the first element's index.
+  using Adopt = std::function<void(Block&, const std::string& place, const std::string& start)>;
+
   [[nodiscard]] static const Expr* subscript(const RemoteAccess& access,
                                              const Dimension& dimension);
   [[nodiscard]] std::string access_count() const;
@@ -37,15 +57,14 @@ class WindowWriter {
   [[nodiscard]] std::string element(std::string array, std::size_t end_step,
                                     const Dimension* at_high) const;
 
-  // `adopt` gets the place, whose extents are the pointer's, and the first element's index.
-  template <class Adopt>
   Lines open(const RemoteAccess& access, const std::string& path, const std::string& accesses,
              const Adopt& adopt);
   void measure(Block& block, const std::string& array, std::size_t step);
   void open_before_nest();
+  void clear_slots();
   Lines fill_slot(const RemoteAccess& access, const std::string& path);
-  void rewrite_lookup(const RemoteAccess& access, EditedText& statement, Lines& before,
-                      Lines& after);
+  std::string choose_slot(const std::string& image, Lines& lines);
+  Lookup look_up(const RemoteAccess& access, EditedText& statement, Lines& before);
 
   NestWriter& nest_;
   const Window& window_;

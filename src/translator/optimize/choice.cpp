@@ -17,7 +17,10 @@ bool is_array_assignment(const Node& node) {
          value_of(node.syntax.items[1], *node.scope).rank > 0;
 }
 
-std::string_view description(const Window& window) {
+std::string_view description(const Plan& plan, const Window& window) {
+  if (!plan.copy.empty()) return "the loop is one transfer";
+  if (window.method == Method::lookup && plan.strips)
+    return "each image's array is found once, and strips on one image are checked as a whole";
   if (window.method == Method::lookup)
     return "each image's array is found once, and each element checked";
   return window.may_be_copied ? "found before the loop; one transfer from another machine"
@@ -80,8 +83,7 @@ class Chooser {
            text(access.node->syntax.at(access.reference.expr->span), ": ", words...)});
     };
     for (const Window& window : plan.windows) {
-      for (const RemoteAccess* access : window.accesses)
-        remark(*access, plan.copy.empty() ? description(window) : "the loop is one transfer");
+      for (const RemoteAccess* access : window.accesses) remark(*access, description(plan, window));
     }
     for (const RemoteAccess& access : plan.nest.accesses) {
       if (!access.obstacle.empty() && access.loop != nullptr)

@@ -91,6 +91,31 @@ bool is_invariant(const Expr& expr, const Nest& nest) {
   return holds;
 }
 
+bool is_foreseeable(const Expr& expr, const Node& node, const Nest& nest) {
+  std::set<const Expr*> measured;  // arrays whose elements do not matter
+  return !any_within(expr, [&](const Expr& each) {
+    if (each.is(Kind::implied_do) || each.is(Kind::conditional) || is_coindexed(each)) return true;
+    if (!each.is(Kind::designator) || measured.contains(&each)) return false;
+    const Reference reference = resolve(each, *node.scope);
+    if (reference.ending == Reference::Ending::call) {
+      for_each_child(each, [&](const Expr& argument) {
+        if (has_fixed_bounds(reference, argument, nest)) measured.insert(&argument);
+      });
+      return reference.intrinsic.empty();
+    }
+    if (reference.steps.empty()) return false;
+    const auto is_its_index = [&](const Loop& loop) {
+      return each.is_name() && loop.variable == each.parts[0].name &&
+             loop.node->index < node.index && node.index <= loop.node->construct->last->index;
+    };
+    if (std::ranges::any_of(nest.loops, is_its_index)) return false;
+    const bool is_integer = reference.type.category == Category::integer;
+    return nest.defined.contains(root_name(reference)) || reference.is_volatile() ||
+           ((is_integer ? nest.defines_aliased_integer : nest.defines_alias) &&
+            may_have_alias(reference));
+  });
+}
+
 bool is_harmless(const Expr& expr, const Scope& scope) {
   return !any_within(expr, [&](const Expr& each) {
     if (each.is(Kind::operation)) {

@@ -5,33 +5,6 @@
 namespace cafetto::translator {
 namespace {
 
-// Whether the inspector computes the same value as the program will, and with no other effect.
-bool is_foreseeable(const Expr& expr, const Node& node, const Nest& nest) {
-  std::set<const Expr*> measured;  // arrays whose elements do not matter
-  return !any_within(expr, [&](const Expr& each) {
-    if (each.is(Expr::Kind::implied_do) || each.is(Expr::Kind::conditional) || is_coindexed(each))
-      return true;
-    if (!each.is(Expr::Kind::designator) || measured.contains(&each)) return false;
-    const Reference reference = resolve(each, *node.scope);
-    if (reference.ending == Reference::Ending::call) {
-      for_each_child(each, [&](const Expr& argument) {
-        if (has_fixed_bounds(reference, argument, nest)) measured.insert(&argument);
-      });
-      return reference.intrinsic.empty();
-    }
-    if (reference.steps.empty()) return false;
-    const auto is_its_index = [&](const Loop& loop) {
-      return each.is_name() && loop.variable == each.parts[0].name &&
-             loop.node->index < node.index && node.index <= loop.node->construct->last->index;
-    };
-    if (std::ranges::any_of(nest.loops, is_its_index)) return false;
-    const bool is_integer = reference.type.category == Category::integer;
-    return nest.defined.contains(root_name(reference)) || reference.is_volatile() ||
-           ((is_integer ? nest.defines_aliased_integer : nest.defines_alias) &&
-            may_have_alias(reference));
-  });
-}
-
 class InspectionPlanner {
  public:
   InspectionPlanner(Inspection& inspection, const std::set<const Expr*>& copied)
@@ -49,6 +22,12 @@ class InspectionPlanner {
       inspection_.gets.push_back(&access);
       is_repeated = is_repeated || access.loop != nullptr;
     }
+    const auto strips = Strips::of(nest_);
+    const auto is_covered = [&](const RemoteAccess* get) {
+      return strips && get->reference.coindexed()->part->selector->items.size() == 1 &&
+             strips->covers_image(*get);
+    };
+    if (std::ranges::all_of(inspection_.gets, is_covered)) inspection_.strips = strips;
     return is_repeated || inspection_.gets.size() > 1;
   }
 

@@ -15,6 +15,7 @@ struct Inspection {
   Nest nest;
   std::set<const Construct*> constructs;  // those that the inspector follows
   std::vector<const RemoteAccess*> gets;
+  std::optional<Strips> strips;  // if they cover the one cosubscript of each get
 };
 
 // By their first statements. Adds to the plans' remarks.

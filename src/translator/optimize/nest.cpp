@@ -56,6 +56,17 @@ class NestReader {
 
   [[nodiscard]] Scope& scope() const { return *node_->scope; }
 
+  // Assigning or finalizing a structure may call a procedure, or move its components' data.
+  [[nodiscard]] bool is_risky(const Type& type) const {
+    if (!type.is_derived()) return false;
+    const auto is_special = [](const Symbol& component) {
+      const Symbol* definition = component.type.definition();
+      return component.is_indirect() || (definition != nullptr && definition->has("assignment"));
+    };
+    return use_ == NestUse::rewriting || type.polymorphic || type.definition() == nullptr ||
+           is_finalizable(type) || any_component(type, is_special, [](auto&) { return true; });
+  }
+
   void add_statement(const Statement& syntax) {
     if (!is_loop(syntax.form) && syntax.form != Form::end_do && !is_continue(syntax))
       ++nest_.statement_count;
@@ -142,12 +153,13 @@ class NestReader {
     if (variable.coindexed() == nullptr) nest_.defined_locally.insert(root_name(variable));
     if (!may_have_alias(variable)) return;
     nest_.defines_alias = true;
-    if (variable.type.category == Category::integer) nest_.defines_aliased_integer = true;
+    if (variable.type.category == Category::integer || variable.type.is_derived())
+      nest_.defines_aliased_integer = true;
   }
 
   void add_assignment(const Expr& left, const Expr& right) {
     const Reference variable = resolve(left, scope());
-    if (!variable.is_variable() || variable.type.is_derived() ||
+    if (!variable.is_variable() || is_risky(variable.type) ||
         variable.type.category == Category::unknown ||
         may_be_defined_assignment(variable, value_of(right, scope()), scope())) {
       give_up("may call a procedure to assign");
@@ -182,7 +194,7 @@ class NestReader {
       for (const Candidate& candidate : call.candidates) {
         const Symbol* dummy = candidate.dummy_for(*procedure.arguments, actual);
         if (dummy != nullptr && (dummy->has("in") || dummy->has("value"))) continue;
-        if (dummy == nullptr || dummy->is_indirect() || dummy->type.is_derived())
+        if (dummy == nullptr || dummy->is_indirect() || is_risky(dummy->type))
           give_up("may change an allocation");
         if (!passed.steps.empty()) note_defined(passed);
       }
@@ -217,7 +229,7 @@ class NestReader {
   }
 
   void add_call(const Reference& call, std::string_view obstacle) {
-    if (is_coindexed(*call.expr) || call.type.is_derived())
+    if (is_coindexed(*call.expr) || is_risky(call.type))
       give_up("has a function of a derived type");
     if (call.intrinsic.empty()) require_pure(call.candidates, call.expr->parts.back().name);
     if (is_coarray_intrinsic(call.intrinsic) &&

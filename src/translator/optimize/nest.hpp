@@ -31,7 +31,8 @@ struct RemoteAccess {
 // The obstacle of a section that is assigned as it is.
 constexpr std::string_view one_transfer = "it is one transfer already";
 
-// A nest that is not written anew may also have directives, and call pure subroutines.
+// A nest that is not written anew may also have directives, call pure subroutines, and assign
+// plain structures.
 enum class NestUse : bool { rewriting, ranges };
 
 struct Nest {

@@ -21,6 +21,7 @@ class Planner {
       if (access.obstacle.empty()) place(access);
     }
     for (Window& window : plan_.windows) decide_freedoms(window);
+    if (const auto strips = Strips::of(nest_); strips && suits(*strips)) plan_.strips = strips;
   }
 
  private:
@@ -182,6 +183,22 @@ class Planner {
           !any_access([&](const RemoteAccess& each) { return each.is_put && is_loose(each); });
     }
     window.may_be_copied = window.may_be_copied && !nest_.loops.empty();
+  }
+
+  [[nodiscard]] bool suits(const Strips& strips) const {
+    bool has_lookups = false;
+    for (const Window& window : plan_.windows) {
+      if (window.method != Method::lookup) continue;
+      has_lookups = true;
+      for (const RemoteAccess* access : window.accesses) {
+        const Reference& reference = access->reference;
+        const auto is_covered = [&](const Expr& e) { return strips.covers(e, *access->node); };
+        if (!strips.covers_image(*access) ||
+            !all_subscripts(reference, window.base_step, reference.steps.size(), is_covered))
+          return false;
+      }
+    }
+    return has_lookups;
   }
 
   Plan& plan_;

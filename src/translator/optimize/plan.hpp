@@ -2,6 +2,7 @@
 #pragma once
 
 #include "translator/optimize/copies.hpp"
+#include "translator/optimize/strips.hpp"
 
 namespace cafetto::translator {
 
@@ -33,6 +34,7 @@ struct Plan {
   std::set<const Loop*> bounded_loops;  // whose range is known before the nest
   Triplets copy;                        // if it is one, the fast version needs none of the windows
   std::deque<Window> windows;
+  std::optional<Strips> strips;           // if there are lookups, and strips cover them all
   std::map<const Expr*, Method> methods;  // of the accesses that have a window
 };
 

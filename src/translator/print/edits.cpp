@@ -25,4 +25,15 @@ std::string EditedText::at(Span span) const {
   return result.append(original_.substr(position, span.end - position));
 }
 
+std::string substituted(const Statement& syntax, Span span, const Expr& expr,
+                        const Substitutions& names) {
+  EditedText edited(syntax.text);
+  any_within(expr, [&](const Expr& each) {
+    const auto name = each.parts.empty() ? names.end() : names.find(each.parts[0].name);
+    if (name != names.end()) edited.replace(each.parts[0].name_span, name->second);
+    return false;
+  });
+  return edited.at(span);
+}
+
 }  // namespace cafetto::translator

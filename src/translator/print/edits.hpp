@@ -36,6 +36,12 @@ class EditedText {
   std::map<std::size_t, std::pair<std::size_t, std::string>> replacements_;  // by their beginnings
 };
 
+using Substitutions = std::map<std::string, std::string, std::less<>>;
+
+// That part of the statement, with other text for the names that begin designators in `expr`.
+std::string substituted(const Statement& syntax, Span span, const Expr& expr,
+                        const Substitutions& names);
+
 // In the order of output.
 struct Edit {
   Lines declarations;  // straight behind the statement before, ahead of all directives

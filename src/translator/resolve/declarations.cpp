@@ -18,8 +18,9 @@ const Expr* upper_bound_of(const Expr& bound) {
   return bound.is(Expr::Kind::range) ? &bound.operands[1] : &bound;
 }
 
-void set_shape(Symbol& symbol, const List& shape) {
+void set_shape(Symbol& symbol, const List& shape, const Statement& syntax) {
   if (shape.items.empty()) return;
+  symbol.shape = syntax.at(shape.span);
   const Expr& last = shape.items.back();
   symbol.rank = last.is(Expr::Kind::dots) ? unknown_rank : static_cast<int>(shape.items.size());
   symbol.attributes.erase("assumed-size");
@@ -45,12 +46,12 @@ void describe(Symbol& symbol, const Node& node, const Entity& entity) {
     symbol.attributes.insert(attribute.name);
     if (!attribute.arguments) continue;
     const List& arguments = *attribute.arguments;
-    if (attribute.name == "dimension") set_shape(symbol, arguments);
+    if (attribute.name == "dimension") set_shape(symbol, arguments, syntax);
     if (attribute.name == "codimension" && coshape == nullptr) coshape = &arguments;
     if (attribute.name == "pass" && !arguments.items.empty())
       symbol.passed_object = lower(syntax.at(arguments.items[0].span));
   }
-  if (entity.shape) set_shape(symbol, *entity.shape);
+  if (entity.shape) set_shape(symbol, *entity.shape, syntax);
   if (entity.initialized) symbol.attributes.insert("initialized");
   if (syntax.form == Form::procedure || symbol.has("external")) symbol.role = Role::procedure;
   if (coshape == nullptr) return;

@@ -30,7 +30,8 @@ const Names elemental_functions = words_of(
     "idint "
     "idnint ifix isign max0 max1 min0 min1 sngl dcmplx dconjg dimag dfloat dreal isnan lshift "
     "rshift "
-    "image_status cshift eoshift unpack bessel_jn bessel_yn");
+    "image_status");
+const Names shape_keepers = words_of("cshift eoshift unpack bessel_jn bessel_yn");
 const Names type_inquiries = words_of(
     "bit_size digits epsilon huge kind maxexponent minexponent new_line precision radix "
     "range rank tiny");
@@ -122,7 +123,8 @@ class Invocation {
 
 int intrinsic_rank(std::string_view name, const Invocation& call) {
   const int first = call.get("array", 0).rank;
-  if (elemental_functions.contains(name)) return call.highest_rank();
+  if (elemental_functions.contains(name) || shape_keepers.contains(name))
+    return call.highest_rank();
   if (reductions.contains(name)) return call.rank_with_dim(1, 0);
   if (name == "reduce") return call.rank_with_dim(2, 0);
   if (is_one_of(name, {"maxloc", "minloc"})) return call.rank_with_dim(1, 1);
@@ -150,12 +152,14 @@ int intrinsic_rank(std::string_view name, const Invocation& call) {
 bool is_coarray_intrinsic(std::string_view name) {
   return signatures.contains(name) && name != "move_alloc";
 }
+bool is_elemental_intrinsic(std::string_view name) { return elemental_functions.contains(name); }
 bool inquires_type(std::string_view name) { return type_inquiries.contains(name); }
 bool inquires_descriptor(std::string_view name) { return descriptor_inquiries.contains(name); }
 
 bool is_intrinsic(std::string_view name) {
-  return elemental_functions.contains(name) || inquires_type(name) || inquires_descriptor(name) ||
-         reductions.contains(name) || other_intrinsics.contains(name) || is_coarray_intrinsic(name);
+  return elemental_functions.contains(name) || shape_keepers.contains(name) ||
+         inquires_type(name) || inquires_descriptor(name) || reductions.contains(name) ||
+         other_intrinsics.contains(name) || is_coarray_intrinsic(name);
 }
 
 int size_of_constructor(const Expr* array, const Scope& scope) {

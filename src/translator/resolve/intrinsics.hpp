@@ -10,6 +10,9 @@ bool is_intrinsic(std::string_view name);
 // Those that the runtime provides.
 bool is_coarray_intrinsic(std::string_view name);
 
+// Whether each element of the result depends on the same one of the arguments alone.
+bool is_elemental_intrinsic(std::string_view name);
+
 // Functions that need only the type of their argument, and those that need its descriptor too.
 bool inquires_type(std::string_view name);
 bool inquires_descriptor(std::string_view name);

@@ -80,6 +80,7 @@ struct Symbol {
   std::string module;  // that declares it, if one does; a submodule is "module.submodule"
   Type type;           // of a type, its parent
   int rank = 0;
+  std::string_view shape;  // as declared, with its parentheses
   Names attributes;
   std::vector<Symbol*> members;  // dummy arguments, or components with the parent first
   std::vector<Symbol*> bindings;
