@@ -11,7 +11,7 @@ namespace {
 
 bool is_checked() { return core::observer != nullptr && core::observer->wants_addresses; }
 
-// Order means nothing to the checker, so strides become positive.
+// Order means nothing to the checker, so strides become positive, and adjacent elements one.
 core::Section read_noted_section(std::span<const Int>& words) {
   const auto take = [&] { return std::exchange(words, words.subspan(1))[0]; };
   const auto bytes = static_cast<std::size_t>(take());
@@ -23,7 +23,12 @@ core::Section read_noted_section(std::span<const Int>& words) {
     const Int distance = take() - first;
     if (extent < 2 || distance == 0) continue;
     section.base += std::min<Int>(distance, 0);
-    section.add(extent, std::abs(distance) / (extent - 1));
+    if (section.ndims == 0 &&
+        std::cmp_equal(std::abs(distance), (extent - 1) * static_cast<Int>(section.type.bytes))) {
+      section.type.bytes *= static_cast<std::size_t>(extent);
+    } else {
+      section.add(extent, std::abs(distance) / (extent - 1));
+    }
   }
   return section;
 }

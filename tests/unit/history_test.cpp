@@ -36,18 +36,21 @@ struct PastAccess {
   ByteSet bytes;
 };
 
-// Mostly at equal distances.
+// Mostly at equal distances, or runs that follow one another.
 void log_any_sections(AccessLog& log, PastAccess& access) {
   core::Section section = any_section();
-  const std::size_t size = section.type.bytes;
+  const bool is_run = between(0, 3) == 0;
+  if (is_run) section.ndims = 0;
   const bool is_range = between(0, 1) == 0 && section.bytes() != 0;
   const int step = between(-1, 1) * between(0, 1500);
   for (int count = between(1, 4); count > 0; --count) {
+    const std::size_t size = section.type.bytes;
     for (std::size_t i = 0; i < section.bytes(); ++i)
       access.bytes.insert(address_of(section.element(i / size)) + i % size);
     is_range ? log.add_range(&log, 0, access.party.use, section)
              : log.add({&log, access.party.use, own_memory}, section);
-    section.base += step + between(0, 3) / 3;
+    section.base += (is_run ? static_cast<int>(size) : step) + between(0, 3) / 3;
+    if (is_run) section.type.bytes += static_cast<std::size_t>(between(0, 1));
     section.dims[1].extent += between(0, 5) / 5;
   }
 }

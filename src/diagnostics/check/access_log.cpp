@@ -10,10 +10,6 @@ constexpr std::size_t most_entries = (std::size_t{1} << LogTable::index_bits) / 
 constexpr unsigned owner_shift = 43;
 constexpr std::size_t least_footprint_bytes = 1024;  // smaller sections share their pages' bits
 
-std::uint64_t origin_of(const void* instruction, core::Use use) {
-  return address_of(instruction) * 4 + static_cast<std::uint64_t>(use);
-}
-
 Accessor accessor_of(std::uint64_t origin, int owner) {
   return {pointer_to(origin / 4), static_cast<core::Use>(origin % 4), owner};
 }
@@ -89,17 +85,6 @@ class AccessLog::Writer {
 AccessLog::AccessLog(void (*when_full)())
     : when_full_(when_full), table_(std::make_unique<LogTable>()) {
   pages_.reserve(most_entries);
-}
-
-bool AccessLog::try_to_add(const void* instruction, core::Use use, AddressRange bytes) {
-  const std::uint64_t origin = origin_of(instruction, use);
-  const std::uint64_t page = bytes.start / page_bytes;
-  const LogTable::Slot& slot = table_->slots[LogTable::first_index(origin, page)];
-  if (slot.origin.load(std::memory_order_relaxed) != origin || slot.page != page ||
-      bytes.size - 1 >= page_bytes - bytes.start % page_bytes)
-    return false;
-  set_bits(slot.bits, bytes.start % page_bytes, bytes.size);
-  return true;
 }
 
 void AccessLog::add(const Accessor& accessor, const core::Section& section) {

@@ -34,7 +34,17 @@ class AccessLog {
   void add_range(const void* instruction, std::size_t place, core::Use use,
                  const core::Section& section);
   // The quick way for own memory, if the log has an entry for its one page.
-  bool try_to_add(const void* instruction, core::Use use, AddressRange bytes);
+  [[gnu::always_inline]] bool try_to_add(const void* instruction, core::Use use,
+                                         AddressRange bytes) {
+    const std::uint64_t origin = origin_of(instruction, use);
+    const std::uint64_t page = bytes.start / page_bytes;
+    const LogTable::Slot& slot = table_->slots[LogTable::first_index(origin, page)];
+    if (slot.origin.load(std::memory_order_relaxed) != origin || slot.page != page ||
+        bytes.size - 1 >= page_bytes - bytes.start % page_bytes)
+      return false;
+    set_bits(slot.bits, bytes.start % page_bytes, bytes.size);
+    return true;
+  }
 
   // From any thread. What the own thread adds without the lock meanwhile may be lost.
   using Visit = std::function<void(const Accessor&, std::uint64_t page, const PageBits&)>;
@@ -43,6 +53,10 @@ class AccessLog {
 
  private:
   class Writer;
+
+  static std::uint64_t origin_of(const void* instruction, core::Use use) {
+    return address_of(instruction) * 4 + static_cast<std::uint64_t>(use);
+  }
 
   struct OpenRange {
     std::atomic<std::uint64_t> origin;  // as in a LogTable

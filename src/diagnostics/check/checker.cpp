@@ -27,6 +27,8 @@ using Variable = std::pair<int, std::size_t>;  // a rank and an offset
 // when it has made the program stop with an error.
 constexpr auto grace_before_error = 300ms;
 
+constexpr std::size_t longest_short_run = 16;  // longer ones are better kept as ranges
+
 struct Thread {
   AccessLog* log;
   int depth;  // of statements
@@ -293,7 +295,7 @@ void note_access(AddressRange bytes, bool writes, const void* instruction) {
 
 void note_range(const core::Section& section, bool writes, const void* instruction,
                 std::size_t place) {
-  if (section.ndims == 0 || section.type.bytes == 0)
+  if ((section.ndims == 0 && section.type.bytes <= longest_short_run) || section.type.bytes == 0)
     return note_access({address_of(section.base), section.type.bytes}, writes, instruction);
   if (AccessLog* log = log_for_own_access())
     log->add_range(instruction, place, writes ? core::Use::write : core::Use::read, section);

@@ -19,7 +19,8 @@ using PageBits = std::array<std::uint64_t, page_bytes / 64>;
   const std::uint64_t from_first = ~std::uint64_t{0} << first % 64;
   const std::uint64_t to_last = ~std::uint64_t{0} >> (63 - last % 64);
   if (first / 64 == last / 64) [[likely]] {
-    words[first / 64] |= from_first & to_last;
+    // Most are set already, and a store would hold up the next load.
+    if ((from_first & to_last & ~words[first / 64]) != 0) words[first / 64] |= from_first & to_last;
     return;
   }
   words[first / 64] |= from_first;

@@ -19,6 +19,11 @@ class Progression {
   }
 
   bool try_to_extend(const core::Section& next) {
+    if (count_ == 1 && ndims_ == 0 && next.ndims == 0 &&
+        address_of(next.base) == first_ + bytes_) {  // as the rows of a sparse matrix do
+      bytes_ += next.type.bytes;
+      return true;
+    }
     if (next.type.bytes != bytes_ || next.ndims != ndims_) return false;
     for (const core::Dim* own = dims_.data(); const core::Dim& dim : next) {
       if (dim.extent != own->extent || dim.stride != own->stride) return false;

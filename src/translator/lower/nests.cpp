@@ -17,8 +17,7 @@ class FastVersion {
 
   Lines run() && {
     const std::optional<Strips>& strips = writer_.plan.strips;
-    strips && !writer_.file.is_checked ? add_strips(*strips)
-                                       : add_nodes(nest_.first->index, nest_.last->index);
+    strips ? add_strips(*strips) : add_nodes(nest_.first->index, nest_.last->index);
     return std::move(lines_);
   }
 
