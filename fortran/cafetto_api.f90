@@ -93,6 +93,12 @@ module cafetto_api
       class(*), intent(in), target :: variable(..)
     end function cafetto_object_address
 
+    pure integer(c_intptr_t) function cafetto_scalar_address(variable)
+      import
+      implicit none (type, external)
+      class(*), intent(in), target :: variable
+    end function cafetto_scalar_address
+
     ! A procedure (variable, descriptor) that stores the address at which it received its first
     ! argument in its second. Called through an interface with an allocatable dummy, it finds a
     ! descriptor.

@@ -17,6 +17,11 @@ CAFETTO_EXPORT std::uintptr_t cafetto_object_address(const std::uintptr_t* descr
 }
 CAFETTO_FORTRAN_NAMES(cafetto_object_address);
 
+CAFETTO_EXPORT std::uintptr_t cafetto_scalar_address(const std::uintptr_t* descriptor) {
+  return *descriptor;
+}
+CAFETTO_FORTRAN_NAMES(cafetto_scalar_address);
+
 CAFETTO_EXPORT decltype(&find_descriptor) cafetto_descriptor_finder() { return find_descriptor; }
 
 CAFETTO_EXPORT void cafetto_impure() {}

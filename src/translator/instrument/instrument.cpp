@@ -108,9 +108,11 @@ class Instrumenter {
       if (!statement.before.empty()) extend(file_.edits.of(node).opening, statement.before);
       return;
     }
-    Lines lines = statement.all();
-    if (lines.size() == 1) return;
-    file_.edits.of(node).instead = std::move(lines);
+    if (statement.all().size() == 1) return;
+    Edit& edit = file_.edits.of(node);
+    extend(edit.before, statement.before);
+    if (statement.statement.size() > 1) edit.instead = statement.statement;
+    extend(edit.after, statement.after);
     if (node.construct != nullptr && node.construct->last == &node)
       file_.end_with_end_do(*node.construct);
   }

@@ -219,7 +219,7 @@ class NoteWriter {
     const std::string first = element(variable, note.names, step, firsts);
     Lines dimensions;
     const auto add_dimension = [&](const Range& range, const std::string& last) {
-      extend(dimensions, {range.extent, address_of(variable.type, last)});
+      extend(dimensions, {range.extent, scalar_address(variable.type, last)});
     };
     for (const auto& [dim, range] : triplets) {
       Lines section = firsts;
@@ -241,7 +241,7 @@ class NoteWriter {
     }
     Lines& words = ranges_[note.frame];
     extend(words, {writes, element_bytes(first), text(dimensions.size() / 2),
-                   address_of(variable.type, first)});
+                   scalar_address(variable.type, first)});
     extend(words, dimensions);
   }
 

@@ -225,7 +225,7 @@ std::string Access::take_view(const std::string& structure, std::size_t step, bo
   }
   if (!purpose.empty()) select(purpose);
   block_.call(component.type.polymorphic ? "#view_polymorphic" : "#view", place,
-              address_of(type, structure), bytes, view, storage);
+              scalar_address(type, structure), bytes, view, storage);
   return view_ = view + "%of";
 }
 
@@ -292,7 +292,7 @@ void Access::describe_elements(const std::string& array, std::size_t step,
   const std::vector<Subscript>& subscripts = subscripts_[step];
   const auto address = [&](std::size_t dim, const std::string& value) {
     check_subscript(step, array, dim, value);
-    return address_of(reference_.type, element(array, step, dim, value));
+    return scalar_address(reference_.type, element(array, step, dim, value));
   };
   Lines extents;
   for (const Subscript& subscript : subscripts) {
@@ -302,14 +302,14 @@ void Access::describe_elements(const std::string& array, std::size_t step,
   for (std::size_t dim = 0; dim < subscripts.size(); ++dim)
     check_subscript(step, array, dim, subscripts[dim].first);
   first_element = element(array, step);
-  block_.call("#locate_element", place, address_of(reference_.type, first_element),
+  block_.call("#locate_element", place, scalar_address(reference_.type, first_element),
               bytes.empty() ? element_bytes(first_element) : bytes);
   for (std::size_t dim = 0; dim < subscripts.size(); ++dim) {
     const Subscript& subscript = subscripts[dim];
     if (!subscript.stride.empty()) {
       const std::string last = address(dim, subscript.last);
       block_.call("#add_range", place, subscript.extent, last);
-      strides.push_back(text("(", last, " - ", address_of(reference_.type, first_element),
+      strides.push_back(text("(", last, " - ", scalar_address(reference_.type, first_element),
                              ") / @max(", subscript.extent, " - 1, 1_8)"));
     }
     if (subscript.vector.empty()) continue;

@@ -58,8 +58,8 @@ bool hides_descriptor(const Lowering& lowering, const Symbol& symbol) {
 void lose_descriptor(Lowering& lowering, const Reference& coarray, const std::string& variable) {
   const std::size_t steps = coarray.steps.size();
   const std::string owner = steps == 1 ? "0_8"
-                                       : address_of(coarray.steps[steps - 2].symbol->type,
-                                                    variable.substr(0, variable.rfind('%')));
+                                       : scalar_address(coarray.steps[steps - 2].symbol->type,
+                                                        variable.substr(0, variable.rfind('%')));
   lowering.block.add("if (@allocated(", variable, ")) call #lose_descriptor(",
                      address_of(coarray.type, variable), ", ", owner, ")");
 }

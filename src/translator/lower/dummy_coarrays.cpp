@@ -40,7 +40,7 @@ void pass_in_place(Lowering& lowering, const Expr& actual) {
   const std::string words = block.declare("integer(8), allocatable", "words", "(:)");
   const std::string bytes = block.integer(element_bytes(access.first_element), "bytes");
   block.call(c_binding(lowering, "c_f_pointer"),
-             text("@transfer(", address_of(reference.type, access.first_element), ", ",
+             text("@transfer(", scalar_address(reference.type, access.first_element), ", ",
                   c_binding(lowering, "c_null_ptr"), ")"),
              pointer + "%to", text(access.place, "%extent(:", reference.rank, ")"));
   block.add("allocate (", words, ", source=@transfer(", pointer, ", [0_8]))");

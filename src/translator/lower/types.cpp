@@ -138,6 +138,11 @@ std::string address_of(const Type& type, const std::string& variable) {
   return text(has_bound_procedures(type) ? "#object_address(" : "#address(", variable, ")");
 }
 
+// gfortran crashes when an element of an abstract or unlimited class goes to an assumed rank.
+std::string scalar_address(const Type& type, const std::string& scalar) {
+  return type.polymorphic ? text("#scalar_address(", scalar, ")") : address_of(type, scalar);
+}
+
 std::string element_bytes(const std::string& variable) {
   return text("@storage_size(", variable, ", 8) / 8");
 }
@@ -170,7 +175,7 @@ std::string association_arguments(const Type& holder, const Symbol& component,
   const auto own = std::ranges::find(type->members, component.name, &Symbol::name);
   const auto position = std::count_if(type->members.begin(), own,
                                       [](const Symbol* each) { return each->is_indirect(); });
-  return text(address_of(holder, structure), ", ", position, "_8, ", height(type), "_8");
+  return text(scalar_address(holder, structure), ", ", position, "_8, ", height(type), "_8");
 }
 
 // gfortran 12 to 15 crash on a procedure pointer that is a BLOCK's own variable.

@@ -22,6 +22,7 @@ std::string fixed_length(Lowering& lowering, const Reference& reference);
 std::string category_name(const Type& type);
 
 std::string address_of(const Type& type, const std::string& variable);
+std::string scalar_address(const Type& type, const std::string& scalar);
 std::string element_bytes(const std::string& variable);
 std::string total_bytes(const std::string& variable, const Value& value);
 
