@@ -100,6 +100,9 @@ class Compilation {
     // Equal calls of the runtime must not be merged, or its messages name the wrong statement.
     Arguments arguments{input.path(), "-fpreprocessed", "-fno-crossjumping",
                         "-fno-tree-tail-merge"};
+    // A loop's fast version stands behind so many tests that GCC would find it too rare to align.
+    if (translation->text.find("cafetto_window") != std::string::npos)
+      arguments.emplace_back("--param=align-threshold=65536");
     extend(arguments, for_translation(without_preprocessing(options_), dialect_));
     // This warning is given for each intrinsic that the translation must import under another name.
     if (translation->text.find("cafetto_intrinsic_") != std::string::npos)
