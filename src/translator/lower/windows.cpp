@@ -113,6 +113,28 @@ void WindowWriter::measure(Block& block, const std::string& array, std::size_t s
     block.open(text("if (", joined(conditions, " .and. "), ") then"), "end if");
 }
 
+// A section takes one call where addresses take four, but see has_exact_descriptor().
+void WindowWriter::locate(Block& block, const std::string& place, const std::string& whole) const {
+  const std::size_t last = reference_.steps.size() - 1;
+  const Step& array = reference_.steps[last];
+  if (!is_padded_ && dimensions_.back().step == last && !array.has("pointer") &&
+      !array.has("associate") && !array.has("assumed-size")) {
+    Lines ranges;
+    for (const Dimension& dimension : dimensions_)
+      ranges.push_back(text(dimension.low, ":", dimension.high));
+    return block.call("#locate", place,
+                      text(element(whole, last, nullptr), "(", joined(ranges), ")"));
+  }
+  const auto address = [&](const Dimension* at_high) {
+    return address_of(reference_.type, element(whole, SIZE_MAX, at_high));
+  };
+  block.call("#locate_element", place, address(nullptr), element_bytes(pointer_));
+  if (is_padded_) block.call("#add_range", place, "1_8", "0_8");
+  for (const Dimension& dimension : dimensions_)
+    block.call("#add_range", place, text(dimension.high, " - ", dimension.low, " + 1"),
+               address(&dimension));
+}
+
 Lines WindowWriter::open(const RemoteAccess& access, const std::string& path,
                          const std::string& accesses, const Adopt& adopt) {
   Cursor cursor(path);
@@ -134,14 +156,7 @@ Lines WindowWriter::open(const RemoteAccess& access, const std::string& path,
   const std::string whole = finder.find_scalar(window_.is_written ? "put" : "get");
   for (std::size_t step = window_.base_step; step < reference_.steps.size(); ++step)
     measure(block, element(whole, step, nullptr), step);
-  const auto address = [&](const Dimension* at_high) {
-    return address_of(reference_.type, element(whole, SIZE_MAX, at_high));
-  };
-  block.call("#locate_element", finder.place, address(nullptr), element_bytes(pointer_));
-  if (is_padded_) block.call("#add_range", finder.place, "1_8", "0_8");
-  for (const Dimension& dimension : dimensions_)
-    block.call("#add_range", finder.place, text(dimension.high, " - ", dimension.low, " + 1"),
-               address(&dimension));
+  locate(block, finder.place, whole);
   Lines traits{window_.is_written ? "#written" : "", window_.may_be_own ? "#may_be_own" : "",
                window_.may_be_copied ? "#may_be_copied" : "",
                window_.method == Method::lookup ? "#looked_up"

@@ -60,6 +60,7 @@ class WindowWriter {
   Lines open(const RemoteAccess& access, const std::string& path, const std::string& accesses,
              const Adopt& adopt);
   void measure(Block& block, const std::string& array, std::size_t step);
+  void locate(Block& block, const std::string& place, const std::string& whole) const;
   void open_before_nest();
   void clear_slots();
   Lines fill_slot(const RemoteAccess& access, const std::string& path);
