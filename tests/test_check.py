@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import line_marked, started
+from harness import TESTS, line_marked, started, succeed
 from toolchains import using_compiler, using_mpi
 
 # Each with what the report says of its bytes.
@@ -101,6 +101,23 @@ def test_races_with_local_accesses(cafetto, compiler, level):
         assert_one_race(check(cafetto, mode, compiler, (*INSTRUMENTED, level)), mode)
     done = check(cafetto, "sound", compiler, (*INSTRUMENTED, level))
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "has_notes"),
+    [
+        ("function cell(", "end function cell", False),
+        ("do i = 1, rows / 2", "end subroutine add_odd_rows", False),
+        ("at = 2 * i\n", "end subroutine clear_flat", False),
+        ("subroutine clear_flat(", "at = 2 * i\n", True),
+    ],
+)
+def test_regular_accesses_are_noted_before_their_loops(cafetto, start, end, has_notes):
+    command = [cafetto.tool("caf"), "--emit", "--check", TESTS / "programs/races.f90"]
+    translation = succeed(command).stdout
+    part = translation[translation.index(start) : translation.index(end)]
+    assert part
+    assert ("call cafetto_note" in part) == has_notes
 
 
 @pytest.mark.parametrize(("compiler", "per_node"), [(12, 1), (16, 2)])

@@ -1,4 +1,5 @@
 ! Races and their near misses on three images. The first argument picks one.
+! allow(forall-statement)
 program races
   use, intrinsic :: iso_fortran_env, only: atomic_int_kind, event_type, int8, lock_type, real64, &
                                            team_type
@@ -174,14 +175,14 @@ program races
     if (me == 2) then
       where (.not. is_seventh)
         column = 0
-      elsewhere (column > 0)
+      else where (column > 0)
         grid(300:1:-1, 2) = column  ! local_elsewhere b
       end where
     end if
   case ("local_forall")
     if (me == 1) grid(6:8, 1)[2] = 1  ! local_forall a
     if (me == 2) then
-      forall (i = 1:300, is_seventh(i))
+      forall (i = 1:300, mod(i, 7) == 0)
         column(i) = 1
         forall (y = 1:4) grid(i, y) = 0  ! local_forall b
       end forall

@@ -6,12 +6,6 @@
 namespace cafetto::translator {
 namespace {
 
-// A construct's first statement stands outside it, and its last one inside.
-const Construct* construct_around(const Node& node) {
-  const bool opens = node.construct != nullptr && node.construct->first == &node;
-  return opens ? node.construct->outer : node.construct;
-}
-
 template <class Test>
 const Construct* innermost(const Node& node, const Test& test) {
   const Construct* construct = construct_around(node);

@@ -77,8 +77,7 @@ class Instrumenter {
     const bool is_sure = &syntax == &node.syntax;
     Uses uses = uses_in(syntax, *node.scope, coarrays_);
     if (is_sure) ranges_.hoist(node, uses, node);
-    const auto late =
-        std::ranges::stable_partition(uses, std::not_fn(&VariableUse::is_known_after));
+    const auto late = std::ranges::partition(uses, std::not_fn(&VariableUse::is_known_after));
     result.before = notes_for(node, {uses.begin(), late.begin()});
     result.after = notes_for(node, {late.begin(), late.end()});
     if (syntax.form != Form::if_statement) {

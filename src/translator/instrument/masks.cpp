@@ -8,6 +8,17 @@ namespace {
 
 using Kind = Expr::Kind;
 
+// What is not is left for the compiler to report.
+bool is_valid_in_where(const Statement& syntax) {
+  const std::size_t masks = syntax.head.items.size();
+  switch (syntax.form) {
+    case Form::where_statement: return masks == 1 && syntax.action->form == Form::assignment;
+    case Form::where: return masks == 1;
+    case Form::elsewhere: return masks <= 1;
+    default: return syntax.form == Form::assignment || syntax.form == Form::end_where;
+  }
+}
+
 WhereFlattener::Finish with_notes(const Names& coarrays, bool& has_notes) {
   return [&](const Node& place, const std::string& statement) {
     const Node node{place.index, 0, parse_statement(statement, {}), place.scope, place.construct};
@@ -115,6 +126,7 @@ class ConcurrentNotes {
 
 Replacement noted_where_statement(Translation& file, const Node& node, const Statement& syntax,
                                   const Names& coarrays) {
+  if (!is_valid_in_where(syntax)) return std::nullopt;
   const int rank = value_of(syntax.action->items[0], *node.scope).rank;
   if (rank <= 0) return std::nullopt;
   bool has_notes = false;
@@ -130,6 +142,7 @@ void note_where_construct(Translation& file, const Construct& construct, const N
   std::map<std::size_t, Lines> replacements;
   for (std::size_t index = construct.first->index; index <= construct.last->index; ++index) {
     const Node& node = file.program.nodes[index];
+    if (!is_valid_in_where(node.syntax)) return;
     replacements[index] = flattener.replace(node, node.syntax);
   }
   if (!has_notes) return;

@@ -71,11 +71,6 @@ void put_before(Translation& file, const Node& first, const Lines& lines) {
   extend(is_loop(first.syntax.form) && first.label == 0 ? edit.opening : edit.before, lines);
 }
 
-const Construct* construct_around(const Node& node) {
-  const Construct* construct = node.construct;
-  return construct != nullptr && construct->first == &node ? construct->outer : construct;
-}
-
 // Null if the loop holds something that may end a segment or skip a statement.
 const Nest* RangeHoister::nest_of(const Construct& loop) {
   const auto [entry, is_new] = nests_.try_emplace(&loop);

@@ -29,6 +29,4 @@ class RangeHoister {
 // Where all ways into the construct pass them.
 void put_before(Translation& file, const Node& first, const Lines& lines);
 
-const Construct* construct_around(const Node& node);
-
 }  // namespace cafetto::translator

@@ -35,6 +35,12 @@ struct Node {
 
 inline Form Construct::form() const { return first->syntax.form; }
 
+// For a statement that opens a construct, the one around that.
+inline const Construct* construct_around(const Node& node) {
+  const Construct* construct = node.construct;
+  return construct != nullptr && construct->first == &node ? construct->outer : construct;
+}
+
 struct Diagnostic {
   std::size_t statement;
   std::string message;
