@@ -126,6 +126,8 @@ class Instrumenter {
                             ? notes_before_concurrent(file_, node, syntax, coarrays_)
                             : notes_for(node, uses);
     if (syntax.form == Form::else_if || syntax.form == Form::else_block) {
+      const auto is_unread = [](const Node* arm) { return !arm->syntax.complaint.empty(); };
+      if (!notes.empty() && std::ranges::any_of(node.construct->dividers, is_unread)) return;
       Block before;
       for (const std::string& line : notes) before.add(line);
       if (Replacement lines = divide_if(file_, node, EditedText(syntax.text), before))

@@ -16,6 +16,12 @@ class NoteWriter {
   }
 
   void add(const VariableUse& use) {
+    const auto is_invalid = [](const Step& step) {
+      return step.symbol == nullptr ||
+             (step.subscripts != nullptr &&
+              std::cmp_not_equal(step.subscripts->items.size(), step.symbol->rank));
+    };
+    if (std::ranges::any_of(use.variable.steps, is_invalid)) return;  // the compiler will say so
     Note note{use, firsts_};
     for (const Expr* range : use.implied_dos) open_implied_do(note, *range);
     const Symbol& root = *use.variable.steps[0].symbol;

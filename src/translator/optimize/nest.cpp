@@ -70,6 +70,10 @@ class NestReader {
   void add_statement(const Statement& syntax) {
     if (!is_loop(syntax.form) && syntax.form != Form::end_do && !is_continue(syntax))
       ++nest_.statement_count;
+    const bool has_condition = syntax.form == Form::if_statement || syntax.form == Form::if_then ||
+                               syntax.form == Form::else_if;
+    if (!syntax.complaint.empty() || (has_condition && syntax.head.items.size() != 1))
+      give_up("cannot be read");
     switch (syntax.form) {
       case Form::assignment: return add_assignment(syntax.items[0], syntax.items[1]);
       case Form::if_statement:
