@@ -666,6 +666,16 @@ module cafetto_api
       integer(c_int64_t), value :: bytes, writes
     end subroutine cafetto_note_element
 
+    ! The same for `extent` elements at equal distances.
+    pure subroutine cafetto_note_row(first, last, extent, bytes, writes) bind(c)
+      import
+      implicit none (type, external)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: first, last
+      !DIR$ IGNORE_TKR first, last
+      type(*), intent(in), target :: first, last
+      integer(c_int64_t), value :: extent, bytes, writes
+    end subroutine cafetto_note_row
+
     ! For each section: whether it is written, an element's bytes, the rank, the first element's
     ! address, and for each dimension its extent and the address of its last element.
     pure subroutine cafetto_note_ranges(words, count) bind(c)
@@ -674,6 +684,11 @@ module cafetto_api
       integer(c_int64_t), value :: count
       integer(c_int64_t), intent(in) :: words(count)
     end subroutine cafetto_note_ranges
+
+    ! A coarray has pointer or allocatable components. Until then, only coarrays are watched.
+    pure subroutine cafetto_note_components() bind(c)
+      implicit none (type, external)
+    end subroutine cafetto_note_components
 
     ! The allocation or association of a component changes. `position` is its place among the
     ! allocatable and pointer ones of the type that declares it, and `height` how deep that nests.

@@ -103,6 +103,31 @@ def test_races_with_local_accesses(cafetto, compiler, level):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def assert_race_behind_component(cafetto, compiler, flags, mode, rounds):
+    env = using_compiler(compiler)
+    kernel = cafetto.compile(
+        TESTS / "programs/reach_kernel.f90", flags=(*INSTRUMENTED, "-c"), env=env
+    )
+    program = cafetto.compile(
+        kernel, TESTS / "programs/reach.f90", flags=(*flags, f"-I{kernel.parent}"), env=env
+    )
+    done = cafetto.cafrun(2, "--check", program, mode, rounds, env=env)
+    assert (done.returncode, done.stderr.count("data race")) == (1, 1), done.stderr
+    line = line_marked("reach_kernel", "local")
+    assert re.search(rf"image 2 writes at \S*reach_kernel.f90:{line}\n", done.stderr)
+
+
+@pytest.mark.parametrize("compiler", [12, 16, "flang"])
+def test_memory_behind_any_coarrays_components_is_watched(cafetto, compiler):
+    for mode in ("saved", "entry", "block", "nested", "allocatable", "extension"):
+        assert_race_behind_component(cafetto, compiler, INSTRUMENTED, mode, 1)
+
+
+@pytest.mark.parametrize(("mode", "rounds"), [("allocatable", 1), ("saved", 2)])
+def test_so_is_that_of_a_file_without_check(cafetto, mode, rounds):
+    assert_race_behind_component(cafetto, 12, PLAIN, mode, rounds)
+
+
 @pytest.mark.parametrize(
     ("start", "end", "has_notes"),
     [

@@ -10,6 +10,7 @@
 #include "core/coordination/events.hpp"
 #include "core/data/copy.hpp"
 #include "core/data/transfer.hpp"
+#include "diagnostics/check/reach.hpp"
 
 namespace cafetto::api {
 namespace {
@@ -72,6 +73,7 @@ CAFETTO_EXPORT Int cafetto_initial_image(Int image, const TeamVariable* team, co
 CAFETTO_EXPORT void* cafetto_new_coarray(cafetto_coarray* coarray, std::size_t bytes, int* stat,
                                          char* message) {
   void* memory = nullptr;
+  diagnostics::reach_all_memory();  // its type is the client's secret
   waiting_statement("ALLOCATE", status_of(stat, message), [&] {
     core::Coarray& own = *new (coarray) core::Coarray;
     const int failed = core::allocate_among_survivors(own, bytes, {});

@@ -32,9 +32,13 @@ program races
 
   call get_command_argument(1, mode)
   me = this_image()
-  allocate (grid(300, 4)[*], boxes[*])
-  allocate (boxes%values(4 + me, 5))
-  boxes%alias => static_target
+  allocate (grid(300, 4)[*])
+  ! Without components, the checker watches less memory.
+  if (index(mode, "local_") /= 1 .or. mode == "local_target") then
+    allocate (boxes[*])
+    allocate (boxes%values(4 + me, 5))
+    boxes%alias => static_target
+  end if
   call fill_with_addresses(static_target)
   column = me
   row = me
@@ -240,7 +244,8 @@ program races
   end select
   sync all
   if (y < 0) print *, y, row, column(1), mode
-  deallocate (grid, boxes)
+  deallocate (grid)
+  if (allocated(boxes)) deallocate (boxes)
 
 contains
 

@@ -7,7 +7,6 @@ namespace cafetto::diagnostics {
 namespace {
 
 constexpr std::size_t most_entries = (std::size_t{1} << LogTable::index_bits) / 4;
-constexpr unsigned owner_shift = 43;
 constexpr std::size_t least_footprint_bytes = 1024;  // smaller sections share their pages' bits
 
 Accessor accessor_of(std::uint64_t origin, int owner) {
@@ -22,7 +21,7 @@ class AccessLog::Writer {
       : log_(log),
         lock_(log.mutex_),
         origin_(origin_of(accessor.instruction, accessor.use)),
-        owner_(static_cast<std::uint64_t>(accessor.owner + 1) << owner_shift) {}
+        owner_(first_page_of(accessor.owner)) {}
 
   void add(std::uintptr_t start, std::size_t size) {
     for (std::size_t step = 0; size != 0; start += step, size -= step) {
@@ -88,6 +87,9 @@ AccessLog::AccessLog(void (*when_full)())
 }
 
 void AccessLog::add(const Accessor& accessor, const core::Section& section) {
+  if (section.ndims == 0 && section.type.bytes < least_footprint_bytes &&
+      try_to_add(accessor, {address_of(section.base), section.type.bytes}))
+    return;
   if (section.bytes() == 0) return;
   if (const auto footprint =
           section.bytes() >= least_footprint_bytes ? Footprint::of(section) : std::nullopt) {

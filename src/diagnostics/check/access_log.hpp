@@ -33,11 +33,10 @@ class AccessLog {
   // those of one instruction apart.
   void add_range(const void* instruction, std::size_t place, core::Use use,
                  const core::Section& section);
-  // The quick way for own memory, if the log has an entry for its one page.
-  [[gnu::always_inline]] bool try_to_add(const void* instruction, core::Use use,
-                                         AddressRange bytes) {
-    const std::uint64_t origin = origin_of(instruction, use);
-    const std::uint64_t page = bytes.start / page_bytes;
+  // The quick way, if the log has an entry for its one page.
+  [[gnu::always_inline]] bool try_to_add(const Accessor& accessor, AddressRange bytes) {
+    const std::uint64_t origin = origin_of(accessor.instruction, accessor.use);
+    const std::uint64_t page = first_page_of(accessor.owner) + bytes.start / page_bytes;
     const LogTable::Slot& slot = table_->slots[LogTable::first_index(origin, page)];
     if (slot.origin.load(std::memory_order_relaxed) != origin || slot.page != page ||
         bytes.size - 1 >= page_bytes - bytes.start % page_bytes)
@@ -56,6 +55,11 @@ class AccessLog {
 
   static std::uint64_t origin_of(const void* instruction, core::Use use) {
     return address_of(instruction) * 4 + static_cast<std::uint64_t>(use);
+  }
+
+  static constexpr unsigned owner_shift = 43;
+  static std::uint64_t first_page_of(int owner) {
+    return static_cast<std::uint64_t>(owner + 1) << owner_shift;
   }
 
   struct OpenRange {

@@ -289,7 +289,7 @@ core::Observer* make_checker() {
 void note_access(AddressRange bytes, bool writes, const void* instruction) {
   const core::Use use = writes ? core::Use::write : core::Use::read;
   if (thread.log == nullptr || thread.depth != 0 ||
-      !thread.log->try_to_add(instruction, use, bytes))
+      !thread.log->try_to_add({instruction, use, own_memory}, bytes))
     note_access_slowly(bytes, use, instruction);
 }
 

@@ -9,6 +9,7 @@
 #include "diagnostics/check/checker.hpp"
 #include "diagnostics/check/findings.hpp"
 #include "diagnostics/check/history.hpp"
+#include "diagnostics/check/reach.hpp"
 
 namespace cafetto::diagnostics {
 namespace {
@@ -114,6 +115,10 @@ void check_at_owner(int caller, Reader& arguments, Buffer& results) {
                        "it describes no access of its sender");
     // Static data has two addresses.
     const std::uint64_t page = core::shared_address(job.rank, entry.page * page_bytes) / page_bytes;
+    // The coarray that led there may be of a file that was compiled without --check.
+    const std::uintptr_t address = page * page_bytes;
+    if (caller != job.rank && address < first_association_address && !is_reachable(address))
+      reach_all_memory();
     accesses.push_back({entry.party, {page, entry.first_word, words}});
   }
   Races races;

@@ -223,32 +223,33 @@ class NoteWriter {
     const Lines firsts =
         step == variable.steps.size() ? Lines{} : open_section(note, step, triplets);
     const std::string first = element(variable, note.names, step, firsts);
-    Lines dimensions;
-    const auto add_dimension = [&](const Range& range, const std::string& last) {
-      extend(dimensions, {range.extent, scalar_address(variable.type, last)});
-    };
+    std::vector<Range> dimensions;  // each with its last element
     for (const auto& [dim, range] : triplets) {
       Lines section = firsts;
       section[dim] = range.last;
-      add_dimension(range, element(variable, note.names, step, section));
+      dimensions.push_back({range.extent, element(variable, note.names, step, section)});
     }
     for (const auto& [index, range] : loops_) {
       Substitutions names = note.names;
       names[index] = range.last;
       if (const std::string last = element(variable, names, step, firsts); last != first)
-        add_dimension(range, last);
+        dimensions.push_back({range.extent, last});
     }
     const std::string writes = note.use.kind == VariableUse::Kind::write ? "1_8" : "0_8";
-    // As a procedure's last statement, this call could become a jump, and lose its line.
-    if (dimensions.empty() && loops_.empty() && !note.use.is_known_after &&
+    const std::string bytes = element_bytes(first);
+    // As a procedure's last statement, such a call could become a jump, and lose its line.
+    if (dimensions.size() <= 1 && !note.use.is_known_after &&
         !has_bound_procedures(variable.type)) {
       return enclose(note.frame,
-                     Block::call_text("#note_element", {first, element_bytes(first), writes}));
+                     dimensions.empty()
+                         ? Block::call_text("#note_element", {first, bytes, writes})
+                         : Block::call_text("#note_row", {first, dimensions[0].last,
+                                                          dimensions[0].extent, bytes, writes}));
     }
     Lines& words = ranges_[note.frame];
-    extend(words, {writes, element_bytes(first), text(dimensions.size() / 2),
-                   scalar_address(variable.type, first)});
-    extend(words, dimensions);
+    extend(words, {writes, bytes, text(dimensions.size()), scalar_address(variable.type, first)});
+    for (const auto& [extent, last] : dimensions)
+      extend(words, {extent, scalar_address(variable.type, last)});
   }
 
   const Node& node_;

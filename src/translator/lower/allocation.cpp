@@ -2,6 +2,7 @@
 
 #include "translator/lower/cobounds.hpp"
 #include "translator/lower/deep_copy.hpp"
+#include "translator/lower/reach.hpp"
 #include "translator/lower/status.hpp"
 #include "translator/lower/types.hpp"
 #include "translator/resolve/declarations.hpp"
@@ -98,6 +99,7 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   const Symbol& symbol = *coarray.reference.steps.back().symbol;
   const std::string& variable = coarray.variable;
 
+  note_components(block, symbol.type);
   const std::string bytes = block.integer("0", "bytes");
   block.add("if (@allocated(", variable, ")) ", bytes, " = ",
             total_bytes(variable, {symbol.type, symbol.rank}));

@@ -11,6 +11,7 @@
 #include "translator/lower/inspectors.hpp"
 #include "translator/lower/late_declarations.hpp"
 #include "translator/lower/nests.hpp"
+#include "translator/lower/reach.hpp"
 #include "translator/lower/remarks.hpp"
 #include "translator/lower/specifications.hpp"
 #include "translator/parse/expression.hpp"
@@ -210,6 +211,7 @@ void lower(Translation& file, Plans& plans) {
     });
   }
   if (!program.diagnostics.empty()) return;
+  if (file.is_checked) note_saved_components(file);
   remove_loop_labels(file);
   add_remarks(file, plans);
   const auto uses_coarrays = [&](const Scope& scope) {
