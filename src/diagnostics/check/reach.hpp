@@ -12,7 +12,11 @@ namespace cafetto::diagnostics {
 
 inline constinit std::atomic<bool> has_components{false};
 
-inline void reach_all_memory() { has_components.store(true, std::memory_order_relaxed); }
+// Procedures call it on each entry, and a store would take the flag from the other threads' caches.
+inline void reach_all_memory() {
+  if (!has_components.load(std::memory_order_relaxed))
+    has_components.store(true, std::memory_order_relaxed);
+}
 
 // Saved coarrays are among the static data, and windows lead anywhere in the machine's mapping.
 [[gnu::always_inline]] inline bool is_reachable(std::uintptr_t address) {
