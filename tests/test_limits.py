@@ -1,5 +1,6 @@
 """Jobs under the system's limits: ulimit, control groups and strict overcommit."""
 
+import os
 import re
 from pathlib import Path
 
@@ -37,9 +38,12 @@ def test_refusal_names_the_limit_on_address_space(cafetto, program):
 
 
 def test_start_without_room_names_the_limit(cafetto, program):
-    done = cafrun_under(cafetto, "ulimit -v 200000;", 30, program, "coarray", 1)
-    assert done.returncode == 1
-    assert "no room for the memory of 30 images under ulimit -v (195 MiB" in done.stderr
+    """On one CPU, where the launcher often interrupts the image that has the message."""
+    limits = f"ulimit -v 200000; taskset -c {min(os.sched_getaffinity(0))}"
+    for _ in range(30):
+        done = cafrun_under(cafetto, limits, 30, program, "coarray", 1)
+        assert done.returncode == 1
+        assert done.stderr.count("no room for the memory of 30 images under ulimit -v (195 M") == 1
 
 
 def test_component_larger_than_the_shared_heap(cafetto, program):

@@ -67,6 +67,7 @@ struct ControlBlock {
   // Counts up after an image's state has left `running`.
   alignas(cache_line) std::atomic<int> departures;
   std::atomic<bool> anyone_failed;  // set before the image's state
+  std::atomic<bool> start_failed;   // set by the image that reports it
   std::atomic<int> error_status;    // non-zero once error termination has begun
   WaitQueue end_waiters;            // stopped images wait for the others
 

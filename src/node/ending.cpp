@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "node/mapping.hpp"
 #include "node/node.hpp"
@@ -66,6 +67,20 @@ bool claim_error(int status) {
   claimed_error = true;
   if (here.control->supervisor != 0) kill(here.control->supervisor, SIGCHLD);  // have it look
   return true;
+}
+
+// Until an image handles requests to end, one kills it outright, and any image's claim or exit
+// brings one on. So here the report comes before the claim, and the other images wait for that.
+void report_failed_start(int status, std::string_view report) {
+  ControlBlock& control = *here.control;
+  if (control.error_status == 0 && !control.start_failed.exchange(true)) {
+    os::write_all(STDERR_FILENO, report);
+  } else {
+    const auto deadline = os::Clock::now() + time_to_flush;
+    while (control.error_status == 0 && os::Clock::now() < deadline)
+      std::this_thread::sleep_for(retry_interval);
+  }
+  claim_error(status);
 }
 
 [[noreturn]] void obey_request() {
@@ -185,7 +200,9 @@ void end_job(int status, std::string_view report) {
   // The request to end that follows from our own claim must not cut the report short.
   const bool alone = !exiting.exchange(true);
   const int visible_status = (status & 0xFF) == 0 ? 1 : status;
-  if (claim_error(status)) {
+  if (image_number == 0 && here.control != nullptr) {
+    report_failed_start(status, report);
+  } else if (claim_error(status)) {
     if (report_error != nullptr && !here.forked) {
       report_error(visible_status, report);
     } else {

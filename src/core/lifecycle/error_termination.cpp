@@ -161,8 +161,11 @@ void end_job_with_fault(std::string_view operation, std::string_view cause) {
 }
 
 void report_late_fault(std::string_view operation, std::string_view cause, const void* call_site) {
+  if (here.control->error_status != 0) return;
+  // Finding the line is slow, and after the claim another image's exit may end this one.
+  const std::string report = fault_report(operation, cause, os::fortran_source_line(call_site));
   if (!here.control->claim_error(EXIT_FAILURE)) return;
-  report_error(EXIT_FAILURE, fault_report(operation, cause, os::fortran_source_line(call_site)));
+  report_error(EXIT_FAILURE, report);
   node::request_end(EXIT_FAILURE);
 }
 
