@@ -722,15 +722,17 @@ module cafetto_api
     ! `clone` and `destroy` on any value of that type.
     ! clone(original, address) allocates a CLASS(*) pointer with that source, and gives its address.
     ! destroy(value) has no statements: INTENT(OUT) finalizes the value and frees its components.
+    ! Unless `held_bytes` is 0, `mold` is a structure whose only component is an allocatable scalar
+    ! of that size, and it is the component's type that is described.
     pure subroutine cafetto_describe_type(description, mold, descriptor_bytes, clone, destroy, &
-        tables)
+        tables, held_bytes)
       import
       implicit none (type, external)
       type(cafetto_type), intent(inout) :: description
       class(*), intent(in), target :: mold
       integer(c_int64_t), value :: descriptor_bytes
       type(c_funptr), value :: clone, destroy
-      integer(c_int64_t), value :: tables
+      integer(c_int64_t), value :: tables, held_bytes
     end subroutine cafetto_describe_type
 
     ! The same procedure, to be called through an interface in which `mold` is an assumed-shape

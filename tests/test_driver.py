@@ -112,6 +112,22 @@ def test_module_in_another_folder(shell, option):
     assert shell.launch().stdout == "2\n"
 
 
+@each_gfortran
+def test_local_types_of_two_files_stay_apart(shell):
+    def module(name, use, padding):
+        return (
+            f"module {name}\n{use}\ncontains\nsubroutine run_{name}\n"
+            f"type t\ninteger :: padding({padding}) = 0\ninteger, allocatable :: v(:)\nend type\n"
+            "type(t) :: x\nx%v = [this_image()]\ncall co_broadcast(x, 2)\n"
+            "if (this_image() == 1) print '(i0)', x%v\nend subroutine\nend module\n"
+        )
+
+    main = "use b\ncall run_a\ncall run_b\nend\n"
+    shell.write({"a.f90": module("a", "", 1), "b.f90": module("b", "use a", 40), "p.f90": main})
+    shell.caf("a.f90", "b.f90", "p.f90")
+    assert shell.launch().stdout == "2\n2\n"
+
+
 @each_family
 def test_modes_that_stop_early(shell):
     shell.write({"m.F90": MODULE})

@@ -4,7 +4,8 @@ add_library(cafetto_api_objects OBJECT
   cobounds.cpp collectives.cpp data_steps.cpp endings.cpp entry.cpp image_control.cpp images.cpp module_map.cpp
   notes.cpp objects.cpp place.cpp prefetching.cpp requests.cpp scalars.cpp serialization.cpp
   startup.cpp statement.cpp step.cpp strips.cpp
-  sync_variables.cpp transfers.cpp type_tables.cpp user_reduction.cpp view_cache.cpp views.cpp windows.cpp
+  sync_variables.cpp transfers.cpp type_description.cpp
+  type_tables.cpp user_reduction.cpp view_cache.cpp views.cpp windows.cpp
   extensions/extensions.cpp extensions/mpi_hooks.cpp extensions/shmem_hooks.cpp)
 target_link_libraries(cafetto_api_objects PUBLIC cafetto_runtime PRIVATE cafetto_frontend_flags)
 

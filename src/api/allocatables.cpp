@@ -189,7 +189,7 @@ void release_team_coarrays() {
           "gfortran hides the descriptor of a polymorphic coarray array; deallocate it before END "
           "TEAM");
     }
-    if (coarray.type) coarray.type->destroy(coarray.data());
+    if (coarray.type) coarray.type->destroy(coarray.data(), coarray.header().bytes);
     if (*coarray.descriptor == address_of(coarray.data())) *coarray.descriptor = 0;
     release(coarray);
   }

@@ -42,7 +42,8 @@ void replace_values(const core::Section& values, const TypeDescription& type,
     core::fault("the argument has ", values.bytes(), " bytes on this image, but ",
                 received.value_bytes(), " on another");
   }
-  for (std::size_t i = 0, count = values.count(); i < count; ++i) type.destroy(values.element(i));
+  for (std::size_t i = 0, count = values.count(); i < count; ++i)
+    type.destroy(values.element(i), values.type.bytes);
   received.unpack(values);
 }
 

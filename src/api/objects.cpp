@@ -24,6 +24,7 @@ void write_description(Buffer& message, const TypeDescription& type) {
   };
   write(reinterpret_cast<std::uintptr_t>(type.clone_procedure));
   message.write(type.tables);
+  message.write(type.held_bytes);
   message.write(type.descriptor_words);
   std::for_each_n(type.descriptor.begin(), type.descriptor_words, write);
 }
@@ -37,6 +38,7 @@ TypeDescription read_description(Reader& message) {
   TypeDescription type{};
   type.clone_procedure = reinterpret_cast<TypeDescription::Clone>(pointer_to<void>(read()));
   type.tables = message.read<TypeDescription::Tables>();
+  type.held_bytes = message.read<std::size_t>();
   type.descriptor_words = message.read<std::size_t>();
   require_in_message(type.descriptor_words <= type.descriptor.size(), "its descriptor is too long");
   std::generate_n(type.descriptor.begin(), type.descriptor_words, read);
@@ -79,8 +81,10 @@ void fill_with_zeros(const Place& place, std::byte* values) {
 CAFETTO_EXPORT void cafetto_describe_type(TypeDescription* type, const std::uintptr_t* mold,
                                           std::size_t bytes, TypeDescription::Clone clone,
                                           TypeDescription::Destroy destroy,
-                                          TypeDescription::Tables tables) {
-  *type = {clone, destroy, tables, std::min(bytes / sizeof *mold, type->descriptor.size()), {}};
+                                          TypeDescription::Tables tables, std::size_t held_bytes) {
+  *type = {
+      clone, destroy, tables, held_bytes, std::min(bytes / sizeof *mold, type->descriptor.size()),
+      {}};
   std::copy_n(mold + 1, type->descriptor_words - 1, type->descriptor.begin() + 1);
 }
 CAFETTO_FORTRAN_NAMES(cafetto_describe_type);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "api/type_tables.hpp"
@@ -41,6 +42,10 @@ class Serializer {
       core::fault(
           "a value with allocatable components cannot be copied, because caf did not link this "
           "code");
+    }
+    if (type_.held_bytes != 0) {
+      std::free(std::exchange(clone, pointer_to(word_at(clone))));
+      sizes_.erase(clone);
     }
     lowest_ = UINTPTR_MAX;
     highest_ = 0;

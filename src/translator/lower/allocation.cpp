@@ -145,7 +145,7 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   if (!holder.empty()) return lose_descriptor(lowering, coarray.reference, variable);
   if (!needs_destruction(symbol.type)) return;
   const std::string description = block.declare("type(#type)", "description");
-  block.add(succeeded, describe_for_destroying(lowering, description, variable, symbol.rank));
+  block.add(succeeded, describe_for_destroying(lowering, description, coarray.reference, variable));
   block.add(succeeded, "call #set_type(", address_of(symbol.type, variable), ", ", description,
             ")");
 }

@@ -129,7 +129,7 @@ void Block::open(const std::string& opening, const std::string& end) {
 
 Lines Block::opening() const {
   Lines lines;
-  if (has_declarations()) lines.emplace_back("block");
+  if (has_declarations()) lines.push_back(name_.empty() ? "block" : name_ + ": block");
   lines.insert(lines.end(), uses_.begin(), uses_.end());
   extend(lines, definitions_);
   extend(lines, levels_[0].declarations);
@@ -140,7 +140,7 @@ Lines Block::opening() const {
 Lines Block::closing() const {
   Lines lines = levels_[0].after;
   extend(lines, ends_);
-  if (has_declarations()) lines.emplace_back("end block");
+  if (has_declarations()) lines.push_back(name_.empty() ? "end block" : "end block " + name_);
   return lines;
 }
 

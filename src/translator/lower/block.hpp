@@ -68,6 +68,9 @@ class Block {
   // Runs now what was to run after the statement.
   void flush_after();
 
+  // Makes it a named construct.
+  void set_name(const std::string& name) { name_ = name; }
+
   // Opens a further construct, which closing() ends.
   void open(const std::string& opening, const std::string& end);
 
@@ -99,6 +102,7 @@ class Block {
   std::set<std::string> defined_;
   Lines definitions_;
   Lines ends_;
+  std::string name_;
   std::string any_subscript_;
   int count_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "translator/lower/deep_copy.hpp"
 
+#include "translator/lower/type_tables.hpp"
 #include "translator/lower/types.hpp"
 #include "translator/resolve/facts.hpp"
 
@@ -148,33 +149,56 @@ std::string descriptor_bytes(Compiler compiler, int rank) {
               "_8");
 }
 
+// What stands for a value in its description.
+struct Mold {
+  std::string variable;
+  std::string held_bytes = "0_8";
+};
+
+// The table of a type with one allocatable component needs none of the component's type.
+Mold holder_for(Lowering& lowering, const Reference& reference) {
+  Block& block = lowering.block;
+  block.set_name(new_block_name(lowering.file));
+  const std::string type = block.new_name("holder_type");
+  block.define({text("type :: ", type), text(type_spec(lowering, reference), ", allocatable :: of"),
+                "end type"});
+  const std::string holder = block.declare(text("type(", type, ")"), "holder");
+  return {holder, element_bytes(holder + "%of")};
+}
+
 }  // namespace
 
 std::string describe_for_copying(Lowering& lowering, const std::string& description,
-                                 const Type& type, const std::string& mold) {
+                                 const Reference& reference, const std::string& element) {
   Translation& file = lowering.file;
+  const Type& type = reference.type;
+  const Mold mold = needs_holder(type, file) ? holder_for(lowering, reference) : Mold{element};
   return Block::call_text(
       "#describe_type",
-      {description, mold, descriptor_bytes(file.modules.compiler, 0),
+      {description, mold.variable, descriptor_bytes(file.modules.compiler, 0),
        address_of(lowering, cloner(file, type)), address_of(lowering, destroyer(file, 0)),
-       type_tables(type, file.modules.compiler)});
+       type_tables(type, file.modules.compiler), mold.held_bytes});
 }
 
 std::string describe_for_destroying(Lowering& lowering, const std::string& description,
-                                    const std::string& variable, int rank) {
+                                    const Reference& reference, const std::string& variable) {
+  const bool is_held = needs_holder(reference.type, lowering.file);
+  const Mold mold = is_held ? holder_for(lowering, reference) : Mold{variable};
+  const int rank = is_held ? 0 : reference.steps.back().symbol->rank;
   std::string procedure = "#describe_type";
   if (rank != 0) {
     procedure = typed_procedure(
-        lowering, {"description", "mold", "bytes", "clone", "destroy", "tables"},
+        lowering, {"description", "mold", "bytes", "clone", "destroy", "tables", "held_bytes"},
         {"type(#type) :: description", text("class(*), target :: mold", colons(rank)),
-         "integer(8), value :: bytes, tables",
+         "integer(8), value :: bytes, tables, held_bytes",
          text("type(", c_binding(lowering, "c_funptr"), "), value :: clone, destroy")},
         "#type_describer");
   }
   return Block::call_text(
-      procedure, {description, variable, descriptor_bytes(lowering.file.modules.compiler, rank),
-                  c_binding(lowering, "c_null_funptr"),
-                  address_of(lowering, destroyer(lowering.file, rank)), "#no_tables"});
+      procedure,
+      {description, mold.variable, descriptor_bytes(lowering.file.modules.compiler, rank),
+       c_binding(lowering, "c_null_funptr"), address_of(lowering, destroyer(lowering.file, rank)),
+       "#no_tables", mold.held_bytes});
 }
 
 bool is_copied_wrongly(const Type& type, const Translation& file) {

@@ -7,13 +7,14 @@
 
 namespace cafetto::translator {
 
-// A statement that fills `description`, a cafetto_type, from the scalar `mold`.
+// A statement that fills `description`, a cafetto_type, for the reference's type, of which
+// `element` is a scalar.
 std::string describe_for_copying(Lowering& lowering, const std::string& description,
-                                 const Type& type, const std::string& mold);
+                                 const Reference& reference, const std::string& element);
 
 // The same for a whole variable of any rank that only needs to be destroyed.
 std::string describe_for_destroying(Lowering& lowering, const std::string& description,
-                                    const std::string& variable, int rank);
+                                    const Reference& reference, const std::string& variable);
 
 // gfortran's own copies of a recursive type share their deeper components with the original.
 bool is_copied_wrongly(const Type& type, const Translation& file);

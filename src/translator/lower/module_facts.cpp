@@ -1,6 +1,7 @@
 #include "translator/lower/module_facts.hpp"
 
 #include "translator/lower/cobounds.hpp"
+#include "translator/lower/type_tables.hpp"
 #include "translator/resolve/facts.hpp"
 
 namespace cafetto::translator {
@@ -13,11 +14,11 @@ std::string exposure(const Scope& module, std::string_view type) {
 }
 
 // The private types that a public variable or type leads to through public components.
-void expose_types(Scope& module, Lines& declarations) {
+void expose_types(const Translation& file, Scope& module, Lines& declarations) {
   const auto note = [&](const Symbol& entity) {
     const Symbol* type = entity.type.definition();
     if (type == nullptr || type->scope != &module || module.is_public(type->name) ||
-        entity.has("private") || entity.has("parent"))
+        entity.has("private") || entity.has("parent") || table_crashes_compiler(entity.type, file))
       return false;
     if (module.facts.insert(exposure(module, type->name)).second)
       declarations.push_back("public :: " + type->name);
@@ -40,7 +41,7 @@ void record_facts(Translation& file, Scope& module) {
   const bool is_submodule = module.host != nullptr;
   if (module.facts.empty() || (is_submodule && module.facts == module.host->facts)) return;
   Lines& declarations = file.edits.of(*module.body).declarations;
-  if (!is_submodule) expose_types(module, declarations);
+  if (!is_submodule) expose_types(file, module, declarations);
   const std::string access = is_submodule ? "" : ", public";
   for (const Symbol& symbol : module.storage) {
     if (symbol.corank == 0 || symbol.has("component") || has_literal_cobounds(symbol)) continue;

@@ -14,6 +14,7 @@
 #include "translator/lower/reach.hpp"
 #include "translator/lower/remarks.hpp"
 #include "translator/lower/specifications.hpp"
+#include "translator/lower/type_tables.hpp"
 #include "translator/parse/expression.hpp"
 #include "translator/resolve/intrinsics.hpp"
 #include "translator/source/directives.hpp"
@@ -157,6 +158,7 @@ void lower_first_of_nest(Translation& file, Plans& plans, const Node& node) {
 
 void finish_scope(Translation& file, const Scope& scope) {
   if (scope.body_end == nullptr) return;
+  name_block_with_types(file, scope);
   const Lines marks = leave_scopes(file, scope, scope);
   if (!marks.empty()) extend(file.edits.of(*scope.body_end).before, marks);
   if (scope.kind == Scope::Kind::main_program)

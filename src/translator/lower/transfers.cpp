@@ -158,7 +158,7 @@ std::string describe_elements(Lowering& lowering, const Reference& reference,
                               const Access& access) {
   std::string description = lowering.block.declare("type(#type)", "description");
   const std::string call =
-      describe_for_copying(lowering, description, reference.type, access.first_element);
+      describe_for_copying(lowering, description, reference, access.first_element);
   lowering.block.add(reference.rank == 0 ? "" : text("if (", access.element_count(), " > 0) "),
                      call);
   return description;

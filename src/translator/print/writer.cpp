@@ -53,7 +53,8 @@ void Writer::imitate(const Line& line) {
   imitated_ = line.where;
   const std::string_view code =
       line.text.substr(form_.fixed ? std::min(fixed_margin, line.text.size()) : 0);
-  indent_ = std::min(code.find_first_not_of(" \t"), max_indent);
+  const std::size_t first = code.find_first_not_of(" \t");
+  indent_ = first == std::string_view::npos ? 0 : std::min(first, max_indent);
 }
 
 void Writer::comment(std::string_view text) {

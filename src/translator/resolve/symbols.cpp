@@ -217,6 +217,12 @@ bool is_finalizable(const Type& type) {
   return has_final(type) || any_component(type, test, is_no_pointer);
 }
 
+bool is_finalized_in_place(const Type& type) {
+  const auto is_in_place = [](const Symbol& c) { return !c.is_indirect(); };
+  const auto test = [&](const Symbol& c) { return is_in_place(c) && has_final(c.type); };
+  return has_final(type) || any_component(type, test, is_in_place);
+}
+
 bool has_bound_procedures(const Type& type) {
   return type.polymorphic || along_ancestors(type.definition(), [](const Symbol& each) {
            return !each.bindings.empty() || each.has("final") || each.has("parameterized");

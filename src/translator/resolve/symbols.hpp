@@ -192,6 +192,7 @@ bool any_component(const Type& type, const std::function<bool(const Symbol&)>& t
 bool has_allocatable_components(const Type& type);
 bool has_coarray_components(const Type& type);
 bool is_finalizable(const Type& type);
+bool is_finalized_in_place(const Type& type);  // not only through allocatable components
 // Such a type cannot be passed as TYPE(*).
 bool has_bound_procedures(const Type& type);
 
