@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from harness import assert_passed, run
+from harness import TESTS, assert_passed, run, succeed
 from test_hosts import CLUSTER, across_hosts, can_make_hosts
 from toolchains import using_network
 
@@ -75,3 +75,13 @@ def test_other_transports_end_the_job(cafetto, network):
     done = cafetto.cafrun(4, *command, env=environment(cafetto, network))
     assert (done.returncode != 0, done.stdout) == (True, "")
     assert "image 3 is dead, and this transport cannot go on without it" in done.stderr
+
+
+def test_ucx_survives_a_death_while_it_connects(cafetto, tmp_path):
+    if not can_make_hosts():
+        pytest.skip("making network namespaces needs root and iproute2")
+    killer = tmp_path / "killer.o"
+    succeed(["cc", "-c", TESTS / "programs/kill_at_connect.c", "-o", killer])
+    program = cafetto.program("killed_at_connect", flags=("-rdynamic", killer))
+    done = run([CLUSTER, *across_hosts(cafetto, 4, program)], env=environment(cafetto, "ucx"))
+    assert_survivors_passed(done, 4, [4])

@@ -43,6 +43,9 @@ class Ucx final : public MpiSession {
 
 Transport* cafetto_open_transport_4(const Options& options) {
   prepare_ucx_for_puts();
+  // If the peer dies during a blocking connect, UCX hands out an endpoint that it is about to
+  // destroy, and aborts (uct_tcp_ep_connect). This way the failure reaches our handler.
+  setenv("UCX_TCP_CONN_NB", "y", 0);
   return new Ucx(options);
 }
 
