@@ -1,5 +1,6 @@
 """A job that cafrun starts through mpiexec acts like one that it starts itself."""
 
+import contextlib
 import itertools
 import os
 import shlex
@@ -71,9 +72,12 @@ def state_of(pid):
 
 def processes_in(folder):
     """Launchers start sessions of their own, so the working folder tells what belongs to a job."""
-    return [
-        link for link in Path("/proc").glob("[0-9]*/cwd") if os.path.realpath(link) == str(folder)
-    ]
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):  # it has ended, or is another user's
+            if (entry / "cwd").readlink() == folder:
+                found.append(int(entry.name))
+    return found
 
 
 def assert_tidy(process, folder, flushed=IMAGES):
