@@ -119,12 +119,7 @@ void adopt(Lowering& lowering, const NewCoarray& coarray, const std::string& loc
   std::string descriptor;
   std::string holder;
   if (hides_descriptor(lowering, symbol)) {
-    const std::string type = block.new_name("holder_type");
-    block.define(
-        {text("type :: ", type),
-         text(type_spec(lowering, coarray.reference), ", allocatable :: of", colons(symbol.rank)),
-         "end type"});
-    holder = block.keep(text("type(", type, ")"), "holder");
+    holder = block.keep(holder_type(lowering, coarray.reference, symbol.rank), "holder");
     descriptor = text("#address(", holder, ")");
     block.call("@move_alloc", variable, holder + "%of");
   } else {

@@ -15,6 +15,14 @@ std::string colons(int rank) {
   return rank == 0 ? "" : text("(", joined(Lines(static_cast<std::size_t>(rank), ":")), ")");
 }
 
+std::string block_statement(const std::string& name) {
+  return name.empty() ? "block" : name + ": block";
+}
+
+std::string end_block_statement(const std::string& name) {
+  return name.empty() ? "end block" : "end block " + name;
+}
+
 std::string Block::call_text(std::string_view procedure, std::vector<std::string> arguments) {
   std::erase(arguments, "");
   return text("call ", procedure, "(", joined(arguments), ")");
@@ -129,7 +137,7 @@ void Block::open(const std::string& opening, const std::string& end) {
 
 Lines Block::opening() const {
   Lines lines;
-  if (has_declarations()) lines.push_back(name_.empty() ? "block" : name_ + ": block");
+  if (has_declarations()) lines.push_back(block_statement(name_));
   lines.insert(lines.end(), uses_.begin(), uses_.end());
   extend(lines, definitions_);
   extend(lines, levels_[0].declarations);
@@ -140,7 +148,7 @@ Lines Block::opening() const {
 Lines Block::closing() const {
   Lines lines = levels_[0].after;
   extend(lines, ends_);
-  if (has_declarations()) lines.push_back(name_.empty() ? "end block" : "end block " + name_);
+  if (has_declarations()) lines.push_back(end_block_statement(name_));
   return lines;
 }
 

@@ -17,6 +17,10 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
 // "(:, :)"; nothing for a scalar.
 std::string colons(int rank);
 
+// The first and last statements of a BLOCK construct, whose name may be empty.
+std::string block_statement(const std::string& name);
+std::string end_block_statement(const std::string& name);
+
 class Block {
  public:
   template <class... Parts>

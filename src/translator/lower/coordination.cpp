@@ -47,14 +47,6 @@ void lower_lock(Lowering& lowering, const Status& status) {
   lowering.block.add(variable, " = @logical(", flag, ", @kind(", variable, "))");
 }
 
-std::string block_statement(const Statement& original) {
-  return original.name.empty() ? "block" : original.name + ": block";
-}
-
-std::string end_block_statement(const Statement& original) {
-  return original.name.empty() ? "end block" : "end block " + original.name;
-}
-
 std::string lock_of(const Construct& critical) {
   return text("cafetto_critical_", critical.first->index);
 }
@@ -106,12 +98,12 @@ Lines lower_critical(Lowering& lowering) {
   status.deliver();
   Lines lines{"block", text("type(#lock_type), save, target :: ", lock)};
   extend(lines, lowering.block.around({}));
-  lines.push_back(block_statement(lowering.syntax));
+  lines.push_back(block_statement(lowering.syntax.name));
   return lines;
 }
 
 Lines lower_end_critical(Lowering& lowering) {
-  return {end_block_statement(lowering.syntax),
+  return {end_block_statement(lowering.syntax.name),
           text("call #end_critical(#address(", lock_of(*lowering.node.construct), "))"),
           "end block"};
 }
@@ -137,12 +129,12 @@ Lines lower_change_team(Lowering& lowering) {
   status.deliver();
   Lines lines = lowering.block.around({});
   if (!associations.empty()) lines.push_back(text("associate (", joined(associations), ")"));
-  lines.push_back(block_statement(syntax));
+  lines.push_back(block_statement(syntax.name));
   return lines;
 }
 
 Lines lower_end_team(Lowering& lowering) {
-  Lines lines{end_block_statement(lowering.syntax)};
+  Lines lines{end_block_statement(lowering.syntax.name)};
   if (!lowering.node.construct->first->syntax.entities.empty()) lines.emplace_back("end associate");
   deallocate_hidden_coarrays(lowering);
   expose_local_descriptors(lowering);

@@ -159,10 +159,7 @@ struct Mold {
 Mold holder_for(Lowering& lowering, const Reference& reference) {
   Block& block = lowering.block;
   block.set_name(new_block_name(lowering.file));
-  const std::string type = block.new_name("holder_type");
-  block.define({text("type :: ", type), text(type_spec(lowering, reference), ", allocatable :: of"),
-                "end type"});
-  const std::string holder = block.declare(text("type(", type, ")"), "holder");
+  const std::string holder = block.declare(holder_type(lowering, reference, 0), "holder");
   return {holder, element_bytes(holder + "%of")};
 }
 

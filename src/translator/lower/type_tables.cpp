@@ -52,8 +52,8 @@ void name_block_with_types(Translation& file, const Scope& scope) {
       scope.types.empty() || !scope.first->syntax.name.empty())
     return;
   const std::string name = new_block_name(file);
-  file.edits.of(*scope.first).instead = Lines{name + ": block"};
-  file.edits.of(*scope.body_end).instead = Lines{"end block " + name};
+  file.edits.of(*scope.first).instead = Lines{block_statement(name)};
+  file.edits.of(*scope.body_end).instead = Lines{end_block_statement(name)};
 }
 
 }  // namespace cafetto::translator

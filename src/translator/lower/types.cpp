@@ -115,6 +115,14 @@ std::string type_spec(Lowering& lowering, const Reference& reference, std::strin
   return text(category_name(type).substr(1), "(", kind, ")");
 }
 
+std::string holder_type(Lowering& lowering, const Reference& reference, int rank) {
+  const std::string name = lowering.block.new_name("holder_type");
+  lowering.block.define({text("type :: ", name),
+                         text(type_spec(lowering, reference), ", allocatable :: of", colons(rank)),
+                         "end type"});
+  return text("type(", name, ")");
+}
+
 std::string fixed_length(Lowering& lowering, const Reference& reference) {
   const Step& last = reference.steps.back();
   const bool varies =

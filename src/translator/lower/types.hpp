@@ -15,6 +15,10 @@ std::string type_name(Lowering& lowering, const Reference& reference, std::size_
 std::string type_spec(Lowering& lowering, const Reference& reference,
                       std::string_view length = ":");
 
+// Defines a type whose only component, `of`, is an allocatable of the reference's type and that
+// rank, and returns its "type(name)".
+std::string holder_type(Lowering& lowering, const Reference& reference, int rank);
+
 // The length of a character type as a constant expression, if it is sure to be one; else ":".
 std::string fixed_length(Lowering& lowering, const Reference& reference);
 
