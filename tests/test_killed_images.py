@@ -5,7 +5,7 @@ import signal
 import pytest
 from harness import TESTS, assert_passed, run, succeed
 from test_hosts import CLUSTER, across_hosts, can_make_hosts
-from toolchains import using_network
+from toolchains import UCX, using_network
 
 KILLED = 128 + signal.SIGKILL
 
@@ -39,9 +39,9 @@ def assert_survivors_passed(done, images, victims):
 )
 def test_survivors_go_on(cafetto, network, mode, images, victims):
     command = ["--images-per-node", 2, cafetto.program("killed_on_a_node"), mode, *victims]
-    # A victim that dies while it writes to the library's shared queue blocks the receiver, which
+    # A victim that dies while it writes to UCX's shared queue blocks the receiver, which
     # is a documented limit within one machine. Across hosts no such ending is excused.
-    for _ in range(3):
+    for _ in range(3 if network in UCX else 1):
         done = cafetto.cafrun(images, *command, env=environment(cafetto, network))
         if "has not answered" not in done.stderr:
             break

@@ -40,10 +40,11 @@ def test_refusal_names_the_limit_on_address_space(cafetto, program):
 def test_start_without_room_names_the_limit(cafetto, program):
     """On one CPU, where the launcher often interrupts the image that has the message."""
     limits = f"ulimit -v 200000; taskset -c {min(os.sched_getaffinity(0))}"
+    message = "no room for the memory of 30 images under ulimit -v (195 MiB"
     for _ in range(30):
         done = cafrun_under(cafetto, limits, 30, program, "coarray", 1)
         assert done.returncode == 1
-        assert done.stderr.count("no room for the memory of 30 images under ulimit -v (195 M") == 1
+        assert done.stderr.count(message) == 1
 
 
 def test_component_larger_than_the_shared_heap(cafetto, program):
